@@ -1,0 +1,1 @@
+"""Everything that numba compiles. Importing a module here costs about half a second."""
