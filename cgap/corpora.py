@@ -1,0 +1,86 @@
+"""The standard datasets: where each comes from, and whom to credit."""
+
+from dataclasses import dataclass
+from itertools import product
+
+RULE_AGENTS = ("simple", "iggi", "internal", "outer", "piers", "bergh", "flawed")
+EGER_AGENTS = ("eger-outer", "eger-intentional", "eger-full")
+LADDER_AGENTS = tuple(f"ladder-{rung}" for rung in range(5))
+
+# The datasets that paper_check reads.
+PAPER_DATASETS = ("hanabidata", "rule-agents", "hanab-live", "eger-agents", "ah2ac2")
+
+_GITHUB_FILES = "https://raw.githubusercontent.com"
+_PAPER = f"{_GITHUB_FILES}/dockmfgit/hanabi-convention-gap/0989d69d1b1c401c3df2ea65a9331252577a0345"
+_JAXMARL = f"{_GITHUB_FILES}/FLAIROx/JaxMARL/c793d095618c6d3edfb5632802348f57b70a4b94"
+_AH2AC2 = "https://huggingface.co/datasets/ah2ac2/datasets/resolve/main"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    description: str
+    credit: str
+    # A downloaded corpus: its files, and what its seats are where the format does not say.
+    urls: tuple[str, ...] = ()
+    players: str | None = None
+    # A simulated one: its ordered pairs, and the games for each.
+    pairings: tuple[tuple[str, ...], ...] = ()
+    n_games: int = 0
+
+
+CORPORA = {
+    "hanabidata": Corpus(
+        "People playing with three agents.",
+        "HanabiData, by Eger, Martens and Alfaro Cordoba (2017). CC BY 4.0.",
+        urls=(
+            "https://github.com/yawgmoth/HanabiData/archive/"
+            "a42e1b3dd920f389ca608fd1888c632d3e5865b7.tar.gz",
+        ),
+    ),
+    "rule-agents": Corpus(
+        "The paper's seven rule agents, in every ordered pair.",
+        "Simulated. Agents after Walton-Rivers et al. (2017), Osawa (2015) and "
+        "van den Bergh et al. (2017).",
+        pairings=tuple(product(RULE_AGENTS, repeat=2)),
+        n_games=100,
+    ),
+    "hanab-live": Corpus(
+        "The paper's pairs of people on hanab.live, as published play records.",
+        "Fukushima, Xiong and Moradi Pari (2026). CC BY 4.0.",
+        urls=tuple(
+            f"{_PAPER}/data/processed/{name}.csv"
+            for name in ("human_play_records", "joint_posteriors")
+        ),
+    ),
+    "ah2ac2": Corpus(
+        "People playing with people. A selected sample: high scores are overrepresented.",
+        "AH2AC2, by Dizdarević et al. (2025). Reported as Apache-2.0.",
+        urls=tuple(
+            f"{_AH2AC2}/{n_players}_player_games_{part}.safetensors"
+            for n_players in (2, 3)
+            for part in ("train_1k", "val")
+        ),
+        players="human",
+    ),
+    "jaxmarl": Corpus(
+        "A learned agent with itself, probably Off-Belief Learning level 1.",
+        "JaxMARL's test games. Apache-2.0.",
+        urls=tuple(
+            f"{_JAXMARL}/tests/hanabi/{name}"
+            for name in ("decks.json", "actions.json", "scores.txt")
+        ),
+        players="agent",
+    ),
+    "eger-agents": Corpus(
+        "HanabiData's three agents with each other, and Full without its reading of hints.",
+        "Simulated. Agents after Eger, Martens and Alfaro Cordoba (2017).",
+        pairings=(*product(EGER_AGENTS, repeat=2), ("eger-full-literal", "eger-full-literal")),
+        n_games=200,
+    ),
+    "ladder": Corpus(
+        "One convention, trusted ever more; and a gambler whose partner ignores the cards.",
+        "Simulated.",
+        pairings=(*((name, name) for name in LADDER_AGENTS), ("flawed", "blind")),
+        n_games=500,
+    ),
+}

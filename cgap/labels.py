@@ -1,0 +1,45 @@
+"""What the user says about logs that the logs do not say themselves."""
+
+import re
+from dataclasses import dataclass
+
+from cgap.errors import CgapError, Unreadable
+from cgap.game import AGENT, EMPTY_HINTS, HUMAN, UNLABELLED, Game
+
+
+@dataclass(frozen=True)
+class Labels:
+    # HUMAN or AGENT: what the seats are that `agents` does not name.
+    players: str | None = None
+    agents: tuple[str, ...] = ()
+    seat_names: tuple[str, ...] = ()
+    allow_empty_hints: bool = False
+    screen: bool = True
+
+    def __post_init__(self) -> None:
+        if self.players not in (None, HUMAN, AGENT):
+            raise CgapError(f"players must be {HUMAN!r} or {AGENT!r}, not {self.players!r}")
+
+    def apply(self, game: Game) -> None:
+        if self.allow_empty_hints:
+            game.rules |= EMPTY_HINTS
+        game.is_screenable &= self.screen
+        if game.kinds is not None:
+            return
+        if self.seat_names:
+            if len(self.seat_names) != len(game.players):
+                raise Unreadable(
+                    f"--seats names {len(self.seat_names)} seats, but it has {len(game.players)}"
+                )
+            game.players = list(self.seat_names)
+        others = self.players or (HUMAN if self.agents else UNLABELLED)
+        # A name matches in any letter case, and is stored as the user spelt it.
+        spellings = {name.casefold(): name for name in self.agents}
+        agents = [spellings.get(name.casefold()) if name else None for name in game.players]
+        game.kinds = [AGENT if agent else others for agent in agents]
+        game.players = [agent or name for agent, name in zip(agents, game.players, strict=True)]
+
+
+def check_dataset_name(name: str) -> None:
+    if not name.strip() or len(name) > 100 or re.search(r"[\x00-\x1f]", name):
+        raise CgapError(f"a dataset's name is 1 to 100 printable characters, which {name!r} is not")

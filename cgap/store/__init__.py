@@ -1,0 +1,1 @@
+"""A store: the lake, which is durable, and the database derived from it."""

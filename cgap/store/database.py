@@ -1,0 +1,62 @@
+"""Open a store's database for reading, bringing it up to date first if it is not."""
+
+import secrets
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from cgap.paths import StrPath, store_path
+from cgap.store.catalog import code_digest, quote
+from cgap.store.lake import Lake
+
+FILE = "cgap.duckdb"
+# cgap's own work spills to disk past this. Users' connections keep DuckDB's default.
+MEMORY_LIMIT = "1500MB"
+# The columns that every analysis keeps apart.
+GRAIN = ("dataset", "n_players", "variant", "setting")
+
+Row = dict[str, Any]
+
+
+def open_database(store: StrPath | None = None) -> duckdb.DuckDBPyConnection:
+    """A read-only connection without the UDFs."""
+    folder = store_path(store)
+    wanted = (code_digest(), Lake(folder).manifest().digest())
+    try:
+        connection = attach(folder)
+        if state_of(connection) == wanted:
+            return connection
+        connection.close()
+    except duckdb.Error:
+        pass  # Missing or damaged, which the writer mends just as it does a stale one.
+    from cgap.store.writer import Writer
+
+    with Writer(folder):
+        pass
+    return attach(folder)
+
+
+def open_for_analysis(store: StrPath | None = None) -> duckdb.DuckDBPyConnection:
+    connection = open_database(store)
+    connection.execute(f"set memory_limit = '{MEMORY_LIMIT}'")
+    return connection
+
+
+def attach(folder: Path) -> duckdb.DuckDBPyConnection:
+    spill = Path(tempfile.gettempdir()) / f"cgap-spill-{secrets.token_hex(8)}"
+    # Connecting to the path itself would reuse any connection that is open on an older file.
+    connection = duckdb.connect(config={"temp_directory": str(spill)})
+    connection.execute(f"attach {quote(str(folder / FILE))} as cgap (read_only); use cgap")
+    return connection
+
+
+def rows_of(connection: duckdb.DuckDBPyConnection, sql: str, *parameters: object) -> list[Row]:
+    result = connection.execute(sql, parameters)
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def state_of(connection: duckdb.DuckDBPyConnection) -> tuple[str, ...] | None:
+    return connection.execute("select code_digest, manifest_digest from store_state").fetchone()

@@ -1,0 +1,28 @@
+"""Show the views only some datasets, so that an analysis of a few costs no more than those few."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import duckdb
+
+from cgap.store import catalog
+
+
+@contextmanager
+def scoped(connection: duckdb.DuckDBPyConnection, datasets: Sequence[str]) -> Iterator[None]:
+    """Within this block every table and view on this connection holds only `datasets`.
+
+    Temporary views come before stored ones when a name is looked up.
+    """
+    (store,) = connection.execute("select current_database()").fetchone() or ()
+    wanted = ", ".join(map(catalog.quote, datasets)) or "null"
+    shadows = {
+        name: f"from {store}.main.{name} where dataset in ({wanted})"
+        for name, item in catalog.definitions().items()
+        if item.kind == "table" and "dataset varchar" in item.text and not name.startswith("paper")
+    }
+    for name, query in shadows.items():
+        connection.execute(f"create temp view {name} as {query}")
+    yield
+    for name in shadows:
+        connection.execute(f"drop view temp.{name}")

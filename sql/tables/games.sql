@@ -1,0 +1,25 @@
+-- Holds: every game that was loaded, truncated ones included.
+-- Grain: one row per game_id.
+create table games (
+    dataset varchar,
+    n_players integer,
+    variant varchar,
+    setting varchar,
+    game_id bigint,
+    source varchar,
+    source_id varchar,
+    file varchar,
+    fingerprint ubigint,
+    deck_id bigint,
+    options varchar,
+    hand_size integer,
+    start_seat integer,
+    played_at timestamp,
+    end_reason varchar,
+    is_completed boolean,
+    score integer,
+    score_lenient integer,
+    n_turns integer,
+    n_dropped_moves integer,
+    is_replayed boolean
+);

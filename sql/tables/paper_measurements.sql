@@ -1,0 +1,9 @@
+-- Holds: what cgap measures on the paper's corpora. Refreshed whenever one of them changes.
+-- Grain: one row per (dataset, analysis, subject, quantity).
+create table paper_measurements (
+    dataset varchar,
+    analysis varchar,
+    subject varchar,
+    quantity varchar,
+    value double
+);

@@ -1,0 +1,8 @@
+-- Holds: the result of the view bot_screen, kept so that each query need not repeat it.
+-- Grain: one row per (game_id, seat).
+create table screened_seats (
+    dataset varchar,
+    game_id bigint,
+    seat integer,
+    step varchar
+);

@@ -1,0 +1,20 @@
+-- Holds: who sat where.
+-- Grain: one row per (game_id, seat).
+create table seats (
+    dataset varchar,
+    n_players integer,
+    variant varchar,
+    setting varchar,
+    actor_kind varchar,
+    actor varchar,
+    partner varchar,
+    player varchar,
+    alias varchar,
+    game_id bigint,
+    seat integer,
+    is_completed boolean,
+    is_screenable boolean,
+    has_bot_tag boolean,
+    is_excluded boolean,
+    n_fallbacks integer
+);

@@ -1,0 +1,5 @@
+-- Question: which actors keep critical cards that the hints alone would not tell them to keep?
+-- Grain:    one row per (dataset, n_players, variant, setting, actor).
+-- version: 1
+create view discard_gap_by_actor as
+select * from discard_gap_by(within_dataset(['actor_kind', 'actor']));

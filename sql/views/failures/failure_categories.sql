@@ -1,0 +1,36 @@
+-- Question: what kind of play loses lives? (Table A11)
+-- Grain:    one row per (dataset, n_players, variant, setting, subject, category).
+-- Caveat:   a loss on the last life is desperate, whatever else fits.
+-- version: 1
+create view failure_categories as
+with losses as (
+    select
+        dataset, n_players, variant, setting, game_id,
+        case when setting = 'human-ai' and actor_kind = 'human' then 'humans with ' || partner
+            else actor end as subject,
+        case
+            when lives = 1 then 'desperate'
+            when n_hints = 0 and p_loss > 0.5 then 'blind'
+            when n_hints = 0 then 'other'
+            when p_loss > 0.5 then 'convention failure'
+            when p_loss >= 0.1 then 'misread hint'
+            when p_loss >= 0.01 then 'calculated risk'
+            else 'other'
+        end as found
+    from counted_plays
+    where is_loss
+),
+
+judged as (
+    select *, found = category as numerator, 1 as denominator
+    from losses
+    cross join unnest([
+        'desperate', 'blind', 'convention failure', 'misread hint', 'calculated risk', 'other'
+    ]) as categories (category)
+)
+
+select
+    dataset, n_players, variant, setting, subject, category,
+    round(estimate * n)::bigint as n_losses, n as n_all_losses, estimate as share, ci_low, ci_high
+from rate_by('judged', within_dataset(['subject', 'category']))
+order by all;

@@ -1,0 +1,34 @@
+-- Question: which of the paper's figures hold here?
+-- Grain:    one row per published figure.
+-- Caveat:   a simulated or resampled figure is within noise if it is at most three standard
+--           deviations of a difference between two runs from the published one, beyond rounding.
+-- version: 1
+create view paper_check as
+with compared as (
+    select
+        paper_figures.*,
+        paper_figures.rowid as figure_number,
+        case when suffix(printed, '%') or suffix(printed, 'pp') then 100 else 1 end as scale,
+        regexp_extract(printed, '[-+0-9.e]+') as digits,
+        digits::double / scale as published,
+        10 ** (
+            coalesce(try_cast(split_part(digits, 'e', 2) as integer), 0)
+            - length(split_part(split_part(digits, 'e', 1), '.', 2))
+        ) / scale / 2 * 1.000001 as rounding,
+        paper_measurements.value as ours
+    from paper_figures
+    left join paper_measurements using (dataset, analysis, subject, quantity)
+)
+
+select
+    place, figure, dataset, printed, published, ours,
+    case
+        when ours is null then 'no_data'
+        when abs(ours - published) <= rounding then 'match'
+        when abs(ours - published) <= rounding + 3 * sqrt(2) * noise_sd then 'within_noise'
+        when explanation is not null then 'explained'
+        else 'differs'
+    end as verdict,
+    case when verdict in ('explained', 'no_data') then explanation end as reason
+from compared
+order by figure_number;
