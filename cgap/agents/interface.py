@@ -1,0 +1,133 @@
+"""What a Python agent is given and what it returns. Games have two players and standard rules."""
+
+import random
+from dataclasses import dataclass
+
+import numpy as np
+
+from cgap.game import STANDARD_VARIANT
+from cgap.kernels.engine import blank_state
+from cgap.kernels.posterior import exact_odds
+from cgap.table import Card
+from cgap.variants import variant_named
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    """Slot 0 is the oldest card."""
+
+    slot: int
+
+
+@dataclass(frozen=True, slots=True)
+class Discard:
+    slot: int
+
+
+@dataclass(frozen=True, slots=True)
+class HintColour:
+    suit: int
+
+
+@dataclass(frozen=True, slots=True)
+class HintRank:
+    rank: int
+
+
+Move = Play | Discard | HintColour | HintRank
+
+
+@dataclass(frozen=True, slots=True)
+class Fallback:
+    """A move made for want of a real answer. It is counted in `seats`, and may not be a play."""
+
+    move: Move
+
+
+@dataclass(frozen=True, slots=True)
+class Knowledge:
+    """What hints, positive and negative, have said about one card."""
+
+    suits: tuple[int, ...]
+    ranks: tuple[int, ...]
+    n_hints: int
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """A move that both players saw."""
+
+    seat: int
+    move: Move
+    # For a play or a discard: the card, and whether it went onto a stack.
+    card: Card | None = None
+    is_scored: bool = False
+    # For a hint: the receiver's slots that it touched.
+    touched: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """All that one seat may know. It holds no reference to the deck or to that seat's cards."""
+
+    seat: int
+    turn: int
+    lives: int
+    tokens: int
+    deck_left: int
+    # The height of each suit's stack.
+    stacks: tuple[int, ...]
+    # Misplayed cards included.
+    discards: tuple[Card, ...]
+    hand: tuple[Knowledge, ...]
+    partner_hand: tuple[Card, ...]
+    partner_knowledge: tuple[Knowledge, ...]
+    # The copies of each identity that are in the deck or in this seat's hand.
+    unseen: dict[Card, int]
+    history: tuple[Event, ...]
+    # Empty when it is the partner's turn.
+    legal_moves: tuple[Move, ...]
+    # Seeded for this seat and game.
+    rng: random.Random
+
+    def is_playable(self, card: Card) -> bool:
+        return self.stacks[card.suit] == card.rank - 1
+
+    def p_loss(self, slot: int) -> float:
+        """The exact chance that playing `slot` fails, given the hints on the whole hand."""
+        return self._chance_to_fail(self.hand, range(len(self.hand))[slot])
+
+    def p_loss_per_card(self, slot: int) -> float:
+        """The same chance, given the hints on that card alone."""
+        return self._chance_to_fail((self.hand[slot],), 0)
+
+    def _chance_to_fail(self, hand: tuple[Knowledge, ...], slot: int) -> float:
+        # Masks are made afresh from counts: in the engine's, a copy's bit tells when it was dealt.
+        unseen = sum(_FIRST_BIT[card] * ((1 << n) - 1) for card, n in self.unseen.items())
+        playable = sum(
+            _SUIT_MASKS[suit] & _RANK_MASKS[height + 1]
+            for suit, height in enumerate(self.stacks)
+            if height < 5
+        )
+        left_open = np.array([_mask_of(knowledge) for knowledge in hand])
+        failures, deals = exact_odds(unseen, ~playable, left_open, slot)
+        return failures / deals
+
+
+_STANDARD = blank_state(variant_named(STANDARD_VARIANT))[0]
+_SUIT_MASKS, _RANK_MASKS = _STANDARD["touched_by"].tolist()
+_FIRST_BIT = {Card.of(i): mask & -mask for i, mask in enumerate(_STANDARD["copies_of"].tolist())}
+
+
+def _mask_of(knowledge: Knowledge) -> int:
+    suits: int = sum(_SUIT_MASKS[suit] for suit in knowledge.suits)
+    ranks: int = sum(_RANK_MASKS[rank] for rank in knowledge.ranks)
+    return suits & ranks
+
+
+def knowledge_of(left_open: int, n_hints: int) -> Knowledge:
+    return Knowledge(
+        tuple(suit for suit, mask in enumerate(_SUIT_MASKS) if mask & left_open),
+        tuple(rank for rank, mask in enumerate(_RANK_MASKS) if mask & left_open),
+        n_hints,
+    )

@@ -1,0 +1,110 @@
+"""Find the agent that a name, `module:object` or `file.py:object` stands for."""
+
+import importlib
+import importlib.util
+import inspect
+import os
+import sys
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from cgap.corpora import EGER_AGENTS, LADDER_AGENTS, RULE_AGENTS
+from cgap.errors import CgapError
+from cgap.game import AGENT, EMPTY_HINTS, HUMAN, UNLABELLED, hash64
+
+# In the order of the numbers that the compiled dispatcher knows them by.
+BUILT_IN = (*RULE_AGENTS, *EGER_AGENTS, "eger-full-literal", "blind", *LADDER_AGENTS)
+
+
+@dataclass(frozen=True)
+class Player:
+    """An agent in a form that can be sent to a worker."""
+
+    name: str
+    # A place in BUILT_IN, text to load, or the Python object itself.
+    source: Any
+    folder: str = ""
+
+    @property
+    def is_compiled(self) -> bool:
+        return isinstance(self.source, int)
+
+    @property
+    def rules(self) -> int:
+        return EMPTY_HINTS if self.name == "blind" else 0
+
+    def load(self) -> Any:
+        return _load(self.source, self.folder) if isinstance(self.source, str) else self.source
+
+    @property
+    def needs_one_process(self) -> bool:
+        return not self.is_compiled and bool(getattr(self.load(), "single_process", False))
+
+
+def find_player(agent: object) -> Player:
+    if isinstance(agent, str) and agent.lower() in BUILT_IN:
+        return Player(agent.lower(), BUILT_IN.index(agent.lower()))
+    folder = str(Path.cwd())
+    if isinstance(agent, str):
+        # A fresh look, in case the file was edited since this process last loaded it.
+        _load.cache_clear()
+        found = _load(agent, folder)
+        place, _, name = agent.rpartition(":")
+        usual_name = f"{Path(place).name.removesuffix('.py')}:{name}"
+    else:
+        found, usual_name = agent, getattr(agent, "__name__", type(agent).__name__)
+    if not hasattr(found, "act") and (inspect.isclass(found) or not callable(found)):
+        raise CgapError(f"{usual_name} is not an agent: it is no function, and has no method `act`")
+    own_name = getattr(found, "name", None)
+    name = own_name if isinstance(own_name, str) and own_name else usual_name
+    if name in (*BUILT_IN, HUMAN, AGENT, UNLABELLED):
+        raise CgapError(f"the name {name!r} is taken; give your agent another attribute `name`")
+    return Player(name, agent, folder)
+
+
+@cache
+def _load(spec: str, folder: str) -> Any:
+    if spec.startswith("llm:"):
+        from cgap.agents.llm import LanguageModel
+
+        return LanguageModel(spec.removeprefix("llm:"))
+    if spec.startswith("obl:"):
+        from cgap.agents.obl import OffBelief
+
+        return OffBelief(spec.removeprefix("obl:"))
+    place, _, name = spec.rpartition(":")
+    if not place:
+        raise CgapError(
+            f"there is no agent {spec!r}. Give file.py:object, module:object, or one of: "
+            + ", ".join(BUILT_IN)
+        )
+    try:
+        module = (
+            _run_file(Path(folder, place).expanduser())
+            if place.endswith(".py")
+            else _import(place, folder)
+        )
+        return getattr(module, name)
+    except CgapError:
+        raise
+    except Exception as error:
+        raise CgapError(f"cannot load {spec}: {type(error).__name__}: {error}") from error
+
+
+def _import(module: str, folder: str) -> Any:
+    if folder not in sys.path:
+        sys.path.append(folder)
+    return importlib.import_module(module)
+
+
+def _run_file(path: Path) -> Any:
+    name = f"cgap_agent_{hash64(os.fsencode(path)):x}"
+    spec: Any = importlib.util.spec_from_file_location(name, path)
+    # Dataclasses and pickle look a module up by its name; its neighbours may be its imports.
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    spec.loader.exec_module(module)
+    return module

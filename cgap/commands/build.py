@@ -1,0 +1,89 @@
+"""Load the standard datasets."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cgap.corpora import CORPORA
+from cgap.errors import CgapError
+from cgap.ingest.download import Unreachable, download
+from cgap.labels import Labels
+from cgap.paths import StrPath, store_path
+from cgap.store.lake import Lake
+
+
+@dataclass
+class BuildSummary:
+    # One line or paragraph for each dataset that is in the store.
+    loaded: dict[str, str] = field(default_factory=dict)
+    # Why each of the others is not.
+    missing: dict[str, str] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        missing = (
+            f"{name}: missing ({why}). Add it later with `cgap build {name}`."
+            for name, why in self.missing.items()
+        )
+        return "\n".join([*self.loaded.values(), *missing])
+
+
+def build(
+    datasets: Sequence[str] = (), *, store: StrPath | None = None, offline: bool = False
+) -> BuildSummary:
+    """Load the named standard datasets, or all that the store lacks.
+
+    `$CGAP_MIRROR` names a folder, with one subfolder a dataset, to read instead of downloading.
+    A dataset that cannot be had is reported, and the others load.
+    """
+    if unknown := [name for name in datasets if name not in CORPORA]:
+        raise CgapError(f"{unknown[0]} is not a standard dataset. They are: {', '.join(CORPORA)}")
+    lake, summary = Lake(store_path(store)), BuildSummary()
+    built = lake.manifest().built if lake.exists() and not datasets else []
+    wanted: dict[str, list[Path]] = {}
+    for name in datasets or CORPORA:
+        if name in built:
+            summary.loaded[name] = f"{name}: already in the store"
+            continue
+        try:
+            wanted[name] = corpus_files(name, offline)
+        except Unreachable as error:
+            summary.missing[name] = str(error)
+    if wanted:
+        _load(lake.store, wanted, summary)
+    return summary
+
+
+def corpus_files(name: str, offline: bool = False) -> list[Path]:
+    if not CORPORA[name].urls:
+        return []
+    if mirror := os.environ.get("CGAP_MIRROR"):
+        folder = Path(mirror, name).expanduser()
+        if not folder.is_dir():
+            raise Unreachable(f"CGAP_MIRROR has no folder {folder}")
+        return [folder]
+    return download(CORPORA[name].urls, offline=offline)
+
+
+def _load(store: Path, wanted: dict[str, list[Path]], summary: BuildSummary) -> None:
+    # Imported here, so that a build with nothing to do does not wait for numba.
+    from cgap.agents.roster import find_player
+    from cgap.commands.ingest import ingest_into
+    from cgap.commands.simulate import simulate_into
+    from cgap.store.writer import Writer
+
+    with Writer(store) as writer:
+        for name, paths in wanted.items():
+            corpus = CORPORA[name]
+            if corpus.pairings:
+                # Sorted as `cgap simulate` sorts, which then repeats these games with seed 0.
+                pairings = [list(map(find_player, pairing)) for pairing in sorted(corpus.pairings)]
+                result = simulate_into(writer, name, pairings, corpus.n_games, seed=0)
+            else:
+                result = ingest_into(writer, paths, name, Labels(corpus.players))
+                result.strays.clear()
+            if not result.loaded + result.already_present:
+                summary.missing[name] = str(result.rejects[0] if result.rejects else "no games")
+                continue
+            summary.loaded[name] = str(result)
+            writer.manifest.built = sorted({*writer.manifest.built, name})

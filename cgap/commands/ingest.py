@@ -1,0 +1,82 @@
+"""Load logs from files, folders and archives."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from cgap.errors import CgapError
+from cgap.game import AGENT
+from cgap.ingest.files import Unpacker
+from cgap.ingest.formats import plan
+from cgap.labels import Labels, check_dataset_name
+from cgap.paths import StrPath, store_path
+from cgap.store.loading import Summary, load
+from cgap.store.writer import Writer
+from cgap.workers import Workers
+
+_BIG_INGEST = 100 << 20
+
+
+def ingest_logs(
+    paths: StrPath | Sequence[StrPath],
+    dataset: str,
+    *,
+    store: StrPath | None = None,
+    players: str | None = None,
+    agents: Sequence[str] = (),
+    seats: Sequence[str] = (),
+    allow_empty_hints: bool = False,
+    screen: bool = True,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Summary:
+    """Load every game under `paths` into `dataset`. Bad games go to the table `rejects`.
+
+    players: "human" or "agent", for the seats that `agents` does not name.
+    seats:   a name for each seat, for formats that have none.
+    screen:  whether the bot screen applies to these games.
+    """
+    check_dataset_name(dataset)
+    labels = Labels(players, tuple(agents), tuple(seats), allow_empty_hints, screen)
+    listed = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    for path in listed:
+        if not path.is_file() and not path.is_dir():
+            raise CgapError(f"{path} is not a file or a folder")
+    with Writer(store_path(store)) as writer:
+        summary = ingest_into(writer, listed, dataset, labels, workers, scheduler)
+        _check_agents_played(writer, summary, labels)
+    if summary.already_present and (players or agents or seats):
+        summary.notes.append("games already present keep their labels; drop the dataset to relabel")
+    return summary
+
+
+def ingest_into(
+    writer: Writer,
+    paths: Sequence[Path],
+    dataset: str,
+    labels: Labels,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Summary:
+    work = plan(Unpacker(writer.scratch).files(paths))
+    pool = Workers.choose(workers, scheduler, is_big=work.n_bytes > _BIG_INGEST)
+    summary = load(
+        writer, dataset, work.jobs(), labels=labels, workers=pool, total=work.n_bytes, unit="B"
+    )
+    summary.strays = work.strays
+    return summary
+
+
+def _check_agents_played(writer: Writer, summary: Summary, labels: Labels) -> None:
+    """A misspelt --agent would store an agent's games as a person's."""
+    if not summary.loaded or not labels.agents:
+        return
+    named = "select distinct actor from seats where dataset = ? and actor_kind = ?"
+    found = writer.draft().connection.execute(named, [summary.dataset, AGENT]).fetchall()
+    missing = [name for name in labels.agents if (name,) not in found]
+    if len(missing) == len(labels.agents):
+        raise CgapError(
+            f"no seat is named {' or '.join(map(repr, missing))}, so nothing was stored. "
+            "Check --agent, or name the seats with --seats."
+        )
+    summary.notes += [f"no seat is named {name!r}" for name in missing]

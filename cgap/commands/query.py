@@ -1,0 +1,30 @@
+"""Ask the store questions, in SQL or through ibis."""
+
+from typing import Any
+
+import duckdb
+
+from cgap import udf
+from cgap.paths import StrPath
+from cgap.store.database import open_database
+
+
+def connect(store: StrPath | None = None) -> duckdb.DuckDBPyConnection:
+    """A read-only DuckDB connection with the UDFs. It keeps seeing the store as it is now."""
+    connection = open_database(store)
+    udf.register(connection)
+    return connection
+
+
+def ibis(store: StrPath | None = None) -> Any:
+    """An ibis backend on `connect(store)`."""
+    import ibis
+
+    return ibis.duckdb.from_connection(connect(store))
+
+
+def query(sql: str, store: StrPath | None = None) -> duckdb.DuckDBPyConnection:
+    """Run `sql`, and return the connection with the result ready to fetch."""
+    # Registering a UDF imports numpy and pyarrow, which is half of a short query's time.
+    connection = connect(store) if "p_life_loss" in sql.lower() else open_database(store)
+    return connection.execute(sql)

@@ -1,0 +1,111 @@
+"""Rows as text: for terminals, spreadsheets, programs and papers."""
+
+import csv
+import io
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+FORMATS = ("table", "csv", "json", "markdown", "latex")
+FORMAT_OF_SUFFIX = {".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
+
+Row = Sequence[Any]
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))} | {10: " "}
+_MARKDOWN = {ord(char): f"\\{char}" for char in "\\`*[]|<&"}
+
+
+def write_rows(columns: Sequence[str], rows: Iterable[Row], form: str, out: TextIO) -> None:
+    if form == "csv":
+        writer = csv.writer(out, lineterminator="\n")
+        writer.writerow(map(spreadsheet_text, columns))
+        writer.writerows(map(_csv_cell, row) for row in rows)
+    elif form == "json":
+        _write_json(columns, rows, out)
+    else:
+        out.write(_tabulate(columns, list(rows), form) + "\n")
+
+
+def as_text(columns: Sequence[str], rows: Iterable[Row], form: str) -> str:
+    write_rows(columns, rows, form, out := io.StringIO())
+    return out.getvalue()
+
+
+def spreadsheet_text(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    return f"'{text}" if text.lstrip(" \n").startswith(_FORMULA_STARTS) else text
+
+
+def terminal_text(text: str) -> str:
+    """A name in a log must not be able to send escape codes to a terminal."""
+    return text.translate(_CONTROLS)
+
+
+def _csv_cell(value: Any) -> Any:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return spreadsheet_text(value) if isinstance(value, str) else value
+
+
+def _write_json(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> None:
+    import msgspec
+
+    # A join may give two columns one name, and an object would keep only the last.
+    keys = [
+        f"{name}_{n_before}" if (n_before := list(columns[:place]).count(name)) else name
+        for place, name in enumerate(columns)
+    ]
+    encode = msgspec.json.Encoder(decimal_format="number").encode
+    out.write("[")
+    for place, row in enumerate(rows):
+        out.write((",\n" if place else "") + encode(dict(zip(keys, row, strict=True))).decode())
+    out.write("]\n")
+
+
+def _tabulate(columns: Sequence[str], rows: list[Row], form: str) -> str:
+    from tabulate import tabulate
+
+    def cell(value: Any) -> str:
+        if isinstance(value, float):
+            return f"{value:.6g}" if abs(value) < 1e6 else f"{value:.0f}"
+        text = terminal_text("" if value is None else str(value))
+        return text.translate(_MARKDOWN) if form == "markdown" else text
+
+    def is_numeric(place: int) -> bool:
+        return all(type(row[place]) in (int, float, type(None)) for row in rows)
+
+    return tabulate(
+        [[cell(value) for value in row] for row in rows],
+        headers=[cell(name) for name in columns],
+        tablefmt={"table": "simple", "markdown": "pipe", "latex": "latex_booktabs"}[form],
+        colalign=["right" if is_numeric(i) else "left" for i in range(len(columns))]
+        if rows
+        else None,
+        # Otherwise an id such as 007 or 1e5 would be printed as a number.
+        disable_numparse=True,
+    )
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write that takes the place of `path` only once it is whole."""
+    if path.exists() and not path.is_file():
+        yield path  # A pipe or a device.
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.getpid()}.{path.name}")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> Path:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+    return path

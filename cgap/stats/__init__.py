@@ -1,0 +1,1 @@
+"""Inference on sums that SQL has produced."""
