@@ -8,7 +8,10 @@ EGER_AGENTS = ("eger-outer", "eger-intentional", "eger-full")
 LADDER_AGENTS = tuple(f"ladder-{rung}" for rung in range(5))
 
 # The datasets that paper_check reads.
-PAPER_DATASETS = ("hanabidata", "rule-agents", "hanab-live", "eger-agents", "ah2ac2")
+PAPER_DATASETS = (
+    *("hanabidata", "rule-agents", "hanab-live", "eger-agents", "ah2ac2"),
+    *(f"obl-{level}" for level in range(1, 6)),
+)
 
 _GITHUB_FILES = "https://raw.githubusercontent.com"
 _PAPER = f"{_GITHUB_FILES}/dockmfgit/hanabi-convention-gap/0989d69d1b1c401c3df2ea65a9331252577a0345"

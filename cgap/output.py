@@ -26,11 +26,16 @@ def write_rows(columns: Sequence[str], rows: Iterable[Row], form: str, out: Text
     elif form == "json":
         _write_json(columns, rows, out)
     else:
-        out.write(_tabulate(columns, list(rows), form) + "\n")
+        rows = list(rows)
+        is_numeric = [
+            all(type(row[place]) in (int, float, type(None)) for row in rows)
+            for place in range(len(columns))
+        ]
+        out.write(tabulated(columns, rows, form, is_numeric))
 
 
-def as_text(columns: Sequence[str], rows: Iterable[Row], form: str) -> str:
-    write_rows(columns, rows, form, out := io.StringIO())
+def as_csv(columns: Sequence[str], rows: Iterable[Row]) -> str:
+    write_rows(columns, rows, "csv", out := io.StringIO())
     return out.getvalue()
 
 
@@ -65,7 +70,7 @@ def _write_json(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> Non
     out.write("]\n")
 
 
-def _tabulate(columns: Sequence[str], rows: list[Row], form: str) -> str:
+def tabulated(columns: Sequence[str], rows: Sequence[Row], form: str, is_numeric: Sequence[bool]) -> str:
     from tabulate import tabulate
 
     def cell(value: Any) -> str:
@@ -74,19 +79,14 @@ def _tabulate(columns: Sequence[str], rows: list[Row], form: str) -> str:
         text = terminal_text("" if value is None else str(value))
         return text.translate(_MARKDOWN) if form == "markdown" else text
 
-    def is_numeric(place: int) -> bool:
-        return all(type(row[place]) in (int, float, type(None)) for row in rows)
-
     return tabulate(
         [[cell(value) for value in row] for row in rows],
         headers=[cell(name) for name in columns],
         tablefmt={"table": "simple", "markdown": "pipe", "latex": "latex_booktabs"}[form],
-        colalign=["right" if is_numeric(i) else "left" for i in range(len(columns))]
-        if rows
-        else None,
+        colalign=["right" if numeric else "left" for numeric in is_numeric] if rows else None,
         # Otherwise an id such as 007 or 1e5 would be printed as a number.
         disable_numparse=True,
-    )
+    ) + "\n"
 
 
 @contextmanager

@@ -41,6 +41,15 @@ def find_column(connection: duckdb.DuckDBPyConnection, relation: str, name: str)
     raise CgapError(f"there is no column {name!r}. {advice} Columns: {', '.join(columns)}")
 
 
+def existing_datasets(connection: duckdb.DuckDBPyConnection, names: Sequence[str]) -> list[str]:
+    """`names`, or all the store's datasets if there are none."""
+    query = "select distinct name from shards where kind != 'added' order by all"
+    known = [name for (name,) in connection.execute(query).fetchall()]
+    if unknown := [name for name in names if name not in known]:
+        raise CgapError(f"there is no dataset {unknown[0]!r}. The store has: {', '.join(known) or 'none'}")
+    return list(names) or known
+
+
 def added_table(connection: duckdb.DuckDBPyConnection, name: str) -> str:
     added = [
         row[0]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cgap.game import MOVE_BYTES, N_RANKS, Game, usual_hand_size
+from cgap.game import DISCARD, MOVE_BYTES, N_RANKS, PLAY, Game, usual_hand_size
 from cgap.kernels import engine
 from cgap.variants import variant_named
 
@@ -93,3 +93,16 @@ class Table:
             for card, copies in self._copies_of.items()
             if cards & copies
         }
+
+
+def moves_by_order(game: Game) -> Iterator[tuple[int, int, int]]:
+    """The moves that count, with each card named by its place in the deck."""
+    table = Table(game)
+    for kind, target, value in moves_of(game):
+        if table.is_over:
+            return
+        if engine.is_hint(kind):
+            yield kind, target, value
+        else:
+            yield PLAY if engine.is_play(kind) else DISCARD, table.order_in(table.slot_of(kind, target)), 0
+        table.step(kind, target, value)

@@ -21,7 +21,6 @@ class TextTable:
     # The line on which each row ends.
     lines: list[int]
     separator: str
-    n_title_rows: int
 
 
 def has_columns(head: bytes, names: Sequence[str]) -> bool:
@@ -48,21 +47,27 @@ def parse_table(text: str, separator: str | None = None) -> TextTable:
         numbered = list(_filled_rows(text, separator, is_strict=True))
     except csv.Error as error:
         raise Unreadable(f"a quote is never closed, or a cell is too long ({error})") from error
+    return table_of_rows(numbered, separator)
+
+
+def table_of_rows(numbered: list[tuple[int, list[str]]], separator: str) -> TextTable:
+    """Find the header among rows that are not empty, and drop the columns that are."""
     if not numbered:
         raise Unreadable("the table is empty")
-    n_titles = _count_titles([row for _, row in numbered[:_SAMPLE_ROWS]])
-    (_, header), *body = numbered[n_titles:]
+    (_, header), *body = numbered[_count_titles([row for _, row in numbered[:_SAMPLE_ROWS]]) :]
+    # Files joined end to end repeat their header.
+    body = [(line, row) for line, row in body if row != header]
+    n_named = _used_width(header)
     for line, row in body:
-        if len(row) < _used_width(header) or _used_width(row) > len(header):
+        if len(row) < n_named or any(row[len(header) :]):
             raise Unreadable(
                 f"line {line} has {len(row)} cells, but the header has {len(header)} "
                 f"(separated by {separator!r})"
             )
-    rows = [(row + [""] * len(header))[: len(header)] for _, row in body]
-    kept = [i for i, name in enumerate(header) if name or any(row[i] for row in rows)]
-    if len(kept) < len(header):
-        header, rows = [header[i] for i in kept], [[row[i] for i in kept] for row in rows]
-    return TextTable(header, rows, [line for line, _ in body], separator, n_titles)
+    rows = [row + [""] * (len(header) - len(row)) for _, row in body]
+    kept = [place for place, name in enumerate(header) if name or any(row[place] for row in rows)]
+    rows = [[row[place] for place in kept] for row in rows]
+    return TextTable([header[place] for place in kept], rows, [line for line, _ in body], separator)
 
 
 def _filled_rows(text: str, separator: str, is_strict: bool) -> Iterator[tuple[int, list[str]]]:
@@ -84,8 +89,14 @@ def _count_titles(rows: list[list[str]]) -> int:
     if width == 1:
         return 0
     # A row just one cell short may be a header that lacks a name, which is an error to report.
-    is_header = (len(row) >= width - 1 and _used_width(row) > 1 for row in rows)
+    is_header = (len(row) >= width - 1 and not _is_lone_cell(row, rows) for row in rows)
     return next((place for place, found in enumerate(is_header) if found), 0)
+
+
+def _is_lone_cell(row: list[str], rows: list[list[str]]) -> bool:
+    """Whether only the table's first column is filled, in a table that has more."""
+    margin = min(next(place for place, cell in enumerate(other) if cell) for other in rows)
+    return _used_width(row) == margin + 1 < max(map(_used_width, rows))
 
 
 def _usual_width(rows: list[list[str]]) -> int:

@@ -1,7 +1,6 @@
 """Play seeded games between two agents."""
 
 import inspect
-import operator
 import random
 import traceback
 from collections.abc import Iterator

@@ -6,7 +6,7 @@ import inspect
 import os
 import sys
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +55,8 @@ def find_player(agent: object) -> Player:
         usual_name = f"{Path(place).name.removesuffix('.py')}:{name}"
     else:
         found, usual_name = agent, getattr(agent, "__name__", type(agent).__name__)
-    if not hasattr(found, "act") and (inspect.isclass(found) or not callable(found)):
+    is_function = callable(found) and not inspect.isclass(found)
+    if not (is_function or hasattr(found, "act") or hasattr(found, "new_game")):
         raise CgapError(f"{usual_name} is not an agent: it is no function, and has no method `act`")
     own_name = getattr(found, "name", None)
     name = own_name if isinstance(own_name, str) and own_name else usual_name

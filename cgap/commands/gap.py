@@ -1,9 +1,7 @@
 """The gap, with a bootstrap interval, for any grouping of plays or of a user's own decisions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-import duckdb
 import pyarrow as pa
 
 from cgap.errors import CgapError

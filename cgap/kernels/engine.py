@@ -195,7 +195,7 @@ def order_in(game: Record, slot: int) -> int:
     return game.hands[game.seat, slot] if slot < game.hand_len[game.seat] else game.n_drawn
 
 
-@inlined
+@kernel
 def focus_of(game: Record, receiver: int, touched: int) -> int:
     """The newest slot a hint would touch for the first time, else the newest it would touch."""
     newest = newest_fresh = -1
@@ -207,7 +207,7 @@ def focus_of(game: Record, receiver: int, touched: int) -> int:
     return newest_fresh if newest_fresh >= 0 else newest
 
 
-@helper
+@kernel
 def critical_cards(game: Record) -> int:
     """The last copies of identities that are not yet played and that their suit can still reach."""
     critical = 0

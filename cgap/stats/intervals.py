@@ -8,9 +8,10 @@ import numpy as np
 from scipy import special
 
 from cgap.store.catalog import identifier, query_text
-from cgap.store.database import Row, rows_of
+from cgap.store.database import GRAIN, Row, fewest_clusters, rows_of
 
 RESAMPLES = 10_000
+LEVELS = {"plays": None, "games": "game_id", "players": "player"}
 # Clusters with equal sums count once towards this. Past it, the sandwich interval is as good.
 MOST_RESAMPLED = 10_000
 _DRAWS_AT_ONCE = 1 << 19
@@ -42,7 +43,7 @@ def gap_intervals(
         f"{person} as person, p_loss, is_loss from {relation}"
     )
     groups = rows_of(connection, query_text("cluster_sums" if cluster else "play_sums"))
-    (fewest,) = connection.execute("select fewest_clusters()").fetchall()[0]
+    fewest = fewest_clusters(connection)
     busiest = rows_of(connection, query_text("busiest_players"))
     rows = []
     for group, (_, top_share) in zip(groups, map(dict.values, busiest), strict=True):
@@ -97,3 +98,14 @@ def bootstrap(
     tail = special.ndtr(widening * special.stdtrit(n_clusters - 1, 0.025))
     low, high = np.quantile(sums.real / sums.imag, [tail, 1 - tail])
     return float(low), float(high)
+
+
+def intervals_at_three_levels(connection: duckdb.DuckDBPyConnection) -> list[Row]:
+    """Each headline group's interval over plays, over games and over players (Table 2)."""
+    by = [*GRAIN, "actor_kind"]
+    return [
+        row | {"resampled": unit}
+        for unit, cluster in LEVELS.items()
+        for row in gap_intervals(connection, "counted_plays", by, cluster, unit)
+        if unit != "players" or row["actor_kind"] != "agent"
+    ]

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from cgap.corpora import PAPER_DATASETS
 from cgap.stats import significance
-from cgap.stats.intervals import gap_intervals
+from cgap.stats.intervals import LEVELS, gap_intervals
 from cgap.stats.logistic import logistic_models
 from cgap.store.catalog import query_text
 from cgap.store.database import Row, rows_of
@@ -22,7 +22,7 @@ Measurement = tuple[str, str, str, str, float]
 def measure_paper_figures(connection: duckdb.DuckDBPyConnection) -> None:
     connection.execute("delete from paper_measurements")
     with scoped(connection, PAPER_DATASETS):
-        connection.execute(f"insert into paper_measurements {query_text('paper_values')}")
+        connection.execute(f"insert into cgap.paper_measurements {query_text('paper_values')}")
     with scoped(connection, _THREE_CORPORA):
         inferred = list(_inferred(connection))
     if inferred:
@@ -33,7 +33,7 @@ def measure_paper_figures(connection: duckdb.DuckDBPyConnection) -> None:
 
 def _inferred(connection: duckdb.DuckDBPyConnection) -> Iterator[Measurement]:
     """The figures that take resampling or a fitted model, which a view cannot hold."""
-    for unit, cluster in (("play", None), ("game", "game_id"), ("player", "player")):
+    for unit, cluster in LEVELS.items():
         for relation, by in (
             (_HEADLINE_PLAYS, ["dataset"]),
             ("(from counted_plays where setting = 'human-ai')", ["dataset", "actor", "partner"]),

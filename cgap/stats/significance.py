@@ -16,7 +16,7 @@ from statsmodels.stats.proportion import test_proportions_2indep
 from statsmodels.stats.sandwich_covariance import cov_cluster
 
 from cgap.store.catalog import query_text
-from cgap.store.database import GRAIN, Row, rows_of
+from cgap.store.database import GRAIN, Row, fewest_clusters, rows_of
 
 # Pairs grow with the square of this, and Tukey's p-values are slow.
 MOST_SUBJECTS = 12
@@ -85,7 +85,7 @@ def two_sample(one: Row, other: Row) -> Row:
         "subject": one["subject"],
         "other_subject": other["subject"],
         "difference": one["mean"] - other["mean"],
-    } | dict.fromkeys(("t_welch", "p_welch", "z_proportions"))
+    } | dict.fromkeys(("t_welch", "p_welch", "z_proportions", "z_pooled"))
     if one["variance"] or other["variance"]:
         sides = [(row["mean"], np.sqrt(row["variance"]), row["n"]) for row in (one, other)]
         welch = stats.ttest_ind_from_stats(*sides[0], *sides[1], equal_var=False)
@@ -93,9 +93,9 @@ def two_sample(one: Row, other: Row) -> Row:
         if one["is_binary"]:
             counts = [x for row in (one, other) for x in (round(row["mean"] * row["n"]), row["n"])]
             with warnings.catch_warnings(action="ignore"):  # About odds, which are not used.
-                result["z_proportions"] = float(
-                    test_proportions_2indep(*counts, method="wald").statistic
-                )
+                for name, method in (("z_proportions", "wald"), ("z_pooled", "score")):
+                    test = test_proportions_2indep(*counts, method=method, correction=False)
+                    result[name] = float(test.statistic)
     return result
 
 
@@ -118,7 +118,7 @@ def arm_difference(cells: pd.DataFrame, is_first: Any) -> float:
 
 def partner_tests(connection: duckdb.DuckDBPyConnection) -> list[Row]:
     """Whether people fail more with one agent than another, with games or people as clusters."""
-    (fewest,) = connection.execute("select fewest_clusters()").fetchall()[0]
+    fewest = fewest_clusters(connection)
     rows = []
     for key, group in connection.execute(query_text("partner_cells")).df().groupby(list(GRAIN)):
         partners = sorted(group["partner"].unique())

@@ -84,7 +84,7 @@ def install(connection: duckdb.DuckDBPyConnection) -> None:
         [(v.name, v.version, v.checksum) for v in stored.values() if v.kind != "table"],
     )
     connection.execute(
-        "insert into paper_figures from read_csv(?, all_varchar = true)",
+        "insert into paper_figures from read_csv(?, all_varchar = true, header = true)",
         [str(SQL / "paper_figures.csv")],
     )
     _comment(connection, stored)

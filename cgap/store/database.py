@@ -58,5 +58,9 @@ def rows_of(connection: duckdb.DuckDBPyConnection, sql: str, *parameters: object
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
+def fewest_clusters(connection: duckdb.DuckDBPyConnection) -> int:
+    return int(connection.execute("select fewest_clusters()").fetchall()[0][0])
+
+
 def state_of(connection: duckdb.DuckDBPyConnection) -> tuple[str, ...] | None:
     return connection.execute("select code_digest, manifest_digest from store_state").fetchone()

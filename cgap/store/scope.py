@@ -19,7 +19,7 @@ def scoped(connection: duckdb.DuckDBPyConnection, datasets: Sequence[str]) -> It
     shadows = {
         name: f"from {store}.main.{name} where dataset in ({wanted})"
         for name, item in catalog.definitions().items()
-        if item.kind == "table" and "dataset varchar" in item.text and not name.startswith("paper")
+        if item.kind == "table" and "dataset varchar" in item.text and name != "paper_figures"
     }
     for name, query in shadows.items():
         connection.execute(f"create temp view {name} as {query}")

@@ -17,8 +17,8 @@ spare_life_plays as (
 ),
 
 participants as (
-    select dataset, player, count(*) as n_games, count(distinct partner) as n_partners
-    from counted_seats
+    select dataset, player, count(distinct game_id) as n_games, count(distinct partner) as n_partners
+    from counted_plays
     where actor_kind = 'human' and player is not null
     group by all
 ),
@@ -70,11 +70,12 @@ results as (
     select 'agent_hints' as analysis, dataset, count(*) as n from agent_hints group by all
     union all by name
     select
-        'plays_after_hints' as analysis, dataset, actor as subject,
-        sum(n_hints) as n, sum(n_hints) filter (response = 'failed play') / n as loss_rate
-    from hint_responses
-    where suffix(response, 'play')
-    group by dataset, actor
+        'plays_after_hints' as analysis, agent_hints.dataset, agent_hints.actor as subject,
+        count(*) as n, avg(counted_plays.is_loss::integer) as loss_rate
+    from agent_hints
+    inner join counted_plays using (game_id)
+    where counted_plays.turn = agent_hints.turn + 1
+    group by all
     union all by name
     select
         'participant_contrasts' as analysis,

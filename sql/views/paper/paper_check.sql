@@ -4,10 +4,13 @@
 --           deviations of a difference between two runs from the published one, beyond rounding.
 -- version: 1
 create view paper_check as
-with compared as (
+with figures as (
+    select * replace (coalesce(subject, '') as subject), rowid as figure_number from paper_figures
+),
+
+compared as (
     select
-        paper_figures.*,
-        paper_figures.rowid as figure_number,
+        figures.*,
         case when suffix(printed, '%') or suffix(printed, 'pp') then 100 else 1 end as scale,
         regexp_extract(printed, '[-+0-9.e]+') as digits,
         digits::double / scale as published,
@@ -16,7 +19,7 @@ with compared as (
             - length(split_part(split_part(digits, 'e', 1), '.', 2))
         ) / scale / 2 * 1.000001 as rounding,
         paper_measurements.value as ours
-    from paper_figures
+    from figures
     left join paper_measurements using (dataset, analysis, subject, quantity)
 )
 
@@ -29,6 +32,10 @@ select
         when explanation is not null then 'explained'
         else 'differs'
     end as verdict,
-    case when verdict in ('explained', 'no_data') then explanation end as reason
+    case
+        when verdict = 'explained' then explanation
+        when verdict = 'no_data' and place = 'Table A12' then 'Needs `cgap learn ' || dataset || '`.'
+        when verdict = 'no_data' then 'The store lacks a dataset that this needs.'
+    end as reason
 from compared
 order by figure_number;

@@ -1,0 +1,3 @@
+from cgap.cli import main
+
+main()

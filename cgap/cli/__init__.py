@@ -1,0 +1,67 @@
+"""The command line. Each command parses its arguments, calls one public function, and prints."""
+
+import os
+import sys
+
+import click
+
+from cgap.cli import analysis, loading, upkeep
+from cgap.cli.options import store_option
+from cgap.errors import CgapError
+from cgap.output import terminal_text
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="cgap")
+@store_option
+def cli() -> None:
+    """Measure the convention gap in Hanabi: predicted minus observed failure rate.
+
+    Start with `cgap build && cgap report`.
+    """
+
+
+for _module in (loading, analysis, upkeep):
+    for _command in _module.commands.commands.values():
+        cli.add_command(store_option(_command))
+
+
+def main() -> None:
+    try:
+        _run()
+    except (click.Abort, KeyboardInterrupt):
+        _fail("interrupted", 130)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except Exception as error:
+        if "duckdb" in sys.modules and "Query interrupted" in str(error):
+            _fail("interrupted", 130)
+        if not isinstance(error, CgapError | OSError) and not _is_from_duckdb(error):
+            raise
+        _fail(str(error), 1)
+
+
+def _run() -> None:
+    try:
+        status = cli.main(prog_name="cgap", standalone_mode=False)
+    except Exception as error:
+        if not _is_from_duckdb(error):
+            raise
+        from cgap.commands.housekeeping import is_damage, rebuild
+
+        # Damage inside the file shows only when a query reads that part.
+        if not is_damage(error):
+            raise
+        rebuild()
+        status = cli.main(prog_name="cgap", standalone_mode=False)
+    sys.exit(status or 0)
+
+
+def _is_from_duckdb(error: Exception) -> bool:
+    return "duckdb" in sys.modules and isinstance(error, sys.modules["duckdb"].Error)
+
+
+def _fail(message: str, status: int) -> None:
+    print("cgap: " + "\n".join(map(terminal_text, message.splitlines())), file=sys.stderr)
+    sys.exit(status)

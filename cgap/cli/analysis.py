@@ -1,0 +1,174 @@
+"""Commands that measure."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+import cgap
+from cgap.cli import options
+from cgap.cli.options import comma_list, say, show, show_dicts
+
+commands = click.Group()
+by_option = click.option(
+    "--by", metavar="COL,...", multiple=True, callback=comma_list, help="Columns to group by."
+)
+
+
+@commands.command()
+@click.argument("query", required=False)
+@options.output_options
+def sql(query: str | None, form: str | None, out: Path | None) -> None:
+    """Run a read-only query, with the UDFs. Without one, read standard input or open a prompt.
+
+    \b
+    cgap sql "from gap_by('counted_plays', ['dataset', 'actor'])" --format csv
+    """
+    if query is None and sys.stdin.isatty():
+        _prompt(form)
+        return
+    query = sys.stdin.read() if query is None else query
+    if not query.strip(" \n;"):
+        raise click.UsageError("the query is empty")
+    _show_result(cgap.query(query), form, out)
+
+
+def _show_result(result: Any, form: str | None, out: Path | None) -> None:
+    if result is not None and result.description:
+        rows = (row for batch in iter(lambda: result.fetchmany(10_000), []) for row in batch)
+        show([column[0] for column in result.description], rows, form, out)
+
+
+def _prompt(form: str | None) -> None:
+    import readline  # noqa: F401 (gives input() its history and line editing)
+
+    import duckdb
+
+    connection, statement = cgap.connect(), ""
+    say("End a query with a semicolon, and leave with Ctrl-D. `show tables;` lists them.")
+    while True:
+        try:
+            statement += input("  ... " if statement else "cgap> ") + "\n"
+        except EOFError:
+            return
+        if statement.rstrip().endswith(";"):
+            try:
+                _show_result(connection.execute(statement), form, None)
+            except duckdb.Error as error:
+                say(error)
+            statement = ""
+
+
+@commands.command()
+@by_option
+@options.where_option
+@click.option("--cluster", metavar="UNIT", help="play, game, player or deck; with --table, a column.  [default: game]")
+@options.measure_option
+@options.join_option
+@click.option("--on", metavar="COL[=THEIRS],...", multiple=True, callback=comma_list, help="What --join matches.")
+@click.option("--pool", is_flag=True, help="Pool datasets, player counts and variants.")
+@options.decision_options
+@options.seed_option
+@options.output_options
+def gap(
+    table: str | None, predicted: str | None, outcome: str | None,
+    form: str | None, out: Path | None, **arguments: Any,
+) -> None:
+    """The gap with a bootstrap interval, for any grouping.
+
+    \b
+    cgap gap --by partner --where "actor = 'human'" --cluster player
+    cgap gap --table handovers --predicted p_drop --outcome dropped --cluster person
+    """
+    decisions = options.decisions_from(table, predicted, outcome)
+    show_dicts(cgap.gap(decisions=decisions, **arguments).to_pylist(), form, out)
+
+
+@commands.command()
+@click.argument("a")
+@click.argument("b")
+@options.where_option
+@options.measure_option
+@options.join_option
+@click.option("--strata", metavar="COL", help="Split the difference over this.  [default: hints on the card]")
+@click.option("--pool", is_flag=True, help="Pool datasets, player counts and variants.")
+@options.output_options
+def compare(a: str, b: str, form: str | None, out: Path | None, **arguments: Any) -> None:
+    """A's gap minus B's, split into a change in the mix of moves and a change within strata.
+
+    Each side is a dataset, an actor, file.py:object, or a SQL condition.
+
+    \b
+    cgap compare "partner = 'eger-full'" "partner = 'eger-outer'" --where "actor = 'human'"
+    """
+    comparisons = cgap.compare(a, b, **arguments)
+    if out or form not in (None, "table"):
+        show_dicts([comparison.summary for comparison in comparisons], form, out)
+        return
+    for comparison in comparisons:
+        show(["", "value"], [*comparison.summary.items()], form, None)
+        click.echo()
+        show_dicts(comparison.strata, form, None)
+        click.echo()
+
+
+@commands.command()
+@click.option("--dataset", "datasets", metavar="NAME", multiple=True, help="Only this one; may be repeated.")
+@options.out_option("[default: out/report.html]")
+@options.decision_options
+@click.option("--cluster", metavar="COL", help="With --table: its column of independent units.")
+@by_option
+def report(table: str | None, predicted: str | None, outcome: str | None, **arguments: Any) -> None:
+    """Write the report: one HTML file that needs no network."""
+    say(cgap.report(decisions=options.decisions_from(table, predicted, outcome), **arguments))
+
+
+@commands.command()
+@click.argument("agent", required=False)
+@click.option("--dataset", metavar="NAME", help="With --actor: where its games are.")
+@click.option("--actor", metavar="NAME", help="Evaluate games that are in the store already.")
+@click.option("--games", type=click.IntRange(1), default=100, show_default=True, help="Decks for each pairing.")
+@options.seed_option
+@options.workers_option
+@options.out_option("The card; its JSON goes beside it.  [default: out/card-NAME.html]")
+@click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
+def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
+    """Play an agent with itself and a fixed panel, and write its card.
+
+    \b
+    cgap evaluate my_agent.py:act
+    cgap evaluate --dataset hanabidata --actor eger-full
+    """
+    evaluation = cgap.evaluate(agent, **arguments)
+    if form == "json":
+        click.echo(evaluation.json_path.read_text(encoding="utf-8"))
+        return
+    show_dicts(evaluation.numbers["measures"], form, None)
+    say(f"\n{evaluation.card_path}\n{evaluation.json_path}")
+
+
+@commands.command()
+@click.argument("game")
+@click.argument("turn", type=int, required=False)
+@click.option("--dataset", metavar="NAME", help="Where to look, if several have this source_id.")
+@options.out_option("The page.  [default: out/game-ID.html; for one turn, none]")
+def explain(game: str, turn: int | None, **arguments: Any) -> None:
+    """Take one move apart, or without TURN write a page that steps through the game.
+
+    GAME is a game_id or a source_id. Turns count from 0.
+    """
+    if turn is None:
+        say("\n".join(str(line) for line in cgap.view_game(game, **arguments) if line))
+    else:
+        say(cgap.explain(game, turn, **arguments))
+
+
+@commands.command()
+@click.argument("dataset")
+@click.option("--draws", type=click.IntRange(100), default=2000, show_default=True, help="For each of four chains.")
+@options.seed_option
+@options.output_options
+def learn(dataset: str, form: str | None, out: Path | None, **arguments: Any) -> None:
+    """Fit and keep the Bayesian model of convention learning. Needs cgap[bayes]."""
+    show_dicts(cgap.learn(dataset, **arguments), form, out)

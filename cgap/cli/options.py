@@ -1,0 +1,93 @@
+"""Options and printing that commands share."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from cgap.output import FORMAT_OF_SUFFIX, FORMATS, replacing, terminal_text, write_rows
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _choose_store(_context: click.Context, _option: click.Parameter, folder: str | None) -> None:
+    # The option works before or after the command's name, and every function reads the variable.
+    if folder:
+        os.environ["CGAP_STORE"] = folder
+
+
+store_option = click.option(
+    "--store",
+    metavar="DIR",
+    expose_value=False,
+    callback=_choose_store,
+    help="The store.  [default: $CGAP_STORE, else ./cgap-store]",
+)
+measure_option = click.option(
+    "--measure",
+    type=click.Choice(["play", "discard", "hint"]),
+    default="play",
+    show_default=True,
+    help="The play gap, the discard gap or the hint signal.",
+)
+where_option = click.option("--where", metavar="SQL", help="Count only moves that meet this.")
+join_option = click.option("--join", metavar="TABLE", help="Use an added table's columns too.")
+seed_option = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+workers_option = click.option(
+    "--workers", type=click.IntRange(1), help="Processes to use.  [default: by the job's size]"
+)
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on a Dask cluster.")
+
+
+def out_option(description: str) -> Callable[[Command], Command]:
+    return click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help=description)
+
+
+def comma_list(_context: click.Context, _option: click.Parameter, given: Sequence[str]) -> list[str]:
+    return [item.strip() for value in given for item in value.split(",") if item.strip()]
+
+
+def output_options(command: Command) -> Command:
+    command = out_option("Write here. The suffix sets the format, unless --format does.")(command)
+    return click.option("--format", "form", type=click.Choice(FORMATS, case_sensitive=False))(command)
+
+
+def decision_options(command: Command) -> Command:
+    for name, metavar, description in (
+        ("--outcome", "COL", "Its column that is 1 or true where the decision failed."),
+        ("--predicted", "COL", "Its column of predicted chances to fail."),
+        ("--table", "NAME", "Measure an added table of decisions, from any domain."),
+    ):
+        command = click.option(name, metavar=metavar, help=description)(command)
+    return command
+
+
+def decisions_from(table: str | None, predicted: str | None, outcome: str | None) -> Any:
+    from cgap.selection import Decisions
+
+    if table and predicted and outcome:
+        return Decisions(table, predicted, outcome)
+    if table or predicted or outcome:
+        raise click.UsageError("--table, --predicted and --outcome go together")
+    return None
+
+
+def show(columns: Sequence[str], rows: Iterable[Any], form: str | None, out: Path | None) -> None:
+    if out is None:
+        write_rows(columns, rows, form or "table", sys.stdout)
+        return
+    if not form and out.suffix.lower() in (".parquet", ".xlsx"):
+        raise click.UsageError(f"--out writes {', '.join(FORMATS)}; for Parquet use `cgap export`")
+    with replacing(out) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
+        write_rows(columns, rows, form or FORMAT_OF_SUFFIX.get(out.suffix.lower(), "table"), stream)
+
+
+def show_dicts(rows: Sequence[dict[str, Any]], form: str | None, out: Path | None) -> None:
+    show(list(rows[0]) if rows else [], [list(row.values()) for row in rows], form, out)
+
+
+def say(message: object) -> None:
+    click.echo("\n".join(map(terminal_text, str(message).splitlines())))

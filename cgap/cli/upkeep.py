@@ -1,0 +1,74 @@
+"""Commands that look after a store."""
+
+import shutil
+import sys
+import textwrap
+from pathlib import Path
+
+import click
+
+import cgap
+from cgap.cli.options import output_options, say, show_dicts
+
+commands = click.Group()
+
+
+@commands.command()
+@output_options
+def datasets(form: str | None, out: Path | None) -> None:
+    """List the datasets, with their counts of games, plays and rejects."""
+    from cgap.commands.housekeeping import added_tables
+
+    show_dicts(cgap.datasets(), form, out)
+    if not form and not out and (added := added_tables()):
+        say(f"\nAdded tables: {', '.join(added)}")
+
+
+@commands.command()
+@click.argument("name", required=False)
+@output_options
+def describe(name: str | None, form: str | None, out: Path | None) -> None:
+    """List the tables, views and macros, or say what the columns of one mean."""
+    rows = cgap.describe(name)
+    if form or out:
+        show_dicts(rows, form, out)
+        return
+    width = min(shutil.get_terminal_size().columns, 110)
+    for row in rows:
+        kind = row.get("kind") or row["type"].lower()
+        line = f"{row['name']:<31} {kind:<9} {row['meaning'] or ''}"
+        say(textwrap.fill(line, max(width, 70), subsequent_indent=" " * 42))
+
+
+@commands.command()
+@click.argument("name")
+@click.option("--table", "is_table", is_flag=True, help="The added table, if a dataset has its name.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+def drop(name: str, is_table: bool, yes: bool) -> None:
+    """Delete a dataset or an added table from the store."""
+    if not yes and sys.stdin.isatty():
+        click.confirm(f"Delete {name} for good?", abort=True)
+    cgap.drop(name, is_table=is_table)
+    say(f"dropped {name}")
+
+
+@commands.command()
+@click.argument("name")
+@click.option("--out", metavar="FILE", required=True, help=".parquet or .csv; for games, .json or .jsonl too.")
+@click.option("--dataset", "datasets", metavar="NAME", multiple=True, help="Only this one; may be repeated.")
+def export(name: str, out: str, datasets: tuple[str, ...]) -> None:
+    """Write a table or view to a file, or games as hanab.live JSON. People appear as aliases.
+
+    \b
+    cgap export plays --out plays.parquet
+    cgap export games --dataset pilot --out pilot.json
+    """
+    say(f"{out}: {cgap.export(name, out, datasets=datasets)} rows")
+
+
+@commands.command()
+def check() -> None:
+    """Verify every checksum, every stored posterior and the two invariants."""
+    if problems := cgap.check():
+        raise cgap.CgapError("\n".join(problems))
+    say("ok: checksums match, and no play contradicts its posterior")

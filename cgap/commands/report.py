@@ -1,0 +1,59 @@
+"""Write the report."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cgap.commands.gap import gap
+from cgap.errors import CgapError
+from cgap.output import write_text
+from cgap.paths import StrPath, store_path
+from cgap.reports.decisions import render_decisions
+from cgap.reports.report import render_report
+from cgap.selection import Decisions, existing_datasets, select_decisions
+from cgap.store.catalog import query_text
+from cgap.store.database import open_for_analysis, rows_of
+from cgap.store.lake import Lake
+from cgap.store.scope import scoped
+
+
+def report(
+    datasets: Sequence[str] = (),
+    *,
+    out: StrPath | None = None,
+    store: StrPath | None = None,
+    decisions: Decisions | None = None,
+    cluster: str | None = None,
+    by: Sequence[str] = (),
+) -> Path:
+    """Write one HTML file that needs no network, by default to out/report.html.
+
+    Without `datasets` it covers all but the panel games of `evaluate`, which share their decks
+    and have their cards. With `decisions` it is about that table, as `gap` takes it.
+    """
+    path = Path(out or "out/report.html")
+    if decisions:
+        return write_text(path, _on_decisions(decisions, cluster, by, store))
+    if cluster or by:
+        raise CgapError("--cluster and --by go with --table; for Hanabi moves use `cgap gap`")
+    datasets = [datasets] if isinstance(datasets, str) else datasets
+    with open_for_analysis(store) as connection:
+        covered = existing_datasets(connection, datasets)
+        if not datasets:
+            panels = "select distinct dataset from games where starts_with(source, 'panel-')"
+            left_out = {name for (name,) in connection.execute(panels).fetchall()}
+            covered = [name for name in covered if name not in left_out]
+        with scoped(connection, covered):
+            page = render_report(connection, Lake(store_path(store)), datasets)
+    return write_text(path, page)
+
+
+def _on_decisions(
+    decisions: Decisions, cluster: str | None, by: Sequence[str], store: StrPath | None
+) -> str:
+    overall = gap(decisions=decisions, cluster=cluster, store=store).to_pylist()
+    tables = [gap([column], decisions=decisions, cluster=cluster, store=store) for column in by]
+    with open_for_analysis(store) as connection:
+        select_decisions(connection, decisions, cluster, None)
+        calibration = rows_of(connection, query_text("decision_calibration"), cluster is not None)
+    by_column = {table.column_names[0]: table.to_pylist() for table in tables}
+    return render_decisions(decisions, cluster, overall, by_column, calibration)

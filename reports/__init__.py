@@ -1,0 +1,1 @@
+"""Pages and charts. They lay numbers out, and compute none."""

@@ -1,0 +1,47 @@
+"""The report on a table of decisions from another domain."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cgap.reports.charts import curves, dots
+from cgap.reports.figure import Figure, lay_out
+from cgap.reports.pages import PERCENT, POINTS, render
+from cgap.selection import Decisions
+from cgap.store.catalog import query_text
+from cgap.store.database import Row
+
+
+def render_decisions(
+    decisions: Decisions,
+    cluster: str | None,
+    overall: Sequence[Row],
+    by_column: dict[str, Sequence[Row]],
+    calibration: Sequence[Row],
+) -> str:
+    command = (
+        f"cgap gap --table {decisions.table} --predicted {decisions.predicted} "
+        f"--outcome {decisions.outcome}" + (f" --cluster {cluster}" if cluster else "")
+    )
+    whole = Figure(
+        "The gap",
+        "Right of zero, decisions succeed more often than the baseline predicts. Lines are 95% "
+        "bootstrap intervals.",
+        f"-- {command}",
+        dots(lambda _: "all decisions", "gap", "gap", POINTS),
+    )
+    figures = [lay_out(whole, overall)]
+    for column, rows in by_column.items():
+        figure = replace(whole, title=f"By {column}", sql=f"-- {command} --by {column}")
+        chart = dots("label", "gap", "gap", POINTS)
+        # A user's column may have a name that means something to a chart or a table.
+        labelled = [{"label": str(row.pop(column))} | row for row in map(dict, rows)]
+        figures.append(lay_out(replace(figure, chart=chart), labelled))
+    calibrated = Figure(
+        "Calibration",
+        "On the diagonal, decisions fail as often as the baseline predicts.",
+        query_text("decision_calibration"),
+        curves("mean_p", "loss_rate", ("predicted to fail", "failed")),
+        PERCENT,
+    )
+    figures.append(lay_out(calibrated, calibration))
+    return render("decisions.html", decisions=decisions, overall=overall[0], figures=figures)

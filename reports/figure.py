@@ -1,0 +1,77 @@
+"""A figure: where its rows come from, how they are drawn, and how to read them."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import duckdb
+
+from cgap.reports.charts import Chart, Drawing
+from cgap.reports.pages import POINTS
+from cgap.reports.tables import Table, make_table
+from cgap.store.catalog import definitions
+from cgap.store.database import Row
+
+MOST_ROWS = 250
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    how_to_read: str
+    # The query for its rows; with `compute`, the one that the computation starts from.
+    sql: str
+    chart: Chart | None = None
+    # The unit of its estimates and intervals. None leaves all numbers as they are.
+    unit: str | None = POINTS
+    compute: Callable[[duckdb.DuckDBPyConnection], list[Row]] | None = None
+    # What a store must have for the figure to have rows.
+    needs: str = "completed games with plays"
+    has_examples: bool = False
+    is_folded: bool = False
+    most_rows: int = MOST_ROWS
+
+    @property
+    def anchor(self) -> str:
+        return anchor_of(self.title)
+
+    @property
+    def versions(self) -> list[str]:
+        code = re.sub(r"--.*", "", self.sql)
+        used = dict.fromkeys(re.findall(r"(?:from|join) (\w+)", code))
+        known = definitions()
+        return [f"{name} v{known[name].version}" for name in used if name in known and known[name].kind in ("view", "macro")]
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    introduction: str
+    figures: Sequence[Figure]
+
+    @property
+    def anchor(self) -> str:
+        return anchor_of(self.title)
+
+
+@dataclass(frozen=True)
+class LaidOut:
+    figure: Figure
+    rows: Sequence[Row]
+    drawing: Drawing
+    table: Table | None
+
+
+def lay_out(figure: Figure, rows: Sequence[Row], drawn: Sequence[Row] | None = None) -> LaidOut:
+    """`drawn` are the chart's rows, where they are not the table's."""
+    drawn = rows if drawn is None else drawn
+    return LaidOut(
+        figure,
+        rows,
+        figure.chart(drawn) if figure.chart and drawn else Drawing(),
+        make_table(rows, figure.unit, figure.most_rows) if rows else None,
+    )
+
+
+def anchor_of(title: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", title.lower()).strip("-")

@@ -1,0 +1,38 @@
+"""One move, or a whole game, drawn as cards."""
+
+from collections.abc import Sequence
+
+from cgap.game import Game
+from cgap.reports.pages import render
+from cgap.store.database import Row
+from cgap.story import scenes_of, suit_names
+
+
+def _table_context(game: Game) -> Row:
+    names = [player or "unnamed" for player in game.players]
+    return {"suits": suit_names(game), "names": [f"{name} (seat {seat})" for seat, name in enumerate(names)]}
+
+
+def move_context(game: Game, turn: int) -> Row:
+    return _table_context(game) | {"scene": scenes_of(game, turn)[0]}
+
+
+def move_as_text(row: Row, game: Game, turn: int) -> str:
+    return render("move.txt", game=row, **move_context(game, turn))
+
+
+def render_move(row: Row, game: Game, turn: int) -> str:
+    return render("move.html", game=row, **move_context(game, turn))
+
+
+def render_game(row: Row, game: Game, plays: Sequence[Row], link: str | None) -> str:
+    from cgap.reports.charts import timeline  # Text needs no chart library.
+
+    return render(
+        "game.html",
+        game=row,
+        scenes=scenes_of(game),
+        timeline=timeline(plays, row["n_turns"]) if plays else None,
+        link=link,
+        **_table_context(game),
+    )

@@ -1,0 +1,8 @@
+-- Question: what is a table with its decks in place of its games? Pass it to gap_by or its kin,
+--           and all games on one deck are one cluster.
+-- Grain:    that of the table.
+-- version: 1
+create macro by_deck(tbl) as table
+select listed.* replace (coalesce(games.deck_id, listed.game_id) as game_id)
+from query_table(tbl) as listed
+inner join games on listed.game_id = games.game_id;
