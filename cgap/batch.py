@@ -120,7 +120,7 @@ class Batch:
 
 def _joined(column: pa.ChunkedArray, item_bytes: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """All of a binary column's bytes, and where each value's items start and end."""
-    values = column.to_pylist()
-    lengths = np.fromiter(map(len, values), np.int64, len(values)) // item_bytes
-    ends = lengths.cumsum()
-    return np.frombuffer(bytearray().join(values), np.uint8), ends - lengths, ends
+    values = column.combine_chunks()
+    offsets = np.frombuffer(values.buffers()[1], np.int32, len(values) + 1, 4 * values.offset)
+    content = np.frombuffer(values.buffers()[2] or b"", np.uint8, offsets[-1]).copy()
+    return content, offsets[:-1] // item_bytes, offsets[1:] // item_bytes

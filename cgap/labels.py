@@ -33,11 +33,12 @@ class Labels:
                 )
             game.players = list(self.seat_names)
         others = self.players or (HUMAN if self.agents else UNLABELLED)
-        # A name matches in any letter case, and is stored as the user spelt it.
-        spellings = {name.casefold(): name for name in self.agents}
-        agents = [spellings.get(name.casefold()) if name else None for name in game.players]
-        game.kinds = [AGENT if agent else others for agent in agents]
-        game.players = [agent or name for agent, name in zip(agents, game.players, strict=True)]
+        game.kinds = [others] * len(game.players)
+        for agent in self.agents:
+            for seat, name in enumerate(game.players):
+                # A name matches in any letter case, and is stored as the user spelt it.
+                if name and name.casefold() == agent.casefold():
+                    game.players[seat], game.kinds[seat] = agent, AGENT
 
 
 def check_dataset_name(name: str) -> None:

@@ -70,7 +70,9 @@ def _write_json(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> Non
     out.write("]\n")
 
 
-def tabulated(columns: Sequence[str], rows: Sequence[Row], form: str, is_numeric: Sequence[bool]) -> str:
+def tabulated(
+    columns: Sequence[str], rows: Sequence[Row], form: str, is_numeric: Sequence[bool]
+) -> str:
     from tabulate import tabulate
 
     def cell(value: Any) -> str:
@@ -79,14 +81,17 @@ def tabulated(columns: Sequence[str], rows: Sequence[Row], form: str, is_numeric
         text = terminal_text("" if value is None else str(value))
         return text.translate(_MARKDOWN) if form == "markdown" else text
 
-    return tabulate(
-        [[cell(value) for value in row] for row in rows],
-        headers=[cell(name) for name in columns],
-        tablefmt={"table": "simple", "markdown": "pipe", "latex": "latex_booktabs"}[form],
-        colalign=["right" if numeric else "left" for numeric in is_numeric] if rows else None,
-        # Otherwise an id such as 007 or 1e5 would be printed as a number.
-        disable_numparse=True,
-    ) + "\n"
+    return (
+        tabulate(
+            [[cell(value) for value in row] for row in rows],
+            headers=[cell(name) for name in columns],
+            tablefmt={"table": "simple", "markdown": "pipe", "latex": "latex_booktabs"}[form],
+            colalign=["right" if numeric else "left" for numeric in is_numeric] if rows else None,
+            # Otherwise an id such as 007 or 1e5 would be printed as a number.
+            disable_numparse=True,
+        )
+        + "\n"
+    )
 
 
 @contextmanager

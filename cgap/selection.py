@@ -46,7 +46,9 @@ def existing_datasets(connection: duckdb.DuckDBPyConnection, names: Sequence[str
     query = "select distinct name from shards where kind != 'added' order by all"
     known = [name for (name,) in connection.execute(query).fetchall()]
     if unknown := [name for name in names if name not in known]:
-        raise CgapError(f"there is no dataset {unknown[0]!r}. The store has: {', '.join(known) or 'none'}")
+        raise CgapError(
+            f"there is no dataset {unknown[0]!r}. The store has: {', '.join(known) or 'none'}"
+        )
     return list(names) or known
 
 
@@ -124,10 +126,8 @@ def _joined(connection: duckdb.DuckDBPyConnection, moves: str, name: str, on: Se
         f"from {moves} as moves semi join {table} as theirs on {matches} limit 1"
     ).fetchone():
         raise CgapError(f"no row of {name} matches a move on {', '.join(keys)}; check --on")
-    additions = "".join(
-        f", theirs.{identifier(column)} as {identifier(f'{name}.{column}' if column.lower() in ours else column)}"
-        for column in theirs
-    )
+    renamed = {c: f"{name}.{c}" if c.lower() in ours else c for c in theirs}
+    additions = "".join(f", theirs.{identifier(c)} as {identifier(renamed[c])}" for c in theirs)
     connection.execute(
         f"create temp view joined_moves as select moves.*{additions} "
         f"from {moves} as moves left join {table} as theirs on {matches}"

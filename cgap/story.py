@@ -12,8 +12,10 @@ from cgap.table import Card, Table, moves_of
 from cgap.variants import variant_named
 
 _SOURCE_COLOURS = {
-    "hanabidata": ["Green", "Yellow", "White", "Blue", "Red"],
-    **dict.fromkeys(("ah2ac2", "hle", "jaxmarl", "openspiel"), ["Red", "Yellow", "Green", "White", "Blue"]),
+    "hanabidata": ("Green", "Yellow", "White", "Blue", "Red"),
+    **dict.fromkeys(
+        ("ah2ac2", "hle", "jaxmarl", "openspiel"), ("Red", "Yellow", "Green", "White", "Blue")
+    ),
 }
 
 
@@ -82,9 +84,9 @@ class Scene:
     judgement: Judgement | None = None
 
 
-def suit_names(game: Game) -> list[str]:
+def suit_names(game: Game) -> tuple[str, ...]:
     """As the game's source names them."""
-    names = [suit.name for suit in variant_named(game.variant).suits]
+    names = tuple(suit.name for suit in variant_named(game.variant).suits)
     return _SOURCE_COLOURS.get(game.source, names)[: len(names)]
 
 
@@ -157,7 +159,9 @@ class _Teller:
             HeldCard(
                 table.deck[order] if order < len(table.deck) else None,
                 self._hints.get(order, ()),
-                self._chance(seat, table.left_open(seat), slot, ~table["playable"]) if is_known else None,
+                self._chance(seat, table.left_open(seat), slot, ~table["playable"])
+                if is_known
+                else None,
             )
             for slot, order in enumerate(table.orders(seat))
         ]

@@ -22,7 +22,7 @@ class Card(NamedTuple):
 
 
 def moves_of(game: Game) -> Iterator[tuple[int, int, int]]:
-    return zip(*(game.moves[part::MOVE_BYTES] for part in range(MOVE_BYTES)), strict=True)  # type: ignore[return-value]
+    return zip(*(game.moves[part::MOVE_BYTES] for part in range(MOVE_BYTES)), strict=True)
 
 
 class Table:
@@ -104,5 +104,9 @@ def moves_by_order(game: Game) -> Iterator[tuple[int, int, int]]:
         if engine.is_hint(kind):
             yield kind, target, value
         else:
-            yield PLAY if engine.is_play(kind) else DISCARD, table.order_in(table.slot_of(kind, target)), 0
+            yield (
+                PLAY if engine.is_play(kind) else DISCARD,
+                table.order_in(table.slot_of(kind, target)),
+                0,
+            )
         table.step(kind, target, value)

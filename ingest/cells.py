@@ -51,7 +51,9 @@ def typed_table(table: TextTable, conventions: Conventions) -> pa.Table:
     columns = [[row[place] for row in table.rows] for place in range(len(table.header))]
     as_text = _IDS | {name.lower() for name in conventions.text}
     values = [
-        [] if name.lower() in as_text else [c for c in dict.fromkeys(cells) if c.lower() not in _MISSING]
+        []
+        if name.lower() in as_text
+        else [c for c in dict.fromkeys(cells) if c.lower() not in _MISSING]
         for name, cells in zip(table.header, columns, strict=True)
     ]
     numbers = [_readings(cells, ".,", _number) for cells in values]

@@ -141,7 +141,7 @@ def _decompressed(file: File, decompress: Any) -> Members:
 
 def _transcoded(file: File, encoding: str) -> Members:
     with file.path.open("rb") as stream:
-        yield file.name, codecs.EncodedFile(stream, "utf-8", encoding, "replace")  # type: ignore[misc]
+        yield file.name, codecs.EncodedFile(stream, "utf-8", encoding, "replace")
 
 
 def _zip_members(file: File, allowance: _Allowance) -> Members:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import count
 from typing import Annotated, Any
 
 import msgspec
@@ -20,7 +22,7 @@ from cgap.game import (
     usual_hand_size,
 )
 from cgap.ingest import json_records
-from cgap.ingest.reader import File, Reader, move_bytes
+from cgap.ingest.reader import File, Reader, card_code, move_bytes
 from cgap.variants import variant_named
 
 _GAME_OVER = (4, 5)
@@ -33,18 +35,18 @@ _BOT_TAG = b"[INFO: v"
 _SuitIndex = Annotated[int, Meta(ge=0, le=5)]
 
 
-class _Card(msgspec.Struct, gc=False, rename="camel"):
+class _Card(msgspec.Struct, frozen=True, gc=False, rename="camel"):
     rank: Annotated[int, Meta(ge=1, le=5)]
     suit_index: _SuitIndex | None = None
     suit: _SuitIndex | None = None
 
 
-class _Clue(msgspec.Struct, gc=False):
+class _Clue(msgspec.Struct, frozen=True, gc=False):
     type: int
     value: int
 
 
-class _Action(msgspec.Struct, gc=False):
+class _Action(msgspec.Struct, frozen=True, gc=False):
     type: int | str
     target: int | None = None
     value: int | None = None
@@ -127,8 +129,7 @@ def _translate(source_id: str, export: _Export, mentions_clue: bool) -> Game:
     if (
         export.first_player is not None
         or mentions_clue
-        or actions[:1]
-        and type(actions[0].type) is str
+        or (actions[:1] and type(actions[0].type) is str)
     ):
         actions = _from_first_spelling(actions, export.first_player is not None)
     elif export.deck and export.deck[0].suit is not None and {a.type for a in actions} == {1}:
@@ -145,7 +146,7 @@ def _translate(source_id: str, export: _Export, mentions_clue: bool) -> Game:
         has_own_id=export.id is not None,
         players=players,
         variant=variant,
-        deck=_deck(export.deck),
+        deck=bytes(map(_card_code, export.deck)),
         moves=_moves(actions),
         start_seat=export.first_player or 0,
         is_terminated=is_terminated,
@@ -184,37 +185,33 @@ def _apply_options(game: Game, options: dict[str, Any]) -> None:
         game.hand_size = usual_hand_size(len(game.players)) + extra_cards
 
 
-def _deck(cards: list[_Card]) -> bytes:
-    try:
-        return bytes(
-            [5 * (c.suit if c.suit_index is None else c.suit_index) + c.rank - 1 for c in cards]  # type: ignore[operator]
-        )
-    except TypeError:
-        raise Unreadable("impossible deck: a card has no suitIndex") from None
+# Nearly every card and action has been seen before, and a look-up costs less than a translation.
+@lru_cache(maxsize=4096)
+def _card_code(card: _Card) -> int:
+    suit = card.suit if card.suit_index is None else card.suit_index
+    if suit is None:
+        raise Unreadable("impossible deck: a card has no suitIndex")
+    return card_code(suit, card.rank)
 
 
-def _moves(actions: list[_Action]) -> bytes:
-    # The site's four types are the lake's first four kinds. This is the hottest line of an ingest.
-    parts: list[Any] = []
-    for action in actions:
-        parts += action.type, action.target, action.value if action.type in (2, 3) else 0
-    try:
-        moves = bytes(parts)
-        if max(moves[::3], default=PLAY) <= RANK_HINT:
-            return moves
-    except (TypeError, ValueError):
-        pass
-    return b"".join(
-        _checked_move(turn, *parts[3 * turn : 3 * turn + 3]) for turn in range(len(actions))
+@lru_cache(maxsize=4096)
+def _move(action: _Action, turn: int | None = None) -> bytes:
+    """The site's four types of action are the lake's first four kinds of move."""
+    if action.type in _GAME_OVER:
+        raise Unreadable("actions follow the one that ends the game", turn)
+    if isinstance(action.type, str) or not PLAY <= action.type <= RANK_HINT:
+        raise Unreadable(f"unknown action type {action.type!r:.40}", turn)
+    return move_bytes(
+        turn, action.type, action.target, action.value if action.type > DISCARD else 0
     )
 
 
-def _checked_move(turn: int, kind: int | str, target: int | None, value: int | None) -> bytes:
-    if kind in _GAME_OVER:
-        raise Unreadable("actions follow the one that ends the game", turn)
-    if isinstance(kind, str) or not PLAY <= kind <= RANK_HINT:
-        raise Unreadable(f"unknown action type {kind!r:.40}", turn)
-    return move_bytes(turn, kind, target, value)
+def _moves(actions: list[_Action]) -> bytes:
+    try:
+        return b"".join(map(_move, actions))
+    except Unreadable:
+        # Again, counting turns, for the error to name one.
+        return b"".join(map(_move, actions, count()))
 
 
 def _from_first_spelling(actions: list[_Action], is_certain: bool) -> list[_Action]:

@@ -76,7 +76,9 @@ class Site:
             return self._list(f"/api/v1/history-full/{name}", {}, list[Listed])
         except _CutOff:
             newest = self._list(f"/api/v1/history/{name}", {"size": _PAGE_SIZE}, _Page).rows
-            return list(self._history_between(name, 0, max(g.id for g in newest or [Listed(10**7)])))
+            return list(
+                self._history_between(name, 0, max(g.id for g in newest or [Listed(10**7)]))
+            )
 
     def _history_between(self, name: str, start: int, end: int) -> Iterator[Listed]:
         middle = (start + end) // 2
@@ -155,7 +157,9 @@ class Site:
         return response.content
 
     def _failure(self, error: httpx.HTTPError) -> CgapError:
-        said = f", {error.response.text[:100]!r}" if isinstance(error, httpx.HTTPStatusError) else ""
+        said = (
+            f", {error.response.text[:100]!r}" if isinstance(error, httpx.HTTPStatusError) else ""
+        )
         return CgapError(
             f"{self.url} failed ({describe(error)}{said}). What was fetched is cached, so the "
             "same command goes on from here."

@@ -90,7 +90,7 @@ def _participants(earlier: dict[str, str]) -> dict[str, str]:
     """A participant's id is that of their first game, which each later one leads back to."""
     first: dict[str, str] = {}
     for game_id in earlier:
-        chain = {}
+        chain: dict[str, None] = {}
         while game_id in earlier and game_id not in first and game_id not in chain:
             chain[game_id] = None
             game_id = earlier[game_id]

@@ -39,7 +39,7 @@ def read(files: Sequence[File]) -> Iterator[Item]:
     games = _separate(_ENTRY.findall(file.read_text()))
     for index, entries in enumerate(games):
         place = file.stem if len(games) == 1 else f"{file.stem}#{index}"
-        yield file.attempt(place, _translate, entries)
+        yield file.attempt(place, _translate, entries, index > 0)
 
 
 def _separate(entries: list[str]) -> list[list[str]]:
@@ -50,31 +50,20 @@ def _separate(entries: list[str]) -> list[list[str]]:
         for place in range(1, len(entries) - 1)
         if is_deal[place] and is_deal[place + 1] and not is_deal[place - 1]
     ]
-    # `rl_env` may deal once more after a game's last move. That deal is not the next game's.
-    for index, start in enumerate(starts):
-        n_deals = sum(takewhile(bool, is_deal[start : start + 40]))
-        if (
-            index
-            and n_deals not in _PLAYERS_BY_OPENING_DEALS
-            and n_deals - 1 in _PLAYERS_BY_OPENING_DEALS
-        ):
-            starts[index] += 1
     return [
         entries[start:end] for start, end in zip(starts, [*starts[1:], len(entries)], strict=True)
     ]
 
 
-def _translate(source_id: str, entries: list[str]) -> Game:
+def _translate(source_id: str, entries: list[str], follows_another: bool) -> Game:
     opening = [deal[1] for deal in takewhile(bool, map(_DEAL.fullmatch, entries)) if deal]
     if "XX" in opening:
         raise Unreadable("its deals are hidden: log move_history(), not last_moves()")
     movers = [int(seat) for seat in re.findall(r"by player ([0-4])", "".join(entries))]
-    has_gone_round = len(movers) > len(set(movers))
-    n_players = (
-        max(movers) + 1 if has_gone_round else _PLAYERS_BY_OPENING_DEALS.get(len(opening), 0)
-    )
-    if n_players > 1 and len(opening) % n_players == 1 and not source_id.endswith("#0"):
-        opening, entries = opening[1:], entries[1:]  # The surplus deal, where it was ambiguous.
+    n_players = _count_players(movers, len(opening))
+    if follows_another and n_players and len(opening) % n_players == 1:
+        # `rl_env` may deal once more after the last move of the game before.
+        opening, entries = opening[1:], entries[1:]
     if n_players < 2 or len(opening) % n_players or not 0 < len(opening) <= n_players * MAX_HAND:
         raise Unreadable(f"its {len(opening)} opening deals do not make equal hands")
     hand_size = len(opening) // n_players
@@ -121,6 +110,13 @@ def _translate(source_id: str, entries: list[str]) -> Game:
         moves=bytes(moves),
         recorded_score=score,
     )
+
+
+def _count_players(movers: list[int], n_deals: int) -> int:
+    if len(movers) > len(set(movers)):
+        return max(movers) + 1
+    # The game was over before the turn came round.
+    return _PLAYERS_BY_OPENING_DEALS.get(n_deals) or _PLAYERS_BY_OPENING_DEALS.get(n_deals - 1, 0)
 
 
 READER = Reader("HLE move history", recognises, read)

@@ -40,20 +40,21 @@ def split(file: File) -> Iterator[File]:
 def records(file: File) -> Iterator[tuple[str, bytes | Unreadable]]:
     """Each record's text, with a name for its place: `games:3` is a line, `games#2` an item."""
     text, stem = _text(file), file.stem
+    is_last = file.start + file.size == file.path.stat().st_size
+    is_whole = is_last and file.start == 0
     if _is_lines(file):
         lines = text.split(b"\n")
-        is_alone = file.start == 0 and not any(map(bytes.strip, lines[1:]))
+        is_alone = is_whole and not any(map(bytes.strip, lines[1:]))
         for number, line in enumerate(lines, file.n_before + 1):
             if line.strip():
                 yield stem if is_alone else f"{stem}:{number}", _within_limit(line)
         return
     spans = list(_spans(text))
     is_list = file.head().lstrip().startswith(b"[")
-    is_alone = len(spans) == 1 and not is_list and file.start == 0
+    is_alone = len(spans) == 1 and not is_list and is_whole
     for index, (start, end) in enumerate(spans, file.n_before):
         record = text[start:end] if end > 0 else text[start:]
         yield stem if is_alone else f"{stem}#{index}", _within_limit(record)
-    is_last = file.start + file.size == file.path.stat().st_size
     is_tail_reported = bool(spans) and spans[-1][1] < 0
     if is_list and is_last and not is_tail_reported and not text.rstrip().endswith(b"]"):
         raise Unreadable("the file is cut off: its list is never closed")

@@ -85,7 +85,7 @@ def card_code(suit: int, rank: int) -> int:
     return 5 * suit + rank - 1
 
 
-def move_bytes(turn: int, kind: int, target: int | None, value: int | None) -> bytes:
+def move_bytes(turn: int | None, kind: int, target: int | None, value: int | None) -> bytes:
     if target is None or value is None:
         raise Unreadable(f"the action has no {'target' if target is None else 'value'}", turn)
     if not (0 <= target <= 255 and 0 <= value <= 255):

@@ -48,7 +48,9 @@ def _named(table: TextTable) -> TextTable:
     # pandas and R write their row names under an empty header.
     table.header[0] = table.header[0] or "row_name"
     if not all(table.header):
-        raise Unreadable(f"column {table.header.index('') + 1} has values but no name in the header")
+        raise Unreadable(
+            f"column {table.header.index('') + 1} has values but no name in the header"
+        )
     return table
 
 

@@ -1,6 +1,8 @@
 """An actor's card: its measures among those of reference agents and of people."""
 
-from cgap.reports.charts import curves, dots, paired_dots, strip
+from cgap.reports.charts.lines import dots, paired_dots
+from cgap.reports.charts.squares import curves
+from cgap.reports.charts.strips import strip
 from cgap.reports.figure import Figure, lay_out
 from cgap.reports.pages import PERCENT, PLAIN, POINTS, render
 from cgap.store.catalog import query_text
@@ -23,7 +25,9 @@ _FIGURES = {
         "With each partner",
         "Its gap with each partner, and that partner's gap with it.",
         query_text("card_partners"),
-        paired_dots("partner", "gap", own_gap=("gap", ""), gap_of_the_partner=("partners_gap", "partners_")),
+        paired_dots(
+            "partner", "gap", own_gap=("gap", ""), gap_of_the_partner=("partners_gap", "partners_")
+        ),
     ),
     "calibration": Figure(
         "Calibration",

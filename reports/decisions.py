@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cgap.reports.charts import curves, dots
+from cgap.reports.charts.lines import dots
+from cgap.reports.charts.squares import curves
 from cgap.reports.figure import Figure, lay_out
 from cgap.reports.pages import PERCENT, POINTS, render
 from cgap.selection import Decisions
@@ -34,7 +35,7 @@ def render_decisions(
         figure = replace(whole, title=f"By {column}", sql=f"-- {command} --by {column}")
         chart = dots("label", "gap", "gap", POINTS)
         # A user's column may have a name that means something to a chart or a table.
-        labelled = [{"label": str(row.pop(column))} | row for row in map(dict, rows)]
+        labelled = [{"label": str(row.pop(next(iter(row))))} | row for row in map(dict, rows)]
         figures.append(lay_out(replace(figure, chart=chart), labelled))
     calibrated = Figure(
         "Calibration",

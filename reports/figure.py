@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import duckdb
 
-from cgap.reports.charts import Chart, Drawing
+from cgap.reports.charts.base import Chart, Drawing
 from cgap.reports.pages import POINTS
 from cgap.reports.tables import Table, make_table
 from cgap.store.catalog import definitions
@@ -40,7 +40,11 @@ class Figure:
         code = re.sub(r"--.*", "", self.sql)
         used = dict.fromkeys(re.findall(r"(?:from|join) (\w+)", code))
         known = definitions()
-        return [f"{name} v{known[name].version}" for name in used if name in known and known[name].kind in ("view", "macro")]
+        return [
+            f"{name} v{known[name].version}"
+            for name in used
+            if name in known and known[name].kind in ("view", "macro")
+        ]
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,9 @@ def number(value: Any, unit: str = PLAIN) -> str:
 
 
 def interval(low: float | None, high: float | None, unit: str) -> str:
-    return "too few for an interval" if low is None else f"{number(low, unit)} to {number(high, unit)}"
+    return (
+        "too few for an interval" if low is None else f"{number(low, unit)} to {number(high, unit)}"
+    )
 
 
 @cache

@@ -46,6 +46,7 @@ def render_report(connection: duckdb.DuckDBPyConnection, lake: Lake, chosen: Seq
         examples=examples,
         datasets=datasets,
         chosen=chosen,
+        published=rows_of(connection, query_text("published_gaps")),
         corpora={name: CORPORA[name] for name in _ORDER if name in present},
         missing=[] if chosen else [name for name in CORPORA if name not in present],
     )
@@ -62,7 +63,12 @@ def _in_order(rows: list[Row]) -> list[Row]:
     def place(row: Row) -> tuple[object, ...]:
         standard = _ORDER.index(row["dataset"]) if row["dataset"] in _ORDER else -1
         group = (row["dataset"], row["n_players"], row["variant"], row.get("setting"))
-        return row["variant"] != STANDARD_VARIANT, standard, *group, row.get("actor_kind") != "human"
+        return (
+            row["variant"] != STANDARD_VARIANT,
+            standard,
+            *group,
+            row.get("actor_kind") != "human",
+        )
 
     return sorted(rows, key=place)
 

@@ -58,7 +58,9 @@ def make_table(rows: Sequence[Row], figure_unit: str | None, limit: int) -> Tabl
     plain = [[cell.translate(str.maketrans(_PLAIN_SIGNS)) for cell in row] for row in cells]
     csv = as_csv(columns, (list(row.values()) for row in shown))
     latex = tabulated(headers, plain, "latex", is_numeric)
-    return Table(headers, cells, is_numeric, len(rows) - len(shown), _link("csv", csv), _link("x-tex", latex))
+    return Table(
+        headers, cells, is_numeric, len(rows) - len(shown), _link("csv", csv), _link("x-tex", latex)
+    )
 
 
 def _link(kind: str, text: str) -> str:

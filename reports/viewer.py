@@ -10,7 +10,10 @@ from cgap.story import scenes_of, suit_names
 
 def _table_context(game: Game) -> Row:
     names = [player or "unnamed" for player in game.players]
-    return {"suits": suit_names(game), "names": [f"{name} (seat {seat})" for seat, name in enumerate(names)]}
+    return {
+        "suits": suit_names(game),
+        "names": [f"{name} (seat {seat})" for seat, name in enumerate(names)],
+    }
 
 
 def move_context(game: Game, turn: int) -> Row:
@@ -26,7 +29,7 @@ def render_move(row: Row, game: Game, turn: int) -> str:
 
 
 def render_game(row: Row, game: Game, plays: Sequence[Row], link: str | None) -> str:
-    from cgap.reports.charts import timeline  # Text needs no chart library.
+    from cgap.reports.charts.strips import timeline  # Text needs no chart library.
 
     return render(
         "game.html",

@@ -90,7 +90,9 @@ class LanguageModel:
             except openai.APIError as error:
                 # Not the server's own words: they may quote the key, and this text is stored.
                 status = getattr(error, "status_code", "no answer")
-                raise CgapError(f"got {type(error).__name__} ({status}) from its endpoint") from None
+                raise CgapError(
+                    f"got {type(error).__name__} ({status}) from its endpoint"
+                ) from None
         return cached.read_text(encoding="utf-8")
 
     def _ask(self, request: dict[str, object]) -> str:

@@ -3,7 +3,7 @@
 import inspect
 import random
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -84,7 +84,7 @@ class Match:
             yield from games
             return
         for game, their_minds in zip(games, minds, strict=True):
-            outcome = _Sitting(game, self.players, their_minds).play()
+            outcome = Sitting(game, self.players, their_minds).play()
             yield outcome
             if isinstance(outcome, Rejected):
                 return
@@ -104,7 +104,7 @@ class Match:
             game.moves = made[:length].tobytes()
 
 
-class _Sitting:
+class Sitting:
     """One game with a Python agent in it."""
 
     def __init__(self, game: Game, players: tuple[Player, Player], minds: np.ndarray) -> None:
@@ -122,7 +122,7 @@ class _Sitting:
             with _seeded_globals(int(self._minds[0]["dice"]) % 2**32):
                 self._seat_agents()
                 while not self._table.is_over:
-                    self._make(self._choose(self._table["seat"]))
+                    self._make(self.choose(self._table["seat"]))
         except (Exception, SystemExit) as error:
             return Rejected(
                 file=self._game.file,
@@ -140,16 +140,16 @@ class _Sitting:
                 fresh = agent if inspect.isclass(agent) else getattr(agent, "new_game", None)
                 self._agents[seat] = fresh() if fresh else agent
 
-    def _choose(self, seat: int) -> Move:
+    def choose(self, seat: int) -> Move:
         if hasattr(watcher := self._agents.get(1 - seat), "observe"):
             self._seat_at_work = 1 - seat
-            watcher.observe(self._observation(1 - seat))  # type: ignore[union-attr]
+            watcher.observe(self.observation(1 - seat))  # type: ignore[union-attr]
         self._seat_at_work = seat
         if seat not in self._agents:
             agent_number = self._players[seat].source
             kind, slot, value = selfplay.choose(self._table.states, self._minds[seat], agent_number)
             return _MOVES[kind](value if engine.is_hint(kind) else slot)
-        observation, agent = self._observation(seat), self._agents[seat]
+        observation, agent = self.observation(seat), self._agents[seat]
         move = getattr(agent, "act", agent)(observation)
         if isinstance(move, Fallback) and not isinstance(move.move, Play):
             self._fallbacks[seat] += 1
@@ -175,7 +175,7 @@ class _Sitting:
         self._history.append(event)
         self._game.moves += bytes(encoded)
 
-    def _observation(self, seat: int) -> Observation:
+    def observation(self, seat: int) -> Observation:
         table = self._table
         n_hints = table.state["n_hints"].tolist()
         own, partners = (
@@ -202,7 +202,7 @@ class _Sitting:
         )
 
 
-_MOVES: dict[int, Any] = {
+_MOVES: dict[int, Callable[[int], Move]] = {
     PLAY_SLOT: Play,
     DISCARD_SLOT: Discard,
     COLOUR_HINT: HintColour,

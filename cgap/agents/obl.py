@@ -39,7 +39,7 @@ _ENVIRONMENT, _NETWORK = HanabiEnv(), OBLAgentR2D2()
 class OffBelief:
     """`checkpoint` is a level and seed such as "1" or "1b", or the path of a safetensors file.
 
-    Levels are read from `folder` or `$CGAP_OBL_WEIGHTS`, laid out as on the hub, or else downloaded.
+    Levels are read from `folder` or `$CGAP_OBL_WEIGHTS`, laid out as on the hub, or downloaded.
     """
 
     # JAX uses every core itself.
@@ -75,7 +75,7 @@ def _released(level: str, seed: str, folder: str | None) -> Path:
 
 
 class Seat:
-    """Mirrors one game in JaxMARL's engine, with stand-ins for the cards that this seat cannot see."""
+    """Mirrors one game in JaxMARL's engine, with stand-ins for the unseen cards."""
 
     def __init__(self, parameters: Any) -> None:
         self._parameters = parameters
@@ -99,7 +99,9 @@ class Seat:
         hands = np.array(self._state.player_hands)
         hands[1 - observation.seat] = _one_hot(observation.partner_hand, 5)
         self._state = self._state.replace(player_hands=hands)
-        self.features = _ENVIRONMENT.get_obs(self._state, before, number)[f"agent_{observation.seat}"]
+        self.features = _ENVIRONMENT.get_obs(self._state, before, number)[
+            f"agent_{observation.seat}"
+        ]
         is_legal = [move in observation.legal_moves for move in MOVES]
         inputs = self.features[None], np.array([[*is_legal, not any(is_legal)]], np.float32)
         self._memory, chosen = _NETWORK.greedy_act(self._parameters, self._memory, inputs)

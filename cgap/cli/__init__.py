@@ -1,6 +1,5 @@
 """The command line. Each command parses its arguments, calls one public function, and prints."""
 
-import os
 import sys
 
 import click

@@ -63,17 +63,31 @@ def _prompt(form: str | None) -> None:
 @commands.command()
 @by_option
 @options.where_option
-@click.option("--cluster", metavar="UNIT", help="play, game, player or deck; with --table, a column.  [default: game]")
+@click.option(
+    "--cluster",
+    metavar="UNIT",
+    help="play, game, player or deck; with --table, a column.  [default: game]",
+)
 @options.measure_option
 @options.join_option
-@click.option("--on", metavar="COL[=THEIRS],...", multiple=True, callback=comma_list, help="What --join matches.")
+@click.option(
+    "--on",
+    metavar="COL[=THEIRS],...",
+    multiple=True,
+    callback=comma_list,
+    help="What --join matches.",
+)
 @click.option("--pool", is_flag=True, help="Pool datasets, player counts and variants.")
 @options.decision_options
 @options.seed_option
 @options.output_options
 def gap(
-    table: str | None, predicted: str | None, outcome: str | None,
-    form: str | None, out: Path | None, **arguments: Any,
+    table: str | None,
+    predicted: str | None,
+    outcome: str | None,
+    form: str | None,
+    out: Path | None,
+    **arguments: Any,
 ) -> None:
     """The gap with a bootstrap interval, for any grouping.
 
@@ -91,7 +105,9 @@ def gap(
 @options.where_option
 @options.measure_option
 @options.join_option
-@click.option("--strata", metavar="COL", help="Split the difference over this.  [default: hints on the card]")
+@click.option(
+    "--strata", metavar="COL", help="Split the difference over this.  [default: hints on the card]"
+)
 @click.option("--pool", is_flag=True, help="Pool datasets, player counts and variants.")
 @options.output_options
 def compare(a: str, b: str, form: str | None, out: Path | None, **arguments: Any) -> None:
@@ -114,7 +130,9 @@ def compare(a: str, b: str, form: str | None, out: Path | None, **arguments: Any
 
 
 @commands.command()
-@click.option("--dataset", "datasets", metavar="NAME", multiple=True, help="Only this one; may be repeated.")
+@click.option(
+    "--dataset", "datasets", metavar="NAME", multiple=True, help="Only this one; may be repeated."
+)
 @options.out_option("[default: out/report.html]")
 @options.decision_options
 @click.option("--cluster", metavar="COL", help="With --table: its column of independent units.")
@@ -128,7 +146,13 @@ def report(table: str | None, predicted: str | None, outcome: str | None, **argu
 @click.argument("agent", required=False)
 @click.option("--dataset", metavar="NAME", help="With --actor: where its games are.")
 @click.option("--actor", metavar="NAME", help="Evaluate games that are in the store already.")
-@click.option("--games", type=click.IntRange(1), default=100, show_default=True, help="Decks for each pairing.")
+@click.option(
+    "--games",
+    type=click.IntRange(1),
+    default=100,
+    show_default=True,
+    help="Decks for each pairing.",
+)
 @options.seed_option
 @options.workers_option
 @options.out_option("The card; its JSON goes beside it.  [default: out/card-NAME.html]")
@@ -166,7 +190,13 @@ def explain(game: str, turn: int | None, **arguments: Any) -> None:
 
 @commands.command()
 @click.argument("dataset")
-@click.option("--draws", type=click.IntRange(100), default=2000, show_default=True, help="For each of four chains.")
+@click.option(
+    "--draws",
+    type=click.IntRange(100),
+    default=2000,
+    show_default=True,
+    help="For each of four chains.",
+)
 @options.seed_option
 @options.output_options
 def learn(dataset: str, form: str | None, out: Path | None, **arguments: Any) -> None:

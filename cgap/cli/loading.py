@@ -38,9 +38,15 @@ def build(datasets: tuple[str, ...], offline: bool) -> None:
 @commands.command()
 @click.argument("paths", nargs=-1, required=True)
 @dataset_option
-@click.option("--players", type=click.Choice(["human", "agent"], case_sensitive=False), help="What the seats are.")
+@click.option(
+    "--players",
+    type=click.Choice(["human", "agent"], case_sensitive=False),
+    help="What the seats are.",
+)
 @click.option("--agent", "agents", metavar="NAME", multiple=True, help="An agent among humans.")
-@click.option("--seats", metavar="NAME,...", multiple=True, callback=comma_list, help="Name each seat.")
+@click.option(
+    "--seats", metavar="NAME,...", multiple=True, callback=comma_list, help="Name each seat."
+)
 @click.option("--allow-empty-hints", is_flag=True, help="Accept hints that touch no card.")
 @screen_option
 @workers_option
@@ -56,7 +62,9 @@ def ingest(paths: tuple[str, ...], dataset: str, **options: Any) -> None:
 
 @commands.command()
 @click.argument("agents", nargs=-1, required=True)
-@click.option("--games", type=click.IntRange(1), default=100, show_default=True, help="For each pair.")
+@click.option(
+    "--games", type=click.IntRange(1), default=100, show_default=True, help="For each pair."
+)
 @seed_option
 @dataset_option
 @workers_option
@@ -77,10 +85,18 @@ def simulate(agents: tuple[str, ...], **options: Any) -> None:
 @click.option("--player", "players", metavar="NAME", multiple=True, help="This account's games.")
 @click.option("--variant", metavar="NAME", help="This variant's games, by name or number.")
 @click.option("--n-players", type=click.IntRange(2, 6), help="Only tables of this size.")
-@click.option("--limit", type=click.IntRange(1), help="The newest so many.  [default: 100 of a variant]")
+@click.option(
+    "--limit", type=click.IntRange(1), help="The newest so many.  [default: 100 of a variant]"
+)
 @click.option("--histories", is_flag=True, help="Fetch everyone's history, for the timing screen.")
 @click.option("--dataset", metavar="NAME", default="fetched", show_default=True)
-@click.option("--server", metavar="URL", envvar="CGAP_HANAB_LIVE", default="https://hanab.live", show_default=True)
+@click.option(
+    "--server",
+    metavar="URL",
+    envvar="CGAP_HANAB_LIVE",
+    default="https://hanab.live",
+    show_default=True,
+)
 @screen_option
 def fetch(ids: tuple[str, ...], server: str, **options: Any) -> None:
     """Fetch games from hanab.live, at one request a second.

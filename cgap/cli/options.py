@@ -46,13 +46,17 @@ def out_option(description: str) -> Callable[[Command], Command]:
     return click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help=description)
 
 
-def comma_list(_context: click.Context, _option: click.Parameter, given: Sequence[str]) -> list[str]:
+def comma_list(
+    _context: click.Context, _option: click.Parameter, given: Sequence[str]
+) -> list[str]:
     return [item.strip() for value in given for item in value.split(",") if item.strip()]
 
 
 def output_options(command: Command) -> Command:
     command = out_option("Write here. The suffix sets the format, unless --format does.")(command)
-    return click.option("--format", "form", type=click.Choice(FORMATS, case_sensitive=False))(command)
+    return click.option("--format", "form", type=click.Choice(FORMATS, case_sensitive=False))(
+        command
+    )
 
 
 def decision_options(command: Command) -> Command:

@@ -42,7 +42,9 @@ def describe(name: str | None, form: str | None, out: Path | None) -> None:
 
 @commands.command()
 @click.argument("name")
-@click.option("--table", "is_table", is_flag=True, help="The added table, if a dataset has its name.")
+@click.option(
+    "--table", "is_table", is_flag=True, help="The added table, if a dataset has its name."
+)
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 def drop(name: str, is_table: bool, yes: bool) -> None:
     """Delete a dataset or an added table from the store."""
@@ -54,8 +56,12 @@ def drop(name: str, is_table: bool, yes: bool) -> None:
 
 @commands.command()
 @click.argument("name")
-@click.option("--out", metavar="FILE", required=True, help=".parquet or .csv; for games, .json or .jsonl too.")
-@click.option("--dataset", "datasets", metavar="NAME", multiple=True, help="Only this one; may be repeated.")
+@click.option(
+    "--out", metavar="FILE", required=True, help=".parquet or .csv; for games, .json or .jsonl too."
+)
+@click.option(
+    "--dataset", "datasets", metavar="NAME", multiple=True, help="Only this one; may be repeated."
+)
 def export(name: str, out: str, datasets: tuple[str, ...]) -> None:
     """Write a table or view to a file, or games as hanab.live JSON. People appear as aliases.
 

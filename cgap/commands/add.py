@@ -39,7 +39,9 @@ def add(
         raise CgapError(f"a table's name is letters, digits and _, no digit first; {name!r} is not")
     if isinstance(source, str | os.PathLike):
         try:
-            table = read_table(Path(source), Conventions(decimal, date_order, text), sheet, encoding)
+            table = read_table(
+                Path(source), Conventions(decimal, date_order, text), sheet, encoding
+            )
         except Unreadable as error:
             raise CgapError(f"{source}: {error}") from error
     else:
@@ -52,7 +54,9 @@ def add(
     with Writer(store_path(store)) as writer:
         if writer.shards(ADDED, name) and not replace:
             raise CgapError(f"the name {name} is taken by a table you added; --replace replaces it")
-        keywords = "from duckdb_keywords() where keyword_name = ? and keyword_category != 'unreserved'"
+        keywords = (
+            "from duckdb_keywords() where keyword_name = ? and keyword_category != 'unreserved'"
+        )
         if name in definitions() or writer.draft().connection.execute(keywords, [name]).fetchone():
             raise CgapError(f"the name {name} is taken by cgap or by SQL; choose another")
         writer.replace(ADDED, name, table)

@@ -95,7 +95,9 @@ def _conditions(connection: duckdb.DuckDBPyConnection, moves: str, *sides: str) 
         if any(row["dataset"] == side for row in known):
             conditions.append(f"dataset = {quote(side)}")
         elif homes:
-            conditions.append(f"actor = {quote(side)} and dataset in ({', '.join(map(quote, homes))})")
+            conditions.append(
+                f"actor = {quote(side)} and dataset in ({', '.join(map(quote, homes))})"
+            )
         else:
             try:
                 filtered(connection, moves, side, "trial")
@@ -108,7 +110,9 @@ def _conditions(connection: duckdb.DuckDBPyConnection, moves: str, *sides: str) 
     return conditions
 
 
-def _pairings(a: set[tuple[str, int, str]], b: set[tuple[str, int, str]], pool: bool) -> list[tuple[str, str]]:
+def _pairings(
+    a: set[tuple[str, int, str]], b: set[tuple[str, int, str]], pool: bool
+) -> list[tuple[str, str]]:
     """A label and a SQL restriction for each comparison that pools nothing."""
 
     def label(*groups: tuple[str, int, str]) -> str:
@@ -116,9 +120,13 @@ def _pairings(a: set[tuple[str, int, str]], b: set[tuple[str, int, str]], pool: 
 
     if pool:
         return [("pooled", "true")]
+    columns = f"({', '.join(KEPT_APART)})"
     if shared := sorted(a & b):
         return [
-            (label(group), f"dataset = {quote(group[0])} and n_players = {group[1]} and variant = {quote(group[2])}")
+            (
+                label(group),
+                f"{columns} = ({quote(group[0])}, {group[1]}, {quote(group[2])})",
+            )
             for group in shared
         ]
     if len(a) == len(b) == 1:

@@ -124,7 +124,9 @@ def _numbers(dataset: str, actor: str, store: StrPath | None) -> Row:
                 part: rows_of(connection, query_text(f"card_{part}"), actor)
                 for part in ("partners", "calibration", "cues")
             }
-            (n_fallbacks,) = connection.execute("select sum(n_fallbacks) from seats where actor = ?", [actor]).fetchall()[0]
+            (n_fallbacks,) = connection.execute(
+                "select sum(n_fallbacks) from seats where actor = ?", [actor]
+            ).fetchall()[0]
         is_panel = "select bool_and(source = ?) from games where dataset = ?"
         (has_played_panel,) = connection.execute(is_panel, [PANEL_NAME, dataset]).fetchall()[0]
         paper = rows_of(connection, query_text("published_gaps"))

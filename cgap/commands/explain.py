@@ -39,7 +39,7 @@ def view_game(
     out: StrPath | None = None,
     store: StrPath | None = None,
 ) -> tuple[Path, str | None]:
-    """Write the game viewer, by default to out/game-ID.html. Returns it, and the hanab.live link."""
+    """Write the game viewer, by default to out/game-ID.html. Returns it and the hanab.live link."""
     row, log = _find(str(game), dataset, store)
     link = link_to(log, list(moves_by_order(log)))
     path = Path(out or f"out/game-{row['game_id']}.html")

@@ -16,7 +16,7 @@ from cgap.game import AGENT, OPTION_BITS, STANDARD_VARIANT, Game, usual_hand_siz
 from cgap.output import replacing, write_rows
 from cgap.paths import StrPath, store_path
 from cgap.selection import columns_of, existing_datasets
-from cgap.store.catalog import identifier
+from cgap.store.catalog import identifier, query_text
 from cgap.store.database import open_for_analysis
 from cgap.store.derive import alias_of
 from cgap.store.games import public_games
@@ -80,10 +80,15 @@ def _public_rows(
         selected.pop("file", None)
     join = ""
     if "player" in columns:
-        everyone = f"select player from seats where actor_kind != '{AGENT}' union select player from histories"
-        people = [row[0] for row in connection.execute(everyone).fetchall() if row[0]]
+        everyone = query_text("people")
+        people = [row[0] for row in connection.execute(everyone).fetchall()]
         aliases = [alias_of(person, key) for person in people]
-        connection.register("aliases", pa.table([pa.array(people, pa.string()), pa.array(aliases, pa.string())], ["person", "alias"]))
+        connection.register(
+            "aliases",
+            pa.table(
+                [pa.array(people, pa.string()), pa.array(aliases, pa.string())], ["person", "alias"]
+            ),
+        )
         is_person = f"and source.actor_kind != '{AGENT}'" if "actor_kind" in columns else ""
         join = f"left join aliases on source.player::varchar = aliases.person {is_person}"
         selected["player"] = "coalesce(aliases.alias, source.player::varchar) as player"

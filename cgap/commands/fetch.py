@@ -60,7 +60,9 @@ def fetch(
     history_rows = _history_rows(site, with_history, {name.lower(): name for name in players})
     with Writer(store_path(store)) as writer:
         merge_rows(writer, dataset, Rows("histories", history_rows))
-        return load(writer, dataset, [Job(items.copy, len(items))], labels=Labels(HUMAN, screen=screen))
+        return load(
+            writer, dataset, [Job(items.copy, len(items))], labels=Labels(HUMAN, screen=screen)
+        )
 
 
 def progress(things: Sequence[Any], unit: str) -> Iterable[Any]:
@@ -68,7 +70,11 @@ def progress(things: Sequence[Any], unit: str) -> Iterable[Any]:
 
 
 def _listed(
-    site: Site, players: Sequence[str], variant: str | None, n_players: int | None, limit: int | None
+    site: Site,
+    players: Sequence[str],
+    variant: str | None,
+    n_players: int | None,
+    limit: int | None,
 ) -> Iterator[Listed]:
     wanted: dict[str, object] = {"numPlayers": n_players} if n_players else {}
     if variant is not None:
@@ -76,7 +82,9 @@ def _listed(
         variant_named(name)  # Refuse before a hundred requests, not after.
         wanted["variantID"] = variant_id
         if not players:
-            yield from islice(site.newest_of_variant(variant_id, n_players), limit or DEFAULT_SAMPLE)
+            yield from islice(
+                site.newest_of_variant(variant_id, n_players), limit or DEFAULT_SAMPLE
+            )
     for player in players:
         games = sorted(site.history(player), key=lambda game: -game.id)
         fitting = (g for g in games if all(g.options.get(k) == v for k, v in wanted.items()))
@@ -109,4 +117,6 @@ def _history_rows(site: Site, accounts: Sequence[str], as_typed: dict[str, str])
             for game in games
             if game.datetime_finished
         ]
-    return pa.Table.from_pylist([dict(zip(_HISTORIES.names, r, strict=True)) for r in rows], _HISTORIES)
+    return pa.Table.from_pylist(
+        [dict(zip(_HISTORIES.names, r, strict=True)) for r in rows], _HISTORIES
+    )

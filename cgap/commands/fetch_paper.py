@@ -52,7 +52,9 @@ def fetch_paper(*, store: StrPath | None = None, site: Site | None = None) -> Su
     with Writer(lake.store) as writer:
         kept = [row for row in writer.read(RECORDS, DATASET) if row["source_id"] not in replaced]
         if games:
-            writer.replace(RECORDS, DATASET, pa.Table.from_pylist(kept, _schema(writer)) if kept else None)
+            writer.replace(
+                RECORDS, DATASET, pa.Table.from_pylist(kept, _schema(writer)) if kept else None
+            )
         summary = load(writer, DATASET, [Job(games.copy, len(games))])
     n_plays = sum(len(published[source_id]) for source_id in replaced)
     summary.notes += [

@@ -36,8 +36,13 @@ def describe(name: str | None = None, store: StrPath | None = None) -> list[Row]
 
 def describe_in(connection: duckdb.DuckDBPyConnection, name: str | None) -> list[Row]:
     stored = {n: item for n, item in catalog.definitions().items() if item.kind != "query"}
-    listing = [
-        {"name": n, "kind": item.kind, "version": item.header.get("version"), "meaning": item.comment}
+    listing: list[Row] = [
+        {
+            "name": n,
+            "kind": item.kind,
+            "version": item.header.get("version"),
+            "meaning": item.comment,
+        }
         for n, item in stored.items()
     ]
     for (added,) in connection.execute("select name from shards where kind = 'added'").fetchall():

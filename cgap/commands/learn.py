@@ -32,7 +32,7 @@ def learn(
     ]
     if not fits:
         raise CgapError(
-            f"{dataset} has fewer than {_FEWEST_PEOPLE} people with 10 or more games in a known order"
+            f"{dataset} needs {_FEWEST_PEOPLE} people with 10 or more games in a known order"
         )
     with Writer(store_path(store)) as writer:
         writer.replace("learning_fits", dataset, pa.Table.from_pylist(fits).drop_columns("dataset"))
@@ -70,7 +70,10 @@ def _fit(games: pd.DataFrame, draws: int, seed: int) -> Iterator[Row]:
     for code, partner in enumerate(partners):
         slope = posterior["game"].to_numpy()
         if code:
-            slope = slope + posterior["game:partner"].to_numpy().reshape(*slope.shape, -1)[..., code - 1]
+            slope = (
+                slope
+                + posterior["game:partner"].to_numpy().reshape(*slope.shape, -1)[..., code - 1]
+            )
         low, high = arviz.hdi(slope.ravel(), hdi_prob=0.95)
         yield {
             "partner": partner,

@@ -55,5 +55,5 @@ def _on_decisions(
     with open_for_analysis(store) as connection:
         select_decisions(connection, decisions, cluster, None)
         calibration = rows_of(connection, query_text("decision_calibration"), cluster is not None)
-    by_column = {table.column_names[0]: table.to_pylist() for table in tables}
+    by_column = dict(zip(by, (table.to_pylist() for table in tables), strict=True))
     return render_decisions(decisions, cluster, overall, by_column, calibration)

@@ -31,20 +31,20 @@ def kernel(function: Function) -> Function:
     config: Any = numba.config
     users_folder, config.CACHE_DIR = config.CACHE_DIR, str(_cache_folder())
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+        compiled = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+        return cast(Function, compiled)
     finally:
         config.CACHE_DIR = users_folder
 
 
 def helper(function: Function) -> Function:
     """Compile a function as part of the kernels that call it."""
-    return cast(Function, register_jitable(error_model="numpy", _nrt=False)(function))
+    return register_jitable(error_model="numpy", _nrt=False)(function)
 
 
 def inlined(function: Function) -> Function:
     """Like `helper`, for arithmetic that must be merged into its caller to be fast."""
-    jit = register_jitable(error_model="numpy", _nrt=False, forceinline=True)
-    return cast(Function, jit(function))
+    return register_jitable(error_model="numpy", _nrt=False, forceinline=True)(function)
 
 
 @intrinsic

@@ -173,7 +173,7 @@ def is_hint(kind: int) -> bool:
 
 @inlined
 def is_play(kind: int) -> bool:
-    return kind == PLAY or kind == PLAY_SLOT
+    return kind in (PLAY, PLAY_SLOT)
 
 
 @kernel

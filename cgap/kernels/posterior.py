@@ -12,6 +12,7 @@ from cgap.kernels.compiling import helper, inlined, kernel, popcount
 
 # The largest hand, and one more for a card played from the deck.
 MAX_SLOTS = 7
+_BLOCK = 256
 
 
 @inlined
@@ -125,7 +126,7 @@ def exact_odds(unseen: int, wanted: int, hand: np.ndarray, slot: int) -> tuple[i
     return count_deals(unseen, wanted, hand, slot)
 
 
-@inlined
+@helper
 def joint_chance(unseen: int, wanted: int, hand: np.ndarray, slot: int) -> float:
     """The chance that `slot` holds a `wanted` card, given the hints on the whole hand."""
     hits, deals = count_deals(unseen, wanted, hand, slot)
@@ -151,26 +152,45 @@ def loss_chances(
 
     NaN where no deal fits the hints, or the slot is not in the hand.
     """
-    chances = np.empty(len(slots))
-    _fill_loss_chances(unseen, playable, hands, offsets, slots, is_joint, chances)
+    chances, block = np.empty(len(slots)), np.zeros((6, _BLOCK), np.int64)
+    for start in range(0, len(slots) if is_joint else 0, _BLOCK):
+        end = min(start + _BLOCK, len(slots))
+        for i in range(start, end):
+            if offsets[i + 1] - offsets[i] == 5 and 0 <= slots[i] < 5:
+                _gather(block, i - start, unseen[i], ~playable[i], hands, offsets[i], slots[i])
+        _chances_in_five(block, chances[start:end])
+    for i in range(len(slots)):
+        n_slots, slot = offsets[i + 1] - offsets[i], slots[i]
+        if not 0 <= slot < n_slots <= MAX_SLOTS:
+            chances[i] = np.nan
+        elif not is_joint:
+            chances[i] = per_card_chance(unseen[i], ~playable[i], hands[offsets[i] + slot])
+        elif n_slots != 5:
+            hand = hands[offsets[i] : offsets[i + 1]]
+            chances[i] = joint_chance(unseen[i], ~playable[i], hand, slot)
     return chances
 
 
-@helper
-def _fill_loss_chances(
-    unseen: np.ndarray,
-    playable: np.ndarray,
+@inlined
+def _gather(
+    block: np.ndarray,
+    column: int,
+    unseen: int,
+    wanted: int,
     hands: np.ndarray,
-    offsets: np.ndarray,
-    slots: np.ndarray,
-    is_joint: bool,
-    chances: np.ndarray,
+    first: int,
+    slot: int,
 ) -> None:
-    for i in range(len(slots)):
-        hand, slot = hands[offsets[i] : offsets[i + 1]], slots[i]
-        if not 0 <= slot < len(hand) <= MAX_SLOTS:
-            chances[i] = np.nan
-        elif is_joint:
-            chances[i] = joint_chance(unseen[i], ~playable[i], hand, slot)
-        else:
-            chances[i] = per_card_chance(unseen[i], ~playable[i], hand[slot])
+    for k in range(4):
+        block[k, column] = hands[first + k + (k >= slot)] & unseen
+    block[4, column] = hands[first + slot] & unseen
+    block[5, column] = block[4, column] & wanted
+
+
+@helper
+def _chances_in_five(block: np.ndarray, chances: np.ndarray) -> None:
+    """One row for each mask and no branch, so that the processor does several plays at once."""
+    a, b, c, d, z, hits = block[0], block[1], block[2], block[3], block[4], block[5]
+    for i in range(len(chances)):
+        others = a[i], b[i], c[i], d[i]
+        chances[i] = _deals5(hits[i], *others) / _deals5(z[i], *others)

@@ -1,6 +1,8 @@
 """The gap with a percentile bootstrap interval, resampled from sums that SQL made."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import duckdb
@@ -14,10 +16,12 @@ RESAMPLES = 10_000
 LEVELS = {"plays": None, "games": "game_id", "players": "player"}
 # Clusters with equal sums count once towards this. Past it, the sandwich interval is as good.
 MOST_RESAMPLED = 10_000
-_DRAWS_AT_ONCE = 1 << 19
+_DRAWS_AT_ONCE = 1 << 16
 # A multinomial count costs about as much as drawing this many clusters one by one.
-_COST_OF_COUNT = 12
+_COST_OF_COUNT = 15
 _DOMINANT_SHARE = 0.25
+# A grouping column that has one of these names gets the prefix `by_`.
+_RESULTS = ("n_plays", "mean_p", "loss_rate", "gap", "ci_low", "ci_high", "n_clusters", "note")
 
 
 def gap_intervals(
@@ -45,13 +49,18 @@ def gap_intervals(
     groups = rows_of(connection, query_text("cluster_sums" if cluster else "play_sums"))
     fewest = fewest_clusters(connection)
     busiest = rows_of(connection, query_text("busiest_players"))
+    # Each group has its own generator, so neither threads nor other groups change its interval.
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        intervals = list(threads.map(lambda group: _interval(group, unit, fewest, seed), groups))
     rows = []
-    for group, (_, top_share) in zip(groups, map(dict.values, busiest), strict=True):
-        low, high, method = _interval(group, unit, fewest, seed)
-        if (top_share or 0) > _DOMINANT_SHARE:
-            method += f"; one person made {top_share:.0%} of these moves"
+    for group, (low, high, method), top in zip(groups, intervals, busiest, strict=True):
+        if (top["top_share"] or 0) > _DOMINANT_SHARE:
+            method += f"; one person made {top['top_share']:.0%} of these moves"
         rows.append(
-            (group["group_key"] or {})
+            {
+                f"by_{name}" if name in _RESULTS else name: label
+                for name, label in (group["group_key"] or {}).items()
+            }
             | {name: group[name] for name in ("n_plays", "mean_p", "loss_rate", "gap")}
             | {"ci_low": low, "ci_high": high, "n_clusters": group["n_clusters"], "note": method}
         )
@@ -101,11 +110,10 @@ def bootstrap(
 
 
 def intervals_at_three_levels(connection: duckdb.DuckDBPyConnection) -> list[Row]:
-    """Each headline group's interval over plays, over games and over players (Table 2)."""
-    by = [*GRAIN, "actor_kind"]
+    """People's gap, with intervals over plays, over games and over players (Table 2)."""
+    human_plays = "(from counted_plays where actor_kind = 'human')"
     return [
-        row | {"resampled": unit}
+        row
         for unit, cluster in LEVELS.items()
-        for row in gap_intervals(connection, "counted_plays", by, cluster, unit)
-        if unit != "players" or row["actor_kind"] != "agent"
+        for row in gap_intervals(connection, human_plays, GRAIN, cluster, unit)
     ]

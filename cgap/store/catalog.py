@@ -79,10 +79,12 @@ def install(connection: duckdb.DuckDBPyConnection) -> None:
     }
     for name in TopologicalSorter(needs).static_order():
         connection.execute(stored[name].text)
-    connection.executemany(
-        "insert into view_versions values (?, ?, ?)",
-        [(v.name, v.version, v.checksum) for v in stored.values() if v.kind != "table"],
+    versions = (
+        f"({quote(item.name)}, {item.version}, {quote(item.checksum)})"
+        for item in stored.values()
+        if item.kind != "table"
     )
+    connection.execute(f"insert into view_versions values {', '.join(versions)}")
     connection.execute(
         "insert into paper_figures from read_csv(?, all_varchar = true, header = true)",
         [str(SQL / "paper_figures.csv")],

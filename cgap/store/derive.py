@@ -20,7 +20,8 @@ from cgap.kernels import engine, replay
 
 Tables = dict[str, pa.Table]
 
-# What a move's row repeats from its seat, so that most queries need no join.
+# What a play's row repeats from its seat, so that most queries need no join. Hints and discards
+# repeat only the actor: text columns are most of the cost of storing a game.
 _CONTEXT = (
     "setting", "n_players", "variant", "is_completed", "player", "actor", "actor_kind", "partner",
 )  # fmt: skip
@@ -42,10 +43,11 @@ def from_games(batch: Batch, key: str) -> Tables:
             "is_completed": outcomes["end_reason"] != engine.TRUNCATED,
             "n_dropped_moves": logs["moves_end"] - logs["moves_start"] - outcomes["n_turns"],
             "is_replayed": np.ones(len(shard), bool),
-            "played_at": pc.multiply(shard["played_at"], 1e6).cast("int64", safe=False),
+            "played_at": pc.multiply(shard["played_at"], 1e6)
+            .cast("int64", safe=False)
+            .cast("timestamp[us]"),
         }
     )
-    games = _cast(games, "played_at", pa.timestamp("us"))
     games, seats = _with_seats(games, shard, key)
 
     events = batch.events()
@@ -68,8 +70,8 @@ def from_games(batch: Batch, key: str) -> Tables:
         "games": games,
         "seats": seats,
         "plays": plays,
-        "hints": _in_context(hint, games, seats),
-        "discards": _in_context(_columns(events.discards), games, seats),
+        "hints": _in_context(hint, games, seats, ["actor"]),
+        "discards": _in_context(_columns(events.discards), games, seats, ["actor"]),
     }
 
 
@@ -113,6 +115,7 @@ def from_records(records: pa.Table, key: str) -> Tables:
     return {"games": games, "seats": seats, "plays": plays}
 
 
+@lru_cache(maxsize=1 << 16)
 def alias_of(player: str, key: str) -> str:
     """A keyed hash: without the key, trying every account name does not reverse it."""
     return "person-" + hmac.digest(key.encode(), player.encode(), "sha256").hex()[:12]
@@ -181,9 +184,11 @@ def _first_seats(games: pa.Table) -> np.ndarray:
     return np.asarray(n_players.cumsum() - n_players)
 
 
-def _in_context(moves: dict[str, pa.Array], games: pa.Table, seats: pa.Table) -> pa.Table:
+def _in_context(
+    moves: dict[str, pa.Array], games: pa.Table, seats: pa.Table, names: Sequence[str] = _CONTEXT
+) -> pa.Table:
     movers = _first_seats(games)[moves["game"].to_numpy()] + moves["seat"].to_numpy()
-    return pa.table(moves | {name: seats[name].take(movers) for name in _CONTEXT})
+    return pa.table(moves | {name: seats[name].take(movers) for name in names})
 
 
 def _columns(rows: np.ndarray, names: Iterable[str] | None = None) -> dict[str, pa.Array]:
@@ -199,10 +204,6 @@ def _columns(rows: np.ndarray, names: Iterable[str] | None = None) -> dict[str, 
 
 def _labels(codes: np.ndarray | pa.Array, labels: Sequence[str]) -> pa.Array:
     return pa.DictionaryArray.from_arrays(pa.array(codes), pa.array(labels))
-
-
-def _cast(table: pa.Table, name: str, kind: pa.DataType) -> pa.Table:
-    return table.set_column(table.column_names.index(name), name, table[name].cast(kind))
 
 
 @lru_cache

@@ -16,6 +16,14 @@ from cgap.store.lake import ADDED, GAMES, RECORDS, Lake, Manifest, Shard, put_in
 
 # 15 digits survive spreadsheets and JSON readers, which keep numbers as doubles.
 _N_GAME_IDS = 10**15
+# DuckDB appends in order no faster on several threads, which the workers can use instead. And
+# labels repeat, so trying other ways to compress them is wasted time.
+_FOR_APPENDING = """
+    set threads = 1;
+    set force_compression = 'dictionary';
+    set disabled_compression_methods = 'alp,alprd';
+    set enable_progress_bar = false;
+"""
 
 
 class Draft:
@@ -28,12 +36,17 @@ class Draft:
             shutil.copyfile(lake.store / database.FILE, self._path)
         elif lake.manifest().shards:
             print("cgap: rebuilding the database from the lake.", file=sys.stderr)
-        self.connection = duckdb.connect(self._path, config={"memory_limit": database.MEMORY_LIMIT})
-        self.connection.execute("set enable_progress_bar = false")
+        self.connection = duckdb.connect(
+            config={"memory_limit": database.MEMORY_LIMIT, "temp_directory": str(scratch / "spill")}
+        )
+        # A draft that is not finished is thrown away, so it needs no log.
+        self.connection.execute(
+            f"attach {quote(str(self._path))} as cgap (recovery_mode 'no_wal_writes'); use cgap"
+        )
+        self.connection.execute(_FOR_APPENDING)
+        self.connection.begin()
         if not is_copy:
-            self.connection.begin()
             catalog.install(self.connection)
-            self.connection.commit()
 
     def _is_reusable(self) -> bool:
         try:
@@ -126,6 +139,8 @@ class Draft:
 
     def finish(self, manifest: Manifest) -> None:
         """Refresh what depends on whole datasets, and close the file."""
+        self.connection.commit()
+        self.connection.execute("reset threads")
         if self._changed - {None}:
             self.connection.execute("delete from screened_seats")
             self.connection.execute("insert into screened_seats by name from bot_screen")

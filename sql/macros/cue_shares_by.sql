@@ -2,30 +2,30 @@
 -- Grain:    one row per cue and combination of the columns that dims names.
 -- version: 1
 create macro cue_shares_by(tbl, dims) as table
-with per_game as (
-    select
-        columns(dims),
-        game_id,
-        count(*) as denominator,
-        sum(p_loss - is_loss::integer) filter (cue = 'known_safe') as known_safe,
-        sum(p_loss - is_loss::integer) filter (cue = 'focus') as focus,
-        sum(p_loss - is_loss::integer) filter (cue = 'just_touched') as just_touched,
-        sum(p_loss - is_loss::integer) filter (cue = 'touched_earlier') as touched_earlier,
-        sum(p_loss - is_loss::integer) filter (cue = 'newest_untouched') as newest_untouched,
-        sum(p_loss - is_loss::integer) filter (cue = 'other_untouched') as other_untouched
-    from query_table(tbl)
-    where cue is not null
-    group by all
-),
+    with per_game as (
+        select
+            columns(dims),
+            game_id,
+            count(*) as denominator,
+            sum(p_loss - is_loss::integer) filter (cue = 'known_safe') as known_safe,
+            sum(p_loss - is_loss::integer) filter (cue = 'focus') as focus,
+            sum(p_loss - is_loss::integer) filter (cue = 'just_touched') as just_touched,
+            sum(p_loss - is_loss::integer) filter (cue = 'touched_earlier') as touched_earlier,
+            sum(p_loss - is_loss::integer) filter (cue = 'newest_untouched') as newest_untouched,
+            sum(p_loss - is_loss::integer) filter (cue = 'other_untouched') as other_untouched
+        from query_table(tbl)
+        where cue is not null
+        group by all
+    ),
 
--- A game without a cue still counts towards that cue's denominator.
-per_cue as (
-    select * replace (coalesce(numerator, 0) as numerator)
-    from per_game
-    unpivot include nulls (numerator for cue in (
-        known_safe, focus, just_touched, touched_earlier, newest_untouched, other_untouched
-    ))
-)
+    -- A game without a cue still counts towards that cue's denominator.
+    per_cue as (
+        select * replace (coalesce(numerator, 0) as numerator)
+        from per_game
+        unpivot include nulls (numerator for cue in (
+            known_safe, focus, just_touched, touched_earlier, newest_untouched, other_untouched
+        ))
+    )
 
-select columns(dims), cue, weight::bigint as n_all_plays, estimate as gap_share, ci_low, ci_high
-from ratio_by('per_cue', list_append(dims, 'cue'));
+    select columns(dims), cue, weight::bigint as n_all_plays, estimate as gap_share, ci_low, ci_high
+    from ratio_by('per_cue', list_append(dims, 'cue'));

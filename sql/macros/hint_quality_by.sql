@@ -3,28 +3,28 @@
 -- Caveat:   playability pools cards; the two disambiguations average over hints.
 -- version: 1
 create macro hint_quality_by(tbl, dims) as table
-with per_game as (
-    select
-        columns(dims),
-        game_id,
-        count(*) as game_hints,
-        ['disambiguation', 'disambiguation_touched', 'playability'] as measures,
-        [sum(disambiguation), sum(disambiguation_touched), sum(n_playable)] as totals,
-        [count(disambiguation), count(disambiguation_touched), sum(n_touched)] as sizes
-    from query_table(tbl)
-    group by all
-),
+    with per_game as (
+        select
+            columns(dims),
+            game_id,
+            count(*) as game_hints,
+            ['disambiguation', 'disambiguation_touched', 'playability'] as measures,
+            [sum(disambiguation), sum(disambiguation_touched), sum(n_playable)] as totals,
+            [count(disambiguation), count(disambiguation_touched), sum(n_touched)] as sizes
+        from query_table(tbl)
+        group by all
+    ),
 
-measured as (
-    select
-        columns(dims),
-        game_id,
-        unnest(measures) as measure,
-        unnest(totals) as numerator,
-        unnest(sizes) as denominator
-    from per_game
-)
+    measured as (
+        select
+            columns(dims),
+            game_id,
+            unnest(measures) as measure,
+            unnest(totals) as numerator,
+            unnest(sizes) as denominator
+        from per_game
+    )
 
-select columns(dims), measure, weight::bigint as n, estimate, ci_low, ci_high
-from ratio_by('measured', list_append(dims, 'measure'))
-order by all;
+    select columns(dims), measure, weight::bigint as n, estimate, ci_low, ci_high
+    from ratio_by('measured', list_append(dims, 'measure'))
+    order by all;

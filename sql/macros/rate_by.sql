@@ -2,8 +2,8 @@
 -- Grain:    one row per combination of the columns that dims names.
 -- version: 1
 create macro rate_by(tbl, dims) as table
-select
-    * exclude (ci_low, ci_high),
-    wilson_bound(estimate, se, weight, n_games, -1) as ci_low,
-    wilson_bound(estimate, se, weight, n_games, 1) as ci_high
-from ratio_by(tbl, dims);
+    select
+        * exclude (ci_low, ci_high),
+        wilson_bound(estimate, se, weight, n_games, -1) as ci_low,
+        wilson_bound(estimate, se, weight, n_games, 1) as ci_high
+    from ratio_by(tbl, dims);

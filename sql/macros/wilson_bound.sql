@@ -6,6 +6,6 @@ create macro wilson_bound(rate, se, n, n_clusters, side) as
 list_transform(
     [t_quantile(n_clusters) ** 2 * greatest(1 / n, se ** 2 / nullif(rate * (1 - rate), 0))],
     lambda k: case when se is not null then
-        round((rate + k / 2 + side * sqrt(k * rate * (1 - rate) + k * k / 4)) / (1 + k), 12)
+            round((rate + k / 2 + side * sqrt(k * rate * (1 - rate) + k * k / 4)) / (1 + k), 12)
     end
 )[1];

@@ -1,6 +1,7 @@
 -- Question: who played in which dataset, and was it against the panel named $1? Oldest first.
 with cast_lists as (
-    select seats.dataset, seats.actor, bool_or(games.source = $1) as is_panel, min(games.rowid) as age,
+    select
+        seats.dataset, seats.actor, bool_or(games.source = $1) as is_panel, min(games.rowid) as age,
         bool_or(seats.actor = seats.partner) as has_self_play
     from seats
     inner join games using (game_id)

@@ -1,7 +1,8 @@
 -- Question: what does the bootstrap resample? `selection` has the columns group_key, cluster,
---           person, p_loss and is_loss. Clusters with equal sums are listed once, with their number.
+--           person, p_loss and is_loss. Clusters with equal sums are listed once, with a count.
 with per_cluster as (
-    select group_key, cluster, count(*) as size, sum(p_loss) as risk, sum(is_loss::integer) as losses
+    select
+        group_key, cluster, count(*) as size, sum(p_loss) as risk, sum(is_loss::integer) as losses
     from selection
     group by all
 ),

@@ -2,5 +2,5 @@
 select *
 from games
 where (game_id::varchar = $1 or source_id = $1) and ($2::varchar is null or dataset = $2)
-order by game_id::varchar = $1 desc, dataset, game_id
+order by game_id::varchar = $1 desc, dataset, game_id asc
 limit 10;

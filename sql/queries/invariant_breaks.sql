@@ -5,4 +5,5 @@ where
     p_loss is null
     or p_loss = (not is_loss)::integer
     or (is_replayed and p_loss is distinct from p_life_loss(unseen, playable, hand, slot))
+order by dataset, game_id, turn
 limit 20;

@@ -5,7 +5,7 @@ with sampled as (
     select game_id
     from counted_games
     qualify row_number() over (partition by dataset, n_players, variant, setting order by game_id)
-    <= 5000
+        <= 5000
 )
 
 select

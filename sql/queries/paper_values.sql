@@ -17,7 +17,8 @@ spare_life_plays as (
 ),
 
 participants as (
-    select dataset, player, count(distinct game_id) as n_games, count(distinct partner) as n_partners
+    select
+        dataset, player, count(distinct game_id) as n_games, count(distinct partner) as n_partners
     from counted_plays
     where actor_kind = 'human' and player is not null
     group by all
@@ -90,7 +91,8 @@ results as (
     from participants
     group by all
     union all by name
-    select 'failure_categories' as analysis, subject || ' ' || category as subject, * exclude (subject)
+    select
+        'failure_categories' as analysis, subject || ' ' || category as subject, * exclude (subject)
     from failure_categories
     union all by name
     select 'score_summary' as analysis, measure as subject, * from score_summary
@@ -105,7 +107,7 @@ results as (
     select
         'learning_observations' as analysis, dataset,
         count(*) as n, count(distinct player) as n_people,
-        count(distinct (player, partner)) as n_trials
+        count(distinct player, partner) as n_trials
     from learning_observations
     group by all
     union all by name
@@ -125,7 +127,13 @@ results as (
     from (
         select games.*, any_value(n_players * hand_size) + count(*) as n_drawn
         from games
-        inner join (select game_id from plays union all select game_id from discards) using (game_id)
+        inner join
+            (
+                select game_id from plays
+                union all
+                select game_id from discards
+            )
+            using (game_id)
         where dataset = 'ah2ac2'
         group by all
     )

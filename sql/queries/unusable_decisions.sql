@@ -13,7 +13,7 @@ with judged as (
     from chosen_decisions
 )
 
-select cgap_row, unnest(fault), count(*) over () as n_rows
+select cgap_row, fault.role, fault.cell, fault.expected, count(*) over () as n_rows
 from judged
 where fault is not null
 order by cgap_row

@@ -1,14 +1,8 @@
 -- Holds: every chosen discard. A misplay is in plays.
--- Grain: one row per (game_id, turn).
+-- Grain: one row per (game_id, turn). counted_discards adds setting, partner and player.
 create table discards (
     dataset varchar,
-    n_players integer,
-    variant varchar,
-    setting varchar,
-    actor_kind varchar,
     actor varchar,
-    partner varchar,
-    player varchar,
     game_id bigint,
     turn integer,
     seat integer,
@@ -20,6 +14,5 @@ create table discards (
     tokens integer,
     deck_left integer,
     p_critical double,
-    is_critical boolean,
-    is_completed boolean
+    is_critical boolean
 );

@@ -1,14 +1,8 @@
 -- Holds: every hint. The actor is its sender.
--- Grain: one row per (game_id, turn).
+-- Grain: one row per (game_id, turn). counted_hints adds setting, partner and player.
 create table hints (
     dataset varchar,
-    n_players integer,
-    variant varchar,
-    setting varchar,
-    actor_kind varchar,
     actor varchar,
-    partner varchar,
-    player varchar,
     game_id bigint,
     turn integer,
     seat integer,
@@ -26,6 +20,5 @@ create table hints (
     p_focus_unplayable double,
     is_focus_unplayable boolean,
     next_action varchar,
-    is_next_loss boolean,
-    is_completed boolean
+    is_next_loss boolean
 );

@@ -29,5 +29,5 @@ create table plays (
     is_replayed boolean,
     unseen bigint,
     playable bigint,
-    hand bigint []
+    hand bigint[]
 );

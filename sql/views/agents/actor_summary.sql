@@ -48,9 +48,11 @@ own_plays as (
 ),
 
 measures as (
-    select * replace (weight::bigint as n) from ratio_by('ratios', within_dataset(['actor', 'measure']))
+    select * replace (weight::bigint as n)
+    from ratio_by('ratios', within_dataset(['actor', 'measure']))
     union all by name
-    select * replace (weight::bigint as n) from rate_by('losses', within_dataset(['actor', 'measure']))
+    select * replace (weight::bigint as n)
+    from rate_by('losses', within_dataset(['actor', 'measure']))
     union all by name
     select *, 'share of the ceiling' as measure, n_plays as n, ceiling_share as estimate
     from ceiling_by('own_plays', within_dataset(['actor']))

@@ -7,6 +7,10 @@ with partner_losses as materialized (
     select * from actor_loss where measure = 'Partner Loss' and actor_kind = 'agent'
 ),
 
+namesakes (actor, namesake) as (
+    values ('eger-outer', 'outer'), ('eger-intentional', 'internal')
+),
+
 counterparts as (
     select distinct actor as agent, actor, 'same algorithm' as pairing
     from partner_losses
@@ -14,8 +18,7 @@ counterparts as (
     union all
     select distinct actor as agent, namesake as actor, 'same name only' as pairing
     from partner_losses
-    inner join (values ('eger-outer', 'outer'), ('eger-intentional', 'internal'))
-        as namesakes (actor, namesake) using (actor)
+    inner join namesakes using (actor)
     where setting = 'human-ai'
 )
 

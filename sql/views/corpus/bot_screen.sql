@@ -30,7 +30,9 @@ pauses as (
     select
         dataset,
         player,
-        epoch(finished_at - lag(finished_at) over (partition by dataset, player order by finished_at))
+        epoch(
+            finished_at - lag(finished_at) over (partition by dataset, player order by finished_at)
+        )
             as seconds
     from histories
 ),
@@ -39,8 +41,10 @@ timings as (
     select
         dataset,
         player,
-        [median(seconds), min(seconds), countif(seconds <= 60) / count(*),
-            countif(seconds <= 120) / count(*)] as timing
+        [
+            median(seconds), min(seconds), countif(seconds <= 60) / count(*),
+            countif(seconds <= 120) / count(*)
+        ] as timing
     from pauses
     where seconds is not null
     group by dataset, player

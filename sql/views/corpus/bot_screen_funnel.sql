@@ -5,9 +5,9 @@ create view bot_screen_funnel as
 with steps as (
     select step, step_number
     from unnest([
-        'truncated game', 'known bot', 'bot partner', 'identical timing', 'version tag',
-        'left out by the source'
-    ]) with ordinality as listed (step, step_number)
+            'truncated game', 'known bot', 'bot partner', 'identical timing', 'version tag',
+            'left out by the source'
+        ]) with ordinality as listed (step, step_number)
 ),
 
 human_datasets as (

@@ -2,7 +2,9 @@
 -- Grain:    one row per (game_id, turn).
 -- version: 1
 create view counted_discards as
-select discards.*
+select
+    counted_seats.dataset, counted_seats.n_players, counted_seats.variant, counted_seats.setting,
+    counted_seats.actor_kind, counted_seats.actor, counted_seats.partner, counted_seats.player,
+    discards.* exclude (dataset, actor)
 from discards
-anti join screened_seats using (game_id, seat)
-where discards.is_completed;
+inner join counted_seats using (game_id, seat);

@@ -2,4 +2,9 @@
 -- Grain:    one row per (game_id, turn).
 -- version: 1
 create view counted_hints as
-select hints.* from hints anti join screened_seats using (game_id, seat) where hints.is_completed;
+select
+    counted_seats.dataset, counted_seats.n_players, counted_seats.variant, counted_seats.setting,
+    counted_seats.actor_kind, counted_seats.actor, counted_seats.partner, counted_seats.player,
+    hints.* exclude (dataset, actor)
+from hints
+inner join counted_seats using (game_id, seat);

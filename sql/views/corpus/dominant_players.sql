@@ -1,6 +1,6 @@
 -- Question: where did one person make over a quarter of a group's plays, and what is the gap
 --           without the two busiest?
--- Grain:    one row per such (dataset, n_players, variant, setting, partner); NULL for all partners.
+-- Grain:    one row per such (dataset, n_players, variant, setting, partner). NULL is any partner.
 -- version: 1
 create view dominant_players as
 with per_player as (
@@ -18,7 +18,8 @@ ranked as (
     select
         *,
         row_number() over (
-            partition by dataset, n_players, variant, setting, partner order by n_plays desc, player
+            partition by dataset, n_players, variant, setting, partner
+            order by n_plays desc, player asc
         ) as place
     from per_player
 )

@@ -27,10 +27,14 @@ changes as (
         -- Each loss's part in the difference of two means, so that games can be the clusters.
         avg(gap_after) over partner_losses - avg(gap_before) over partner_losses
         + count(*) over partner_losses * (
-            coalesce((gap_after - avg(gap_after) over partner_losses)
-                / count(gap_after) over partner_losses, 0)
-            - coalesce((gap_before - avg(gap_before) over partner_losses)
-                / count(gap_before) over partner_losses, 0)
+            coalesce(
+                (gap_after - avg(gap_after) over partner_losses)
+                / count(gap_after) over partner_losses, 0
+            )
+            - coalesce(
+                (gap_before - avg(gap_before) over partner_losses)
+                / count(gap_before) over partner_losses, 0
+            )
         ) as unpaired
     from windows
     window partner_losses as (partition by dataset, n_players, variant, setting, partner)

@@ -7,7 +7,8 @@ with losses as (
     select
         dataset, n_players, variant, setting, game_id,
         case when setting = 'human-ai' and actor_kind = 'human' then 'humans with ' || partner
-            else actor end as subject,
+            else actor
+        end as subject,
         case
             when lives = 1 then 'desperate'
             when n_hints = 0 and p_loss > 0.5 then 'blind'

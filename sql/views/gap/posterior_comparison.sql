@@ -18,8 +18,10 @@ cells as (
 
 risks as (
     select
-        { 'dataset': dataset, 'n_players': n_players, 'variant': variant, 'setting': setting,
-            'actor_kind': actor_kind, 'is_joint': posterior = 'p_loss' } as curve,
+        {
+            'dataset': dataset, 'n_players': n_players, 'variant': variant, 'setting': setting,
+            'actor_kind': actor_kind, 'is_joint': posterior = 'p_loss'
+        } as curve,
         risk, n_plays, n_losses
     from cells
     unpivot (risk for posterior in (p_loss, p_loss_per_card))

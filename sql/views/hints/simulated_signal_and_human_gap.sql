@@ -1,4 +1,4 @@
--- Question: does an agent's hint signal in games among agents foretell the gap humans reach with it?
+-- Question: does an agent's hint signal among agents foretell the gap that humans reach with it?
 -- Grain:    one row per agent and pair of an AI-AI and a human-AI dataset that it played in.
 -- Caveat:   exploratory. A few agents can fall in order by chance.
 -- version: 1
@@ -6,7 +6,7 @@ create view simulated_signal_and_human_gap as
 select
     with_humans.dataset,
     among_agents.dataset as simulated_dataset,
-    n_players, variant, among_agents.actor,
+    n_players, variant, with_humans.setting, among_agents.actor,
     among_agents.n_hints,
     among_agents.signal,
     among_agents.ci_low as signal_ci_low,

@@ -14,10 +14,9 @@ compared as (
         case when suffix(printed, '%') or suffix(printed, 'pp') then 100 else 1 end as scale,
         regexp_extract(printed, '[-+0-9.e]+') as digits,
         digits::double / scale as published,
-        10 ** (
-            coalesce(try_cast(split_part(digits, 'e', 2) as integer), 0)
-            - length(split_part(split_part(digits, 'e', 1), '.', 2))
-        ) / scale / 2 * 1.000001 as rounding,
+        length(split_part(split_part(digits, 'e', 1), '.', 2)) as n_decimals,
+        coalesce(try_cast(split_part(digits, 'e', 2) as integer), 0) as exponent,
+        10 ** (exponent - n_decimals) / scale / 2 * 1.000001 as rounding,
         paper_measurements.value as ours
     from figures
     left join paper_measurements using (dataset, analysis, subject, quantity)
@@ -25,6 +24,12 @@ compared as (
 
 select
     place, figure, dataset, printed, published, ours,
+    printf(
+        '%.'
+        || (n_decimals + (ours != round(ours))::integer)
+        || if(contains(digits, 'e'), 'e', 'f'),
+        ours * scale
+    ) || regexp_extract(printed, '%| pp') as ours_as_printed,
     case
         when ours is null then 'no_data'
         when abs(ours - published) <= rounding then 'match'
@@ -34,8 +39,10 @@ select
     end as verdict,
     case
         when verdict = 'explained' then explanation
-        when verdict = 'no_data' and place = 'Table A12' then 'Needs `cgap learn ' || dataset || '`.'
-        when verdict = 'no_data' then 'The store lacks a dataset that this needs.'
+        when
+            verdict = 'no_data' and place = 'Table A12'
+            then 'Needs `cgap learn ' || dataset || '`.'
+        when verdict = 'no_data' then 'Needs a dataset that is not here.'
     end as reason
 from compared
 order by figure_number;

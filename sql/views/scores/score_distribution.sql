@@ -17,6 +17,7 @@ select
     * exclude (n_games),
     case when band_top = 0 then '0' else (band_top - 4) || '–' || band_top end as score_band,
     n_games,
-    n_games / sum(n_games) over (partition by dataset, n_players, variant, setting, scoring) as share
+    n_games
+    / sum(n_games) over (partition by dataset, n_players, variant, setting, scoring) as share
 from banded
 order by all;

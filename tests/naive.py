@@ -1,0 +1,302 @@
+"""Hanabi and its posteriors, slowly and obviously. Shares no code with cgap.
+
+Games are hanab.live's JSON, as dictionaries. A card is (suit, rank).
+"""
+
+import random
+from collections import Counter
+from fractions import Fraction
+from itertools import permutations
+
+PLAY, DISCARD, COLOUR, RANK = range(4)
+
+
+class Variant:
+    """`touches(kind, value, card)` says whether a hint points at a card."""
+
+    def __init__(self, name, n_suits, n_colours, touches=None, dark=(), ranks=(1, 2, 3, 4, 5)):
+        self.name, self.n_suits = name, n_suits
+        self.hints = [(COLOUR, c) for c in range(n_colours)] + [(RANK, r) for r in ranks]
+        self.touches = touches or plain_touch
+        self.cards = [
+            (suit, rank)
+            for suit in range(n_suits)
+            for rank in ((1, 2, 3, 4, 5) if suit in dark else (1, 1, 1, 2, 2, 3, 3, 4, 4, 5))
+        ]
+
+
+def plain_touch(kind, value, card):
+    return card[kind == RANK] == value
+
+
+def _rainbow(kind, value, card):
+    return (kind == COLOUR and card[0] == 5) or plain_touch(kind, value, card)
+
+
+def _pink_ones_and_null(kind, value, card):
+    return card[0] != 3 and ((kind == RANK and card[1] == 1) or plain_touch(kind, value, card))
+
+
+def _dark_prism(kind, value, card):
+    if kind == COLOUR and card[0] == 4:
+        return value == (card[1] - 1) % 4
+    return plain_touch(kind, value, card)
+
+
+def _deceptive_fives(kind, value, card):
+    if kind == RANK and card[1] == 5:
+        return value == card[0] % 4 + 1
+    return plain_touch(kind, value, card)
+
+
+STANDARD = Variant("No Variant", 5, 5)
+VARIANTS = {
+    variant.name: variant
+    for variant in (
+        STANDARD,
+        Variant("3 Suits", 3, 3),
+        Variant("Rainbow (6 Suits)", 6, 5, _rainbow),
+        Variant("Black (5 Suits)", 5, 5, dark=[4]),
+        Variant("Pink-Ones & Null (4 Suits)", 4, 3, _pink_ones_and_null, ranks=(2, 3, 4, 5)),
+        Variant("Dark Prism (5 Suits)", 5, 4, _dark_prism, dark=[4]),
+        Variant("Deceptive-Fives (5 Suits)", 5, 5, _deceptive_fives, ranks=(1, 2, 3, 4)),
+    )
+}
+
+
+def brute_force(unseen, wanted, hand, slot):
+    """Deal every hand. `unseen` and `wanted` are sets of cards, and `hand` a set for each slot."""
+    fits = [
+        deal
+        for deal in permutations(unseen, len(hand))
+        if all(card in allowed for card, allowed in zip(deal, hand, strict=True))
+    ]
+    return Fraction(sum(deal[slot] in wanted for deal in fits), len(fits)) if fits else None
+
+
+def joint_chance(unseen, wanted, hand, slot):
+    """The same for a real position, where `unseen` counts copies: try every identity."""
+    # A slot that hints say nothing about takes whatever is left, and cancels out.
+    others = [allowed for i, allowed in enumerate(hand) if i != slot and not set(unseen) <= allowed]
+    remembered = {}
+
+    def ways(taken):
+        if len(taken) > len(others):
+            return 1
+        key = tuple(sorted(taken))
+        if key not in remembered:
+            left = ((card, unseen[card] - taken.count(card)) for card in others[len(taken) - 1])
+            remembered[key] = sum(n * ways((*taken, card)) for card, n in left if n > 0)
+        return remembered[key]
+
+    weights = {card: unseen[card] * ways((card,)) for card in hand[slot] if unseen[card]}
+    return Fraction(sum(n for card, n in weights.items() if card in wanted), sum(weights.values()))
+
+
+class Table:
+    def __init__(self, game):
+        self.options = options = game.get("options", {})
+        self.variant = VARIANTS[options.get("variant", "No Variant")]
+        self.deck = [(card["suitIndex"], card["rank"]) for card in game["deck"]]
+        self.n = len(game["players"])
+        size = {2: 5, 3: 5, 4: 4, 5: 4, 6: 3}[self.n]
+        size += options.get("oneExtraCard", 0) - options.get("oneLessCard", 0)
+        self.hands = [list(range(seat * size, (seat + 1) * size)) for seat in range(self.n)]
+        self.drawn = self.n * size
+        self.allowed = [set(self.deck) for _ in self.deck]
+        self.touched_on = [[] for _ in self.deck]
+        self.focused_on = [[] for _ in self.deck]
+        self.stacks, self.discards = [0] * self.variant.n_suits, []
+        self.lives, self.tokens, self.turn, self.turns_left = 3, 8, 0, None
+
+    @property
+    def seat(self):
+        return (self.options.get("startingPlayer", 0) + self.turn) % self.n
+
+    @property
+    def is_over(self):
+        return self.lives == 0 or min(self.stacks) == 5 or self.turns_left == 0
+
+    def playable(self):
+        return {(suit, height + 1) for suit, height in enumerate(self.stacks)}
+
+    def critical(self):
+        left = Counter(self.deck) - Counter(self.discards)
+        return {
+            (suit, rank)
+            for (suit, rank), n in left.items()
+            if n == 1
+            and rank > self.stacks[suit]
+            and all(left[suit, lower] for lower in range(self.stacks[suit] + 1, rank))
+        }
+
+    def unseen(self, seat):
+        return Counter(self.deck[self.drawn :] + [self.deck[order] for order in self.hands[seat]])
+
+    def chance(self, seat, order, wanted):
+        orders = self.hands[seat] + [order] * (order not in self.hands[seat])
+        hand = [self.allowed[held] for held in orders]
+        return joint_chance(self.unseen(seat), wanted, hand, orders.index(order))
+
+    def touched(self, action):
+        hint = action["type"], action["value"]
+        return [
+            o for o in self.hands[action["target"]] if self.variant.touches(*hint, self.deck[o])
+        ]
+
+    def focus(self, touched):
+        fresh = [order for order in touched if not self.touched_on[order]]
+        return (fresh or touched or [None])[-1]
+
+    def legal_actions(self):
+        kinds = (PLAY, DISCARD) if self.tokens < 8 else (PLAY,)
+        actions = [
+            {"type": k, "target": o, "value": 0} for k in kinds for o in self.hands[self.seat]
+        ]
+        if self.options.get("deckPlays") and self.drawn == len(self.deck) - 1:
+            actions += [{"type": PLAY, "target": self.drawn, "value": 0}] * 20
+        hints = [
+            {"type": kind, "target": seat, "value": value}
+            for seat in range(self.n)
+            if seat != self.seat and self.tokens
+            for kind, value in self.variant.hints
+        ]
+        return actions + [h for h in hints if self.touched(h) or self.options.get("emptyClues")]
+
+    def apply(self, action):
+        hand = self.hands[self.seat]
+        if self.turns_left:
+            self.turns_left -= 1
+        if action["type"] >= COLOUR:
+            self._hint(action)
+            untouched = [order for order in hand if not self.touched_on[order]]
+            if self.options.get("cardCycle") and untouched:
+                hand.remove(untouched[0])
+                hand.append(untouched[0])
+        else:
+            self._spend(action["type"], self.deck[action["target"]])
+            if self.drawn < len(self.deck):
+                hand.append(self.drawn)
+                self.drawn += 1
+                if self.drawn == len(self.deck) and not self.options.get("allOrNothing"):
+                    self.turns_left = self.n
+            hand.remove(action["target"])
+        self.turn += 1
+
+    def _hint(self, action):
+        self.tokens -= 1
+        touched = self.touched(action)
+        if touched:
+            self.focused_on[self.focus(touched)].append(self.turn)
+        for order in self.hands[action["target"]]:
+            self.allowed[order] = {
+                card
+                for card in self.allowed[order]
+                if self.variant.touches(action["type"], action["value"], card) == (order in touched)
+            }
+            self.touched_on[order] += [self.turn] * (order in touched)
+
+    def _spend(self, kind, card):
+        if kind == PLAY and card in self.playable():
+            self.stacks[card[0]] += 1
+            self.tokens = min(8, self.tokens + (card[1] == 5))
+        else:
+            self.discards.append(card)
+            self.lives -= kind == PLAY
+            self.tokens = min(8, self.tokens + (kind == DISCARD))
+
+
+def describe(game):
+    """The rows that cgap should store for each play, hint and discard, and the final table."""
+    table, rows = Table(game), {"plays": [], "hints": [], "discards": []}
+    for action in game["actions"]:
+        row = {"turn": table.turn, "seat": table.seat, "lives": table.lives, "tokens": table.tokens}
+        row["deck_left"] = len(table.deck) - table.drawn
+        name = ("plays", "discards", "hints", "hints")[action["type"]]
+        for hint in rows["hints"]:
+            if hint["receiver"] == table.seat and hint["next_action"] is None:
+                hint["next_action"] = name[:-1]
+        if name == "hints":
+            row |= _give_hint(table, action)
+        else:
+            row |= (_play if name == "plays" else _discard)(table, action["target"])
+            table.apply(action)
+        rows[name].append(row)
+    return rows, table
+
+
+def _play(table, order):
+    hand, unseen = table.hands[table.seat], table.unseen(table.seat)
+    unplayable = set(table.deck) - table.playable()
+    p_loss = table.chance(table.seat, order, unplayable)
+    recent = set(range(table.turn - table.n + 1, table.turn))
+    cues = {
+        "known_safe": p_loss == 0,
+        "focus": recent & set(table.focused_on[order]),
+        "just_touched": recent & set(table.touched_on[order]),
+        "touched_earlier": table.touched_on[order],
+        "newest_untouched": [o for o in hand if not table.touched_on[o]][-1:] == [order],
+        "other_untouched": True,
+    }
+    return {
+        "slot": hand.index(order) if order in hand else len(hand),
+        "suit": table.deck[order][0],
+        "rank": table.deck[order][1],
+        "n_hints": len(table.touched_on[order]),
+        "p_loss": float(p_loss),
+        "p_loss_per_card": float(joint_chance(unseen, unplayable, [table.allowed[order]], 0)),
+        "is_loss": table.deck[order] in unplayable,
+        "cue": next(cue for cue, fits in cues.items() if fits),
+    }
+
+
+def _discard(table, order):
+    return {
+        "slot": table.hands[table.seat].index(order),
+        "p_critical": float(table.chance(table.seat, order, table.critical())),
+        "is_critical": table.deck[order] in table.critical(),
+    }
+
+
+def _give_hint(table, action):
+    receiver, touched = action["target"], table.touched(action)
+    focus, unplayable = table.focus(touched), set(table.deck) - table.playable()
+
+    def candidates():
+        unseen = set(table.unseen(receiver))
+        return [
+            sum(len(table.allowed[o] & unseen) for o in os)
+            for os in (table.hands[receiver], touched)
+        ]
+
+    before = candidates()
+    table.apply(action)
+    removed = [(b - a) / b if b else None for b, a in zip(before, candidates(), strict=True)]
+    return {
+        "receiver": receiver,
+        "next_action": None,
+        "n_touched": len(touched),
+        "n_playable": sum(table.deck[order] not in unplayable for order in touched),
+        "disambiguation": removed[0],
+        "disambiguation_touched": removed[1],
+        "p_focus_unplayable": float(table.chance(receiver, focus, unplayable)) if touched else None,
+        "is_focus_unplayable": table.deck[focus] in unplayable if touched else None,
+    }
+
+
+def random_game(seed, players=("Ann", "Bob"), options=None, slips=0.05):
+    """A legal game whose players peek at their cards, so that it lasts, but sometimes slip."""
+    rng, options = random.Random(seed), options or {}
+    cards = list(VARIANTS[options.get("variant", "No Variant")].cards)
+    rng.shuffle(cards)
+    deck = [{"suitIndex": suit, "rank": rank} for suit, rank in cards]
+    game = {"id": seed, "players": list(players), "options": options, "deck": deck, "actions": []}
+    table = Table(game)
+    while not table.is_over and (legal := table.legal_actions()):
+        plays = [action for action in legal if action["type"] == PLAY]
+        good = [action for action in plays if table.deck[action["target"]] in table.playable()]
+        others = [action for action in legal if action["type"] != PLAY]
+        pool = plays if rng.random() < slips else good if rng.random() < 0.7 else others
+        game["actions"].append(rng.choice(pool or others or legal))
+        table.apply(game["actions"][-1])
+    return game

@@ -1,0 +1,48 @@
+"""A real Dask scheduler with two worker processes, on loopback."""
+
+import os
+import signal
+
+from distributed import LocalCluster
+from helpers import tuples, write_lines
+from naive import random_game
+
+import cgap
+from cgap.ingest import formats, json_records
+from cgap.store import loading
+
+
+def all_rows(store):
+    return [
+        tuples(f"from {table} order by all", store)
+        for table in ("games", "plays", "hints", "discards", "rejects")
+    ]
+
+
+def test_a_cluster_gives_the_local_rows_even_if_a_worker_is_killed(monkeypatch):
+    games = [random_game(seed) for seed in range(20)]
+    path = write_lines(
+        [games[n % 20] | {"id": n % 350} for n in range(400)] + [games[0] | {"deck": []}]
+    )
+    for module in (formats, json_records):
+        monkeypatch.setattr(module, "PIECE_BYTES", 60_000)
+    cgap.ingest_logs(path, "logs", store="local")
+    cgap.simulate(["iggi", "flawed"], games=50, dataset="simulated", store="local")
+
+    publish, killed = loading._publish, []
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+
+        def publish_and_kill(*arguments):
+            if not killed:
+                killed.append(next(iter(cluster.workers.values())).pid)
+                os.kill(killed[0], signal.SIGKILL)
+            publish(*arguments)
+
+        monkeypatch.setattr(loading, "_publish", publish_and_kill)
+        on_cluster = {"store": "remote", "scheduler": cluster.scheduler_address}
+        cgap.ingest_logs(path, "logs", **on_cluster)
+        cgap.simulate(["iggi", "flawed"], games=50, dataset="simulated", **on_cluster)
+    assert killed
+    assert all_rows("remote") == all_rows("local")
