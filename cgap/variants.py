@@ -121,7 +121,7 @@ class Variant:
 @lru_cache(maxsize=4096)
 def variant_named(name: str) -> Variant:
     """Return the variant that hanab.live calls `name`, in any letter case."""
-    title = name.strip().title()
+    title = " ".join(name.split()).title()
     if title in (STANDARD_VARIANT, "5 Suits"):
         return Variant(STANDARD_VARIANT, _plain(5))
     if plain := re.fullmatch(r"([346]) Suits", title):

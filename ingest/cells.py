@@ -1,6 +1,7 @@
 """Give a column of text its type. Where two readings would give different values, refuse."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, time
@@ -14,12 +15,13 @@ from cgap.ingest.delimited import TextTable
 
 # These mean "no value" in a column of numbers, dates or truths. In one of text they are text.
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\u2013", "\u2014", "."}
+_MISSING |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 # Columns that are text in the store, and so must be text to be joined.
 _IDS = {"dataset", "source_id", "player", "actor", "partner"}
-_GAPS = " '\u2019\u00a0\u202f"
+_GAPS = " '\u2019"
 _NUMBERS = {
     mark: re.compile(
-        rf"[-+\u2212]?(?:(?:0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{grouping}{_GAPS}]\d{{3}})+)"
+        rf"[-+]?(?:(?:0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{grouping}{_GAPS}]\d{{3}})+)"
         rf"(?:\{mark}\d+)?|\{mark}\d+)(?:[eE][-+]?\d{{1,3}})?(?:\s?%)?",
         re.ASCII,
     )
@@ -112,10 +114,13 @@ def _choose(
 
 
 def _number(cell: str, mark: str) -> int | float:
+    cell = unicodedata.normalize("NFKC", cell).replace("\u2212", "-")
+    # Spreadsheets may write -5 as (5) or 5-.
+    cell = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", cell)
     # Leading zeros do not match: 007 is an id, and stays text.
-    if not _NUMBERS[mark].fullmatch(cell.replace("\u00a0", " ")):
+    if not _NUMBERS[mark].fullmatch(cell):
         raise ValueError(cell)
-    plain = re.sub(rf"[^-\deE\{mark}]", "", cell.replace("\u2212", "-")).replace(mark, ".")
+    plain = re.sub(rf"[^-\deE\{mark}]", "", cell).replace(mark, ".")
     if cell.endswith("%"):
         return float(Decimal(plain) / 100)
     if plain.lstrip("-").isdigit():

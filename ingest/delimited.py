@@ -12,6 +12,9 @@ from cgap.ingest.reader import File
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 200
+# A row of units under the header, and one of totals at the foot, are not data.
+_UNIT = re.compile(r"(?!n/?a$|nan$|null$|-$)\D{1,12}", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,10 @@ def table_of_rows(numbered: list[tuple[int, list[str]]], separator: str) -> Text
     (_, header), *body = numbered[_count_titles([row for _, row in numbered[:_SAMPLE_ROWS]]) :]
     # Files joined end to end repeat their header.
     body = [(line, row) for line, row in body if row != header]
+    if len(body) > 1 and _is_units(body[0][1], body[1][1]):
+        del body[0]
+    if len(body) > 1 and _TOTAL.fullmatch(next(filter(None, body[-1][1]))):
+        del body[-1]
     n_named = _used_width(header)
     for line, row in body:
         if len(row) < n_named or any(row[len(header) :]):
@@ -70,11 +77,23 @@ def table_of_rows(numbered: list[tuple[int, list[str]]], separator: str) -> Text
     return TextTable([header[place] for place in kept], rows, [line for line, _ in body], separator)
 
 
+def _is_units(row: list[str], next_row: list[str]) -> bool:
+    """Whether a row has only short words above numbers, and nothing in its other cells."""
+    filled = [(cell, below) for cell, below in zip(row, next_row, strict=False) if cell]
+    return len(filled) < len(row) and all(
+        _UNIT.fullmatch(cell) and re.fullmatch(r"[-+]?[\d., ]+", below) for cell, below in filled
+    )
+
+
+def tidy(cell: str) -> str:
+    return cell.replace("\u00a0", " ").strip()
+
+
 def _filled_rows(text: str, separator: str, is_strict: bool) -> Iterator[tuple[int, list[str]]]:
     stream = io.StringIO(text, newline="")
     reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=is_strict)
     for row in reader:
-        cells = [cell.strip() for cell in row]
+        cells = [tidy(cell) for cell in row]
         if any(cells):
             yield reader.line_num, cells
 

@@ -71,7 +71,8 @@ class _Export(_Heading, kw_only=True):
     end_condition: int | None = None
 
 
-_decode_export = msgspec.json.Decoder(_Export).decode
+# Not strict: a data frame writes 3 as 3.0. A rank of 2.5 is still refused.
+_decode_export = msgspec.json.Decoder(_Export, strict=False).decode
 _decode_heading = msgspec.json.Decoder(_Heading).decode
 
 

@@ -13,7 +13,7 @@ from cgap.ingest.move_numbers import decode_card, decode_moves
 from cgap.ingest.reader import File, Reader, folder_of
 
 _DECKS = re.compile(rb'\s*\[\s*\{.{0,500}?"deck"\s*:\s*\[\s*"[A-Za-z]\d"', re.DOTALL)
-_ACTIONS = re.compile(rb"\s*\[\s*\[\s*\d+\s*[,\]]")
+_ACTIONS = re.compile(rb"\s*\[\s*\[\s*\d+(?:\.0)?\s*[,\]]")
 _SCORES = re.compile(rb'(?:[^\d\n]*\n){0,5}\s*"?\d+"? *[,;\t|] *"?\d+"?\s*(?:\n|\r|$)')
 _NO_OP = 20
 
@@ -62,7 +62,7 @@ def _items(file: File) -> list[msgspec.Raw]:
 def _translate(source_id: str, raw_deck: Any, raw_numbers: Any, score: int | None) -> Game:
     try:
         deck = msgspec.json.decode(raw_deck, type=_Deck).deck
-        numbers = msgspec.json.decode(raw_numbers, type=list[int])
+        numbers = msgspec.json.decode(raw_numbers, type=list[int], strict=False)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise Unreadable(f"not a deck and a list of move numbers: {error}") from error
     while numbers and numbers[-1] == _NO_OP:

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from cgap.errors import Unreadable
 from cgap.ingest.cells import Conventions, typed_table
-from cgap.ingest.delimited import TextTable, parse_table, table_of_rows
+from cgap.ingest.delimited import TextTable, parse_table, table_of_rows, tidy
 from cgap.ingest.reader import MAX_WHOLE_FILE
 
 MAX_UNPACKED = 4 * MAX_WHOLE_FILE
@@ -114,6 +114,8 @@ def _worksheet(content: bytes, name: str | None) -> TextTable:
         raise
     except Exception as error:  # openpyxl has no error class of its own.
         raise Unreadable(f"it is not an Excel workbook, or is damaged ({error})") from error
+    # A sheet with one column, beside one with more, is a note.
+    sheets = {t: rows for t, rows in sheets.items() if any(any(r[1:]) for _, r in rows)} or sheets
     if len(sheets) != 1:
         titles = ", ".join(workbook.sheetnames)
         raise Unreadable(f"{len(sheets)} of its sheets fit; choose one with --sheet: {titles}")
@@ -131,4 +133,4 @@ def _filled_rows(sheet: Any) -> list[tuple[int, list[str]]]:
 def _cell_text(cell: Any) -> str:
     if isinstance(cell.value, int) and re.fullmatch("00+", cell.number_format):
         return str(cell.value).zfill(len(cell.number_format))  # An id, shown with leading zeros.
-    return "" if cell.value is None else str(cell.value).strip()
+    return "" if cell.value is None else tidy(str(cell.value))

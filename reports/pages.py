@@ -55,7 +55,7 @@ def number(value: Any, unit: str = PLAIN) -> str:
     elif value == int(value):
         text = f"{int(value):,}"
     else:
-        text = f"{value:,.2f}" if abs(value) >= 1 else f"{value:.3g}"
+        text = f"{value:,.2f}" if abs(value) >= 1 else f"{value:#.3g}"
     return text.replace("-", "−", text.startswith("-"))
 
 

@@ -256,3 +256,9 @@ def test_the_exit_status_says_whether_anything_could_be_done():
     run("ingest", write_lines([bad], "bad.jsonl"), "--dataset", "d", status=1)
     assert "nowhere" in run("ingest", "nowhere", "--dataset", "d", status=1).stderr
     run("ingest", "bad.jsonl", status=2)
+
+
+def test_whole_numbers_may_be_written_with_a_point():
+    ingest(LINES, "clean")
+    assert ingest(re.sub(rb": (\d+)", rb": \1.0", LINES)).loaded == len(GAMES)
+    assert plays_of("test") == plays_of("clean")

@@ -47,8 +47,10 @@ def read(content, **conventions):
         "012\t\u22121,200.25\t3/1/2026\tFalse\ta, b\n013\t-\t\t\tNA",
         "code|dose|day|ok|note\n007|1,5|13/02/2026|true|é\n012|-1 200,25|01/03/2026|false|a, b\n"
         "013||||NA\n",
+        CLEAN.replace("note\n", "note\n,(mg),,,\n").replace("-1200.25", "(1200.25)") + "Total,1,,,",
+        CLEAN.replace("013,,", "013,#DIV/0!,").replace("1.5", "\uff11.5").replace(", ", ",\u00a0"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_sheet_as_people_save_it_gives_the_clean_table(content):
     assert read(content) == EXPECTED
@@ -59,10 +61,10 @@ def test_a_workbook_gives_the_clean_table():
     for row in (["Pilot study"], [], list(EXPECTED[0]), *(list(row.values()) for row in EXPECTED)):
         workbook.active.append(row)
     workbook.active["A4"], workbook.active["A4"].number_format = 7, "000"
-    workbook.create_sheet("empty")
+    workbook.create_sheet("empty").append(["Read me"])
     workbook.save("book.xlsx")
     assert read(Path("book.xlsx").read_bytes()) == EXPECTED
-    workbook["empty"].append(["a"])
+    workbook["empty"].append(["a", "b"])
     workbook.save("book.xlsx")
     with pytest.raises(cgap.CgapError, match="--sheet: Sheet, empty"):
         cgap.add("book.xlsx", "book")

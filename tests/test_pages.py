@@ -144,7 +144,7 @@ def test_the_viewer_steps_through_a_game_by_keyboard(open_page):
         assert page.inner_text(scene).startswith(heading)
     page.keyboard.press("p")
     assert page.inner_text(scene).startswith(f"Turn {plays[-1]['turn']}:")
-    assert f"risk {100 * plays[-1]['p_loss']:.1f}%" in page.inner_text(f"{scene} .marked")
+    assert f"risk\xa0{100 * plays[-1]['p_loss']:.0f}%" in page.inner_text(f"{scene} .marked")
     assert page.locator(".scene").count() == len(game["actions"]) + 1
     assert re.fullmatch(r"[●▲■◆★]\s\d\s[a-z]+", page.inner_text(f"{scene} .marked .card"))
     assert_sensible(page)

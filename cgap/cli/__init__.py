@@ -26,6 +26,7 @@ for _module in (loading, analysis, upkeep):
 
 
 def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         _run()
     except (click.Abort, KeyboardInterrupt):

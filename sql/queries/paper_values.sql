@@ -107,7 +107,7 @@ results as (
     select
         'learning_observations' as analysis, dataset,
         count(*) as n, count(distinct player) as n_people,
-        count(distinct player, partner) as n_trials
+        count(distinct [player, partner]) as n_trials
     from learning_observations
     group by all
     union all by name
