@@ -71,15 +71,21 @@ def read(files: Sequence[File]) -> Iterator[Item]:
         try:
             if has_columns(file.head(), _GAME_LIST):
                 for row in read_rows(file):
-                    key = (row["id"], row["ai"].lower(), row["deck"], row["score"])
+                    key = (row["id"].lower(), row["ai"].lower(), row["deck"], row["score"])
                     times[key].append(_unix_time(row["time"]))
             else:
                 yield Rows("surveys", _surveys(read_rows(file), participant))
         except (Unreadable, ValueError, KeyError) as error:
             yield file.reject(f"its rows cannot be read: {error}")
+    n_undated = 0
     for log in logs:
         game_id = _game_id(log)
-        yield log.attempt(game_id, _translate, log, participant.get(game_id, game_id), times)
+        game = log.attempt(game_id, _translate, log, participant.get(game_id, game_id), times)
+        n_undated += isinstance(game, Game) and game.played_at is None
+        yield game
+    for file in lists:
+        if n_undated and has_columns(file.head(), _GAME_LIST):
+            yield file.reject(f"it has no row for {n_undated} games, whose order is thus unknown")
 
 
 def _game_id(log: File) -> str:
@@ -171,8 +177,8 @@ def _shuffled_deck(seed: int) -> bytes:
 def _surveys(rows: list[dict[str, str]], participant: dict[str, str]) -> pa.Table:
     surveys = [
         {
-            "player": participant.get(row["id"], row["id"]),
-            "source_id": row["id"],
+            "player": participant.get(row["id"].lower(), row["id"].lower()),
+            "source_id": row["id"].lower(),
             "partner": f"eger-{row['ai'].lower()}",
             "age": row.get("age") or None,
             "is_gamer": {"yes": True, "no": False}.get(row.get("gamer", "").lower()),

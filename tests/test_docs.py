@@ -1,0 +1,67 @@
+"""The docs' commands and code run."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, rows, value
+
+import cgap
+from cgap.cli import cli
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def test_the_tutorial_runs():
+    Path("my_agent.py").write_text(blocks("agents.md", "python")[0])
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    script = ["bash", "-euo", "pipefail", "-c", "".join(blocks("tutorial.md", "sh"))]
+    result = subprocess.run(script, env=os.environ | {"PATH": path}, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    assert "the play succeeded" in result.stdout
+    assert {"game.html", "card.html", "card.json", "pilot.html"} <= {
+        p.name for p in Path().iterdir()
+    }
+    assert value("select gap from gap_by_actor where actor = 'my_agent:act'") > 0.05
+
+
+@pytest.mark.parametrize("query", blocks("queries.md", "sql"), ids=lambda query: query[:30])
+def test_each_sql_example_gives_rows(query, simulated_store):
+    assert rows(query, simulated_store)
+
+
+@pytest.mark.parametrize("code", blocks("queries.md", "python"), ids=lambda code: code[-30:])
+def test_each_python_example_gives_rows(code, simulated_store, monkeypatch):
+    monkeypatch.setenv("CGAP_STORE", str(simulated_store))
+    exec(code, names := {})
+    assert len(names["result"]) > 1
+
+
+def test_the_openspiel_recipe_gives_a_log_that_loads():
+    exec(blocks("logs.md", "python")[0], {})
+    assert cgap.ingest_logs("openspiel.txt", "recipe").loaded == 20
+
+
+def test_every_command_is_documented_and_every_documented_option_exists():
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    assert [name for name in cli.commands if f"cgap {name}" not in text] == []
+    for name, rest in re.findall(r"cgap (\w+) ([^`\n]*)", text):
+        if name in cli.commands:
+            known = {
+                flag for p in cli.commands[name].params for flag in (*p.opts, *p.secondary_opts)
+            }
+            assert set(re.findall(r"--[a-z-]+", rest)) <= known, (name, rest)
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page, target)
