@@ -65,13 +65,14 @@ class Unpacker:
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
         self._numbers = itertools.count()
+        # The names of the files on disk that have been opened.
+        self.opened: set[str] = set()
 
     def files(self, paths: Iterable[Path]) -> Iterator[File | Rejected]:
-        seen: set[Path] = set()
         for given in paths:
             for path in self._walk(given.resolve(), set()):
-                if path not in seen:
-                    seen.add(path)
+                if (name := _printable(str(path))) not in self.opened:
+                    self.opened.add(name)
                     yield from self._file_on_disk(path, is_named=not given.is_dir())
 
     def _walk(self, path: Path, visited: set[Path]) -> Iterator[Path]:
@@ -186,4 +187,4 @@ def _is_hidden(name: str) -> bool:
 
 
 def _printable(name: str) -> str:
-    return name.encode(errors="replace").decode()
+    return name.encode(errors="backslashreplace").decode()

@@ -262,3 +262,11 @@ def test_whole_numbers_may_be_written_with_a_point():
     ingest(LINES, "clean")
     assert ingest(re.sub(rb": (\d+)", rb": \1.0", LINES)).loaded == len(GAMES)
     assert plays_of("test") == plays_of("clean")
+
+
+def test_the_reject_of_a_damaged_archive_goes_away_once_it_is_mended():
+    ingest(zipped({"a.json": LINES})[:-30])
+    ingest(zipped({"a.json": LINES, "b.json": b""}))
+    assert value("select file from rejects").endswith("upload/b.json")
+    ingest(zipped({"a.json": LINES}))
+    assert value("select count(*) from rejects") == 0

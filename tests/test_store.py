@@ -129,11 +129,18 @@ def test_two_ingests_at_once_store_each_game_once():
     assert tuples(COUNTS) == [(35, 35)]
 
 
-def test_an_open_notebook_neither_blocks_an_ingest_nor_is_disturbed(earlier):
-    with duckdb.connect(STORE / "cgap.duckdb", read_only=True) as plain, cgap.connect() as ours:
-        run("ingest", "later.jsonl", "--dataset", "test")
-        assert plain.execute(COUNTS).fetchall() == ours.execute(COUNTS).fetchall() == [(5, 5)]
-        assert tuples(COUNTS) == [(35, 35)]
+@pytest.mark.parametrize("read_only", [True, False])
+def test_an_open_notebook_neither_blocks_an_ingest_nor_is_disturbed(earlier, read_only):
+    with duckdb.connect(STORE / "cgap.duckdb", read_only) as notebook:
+        assert "rebuilding" not in run("ingest", "later.jsonl", "--dataset", "test").stderr
+        assert notebook.execute(COUNTS).fetchall() == [(5, 5)]
+        assert "35,35" in run("sql", COUNTS, "--format", "csv").stdout
+
+
+def test_a_new_connection_sees_what_an_open_one_does_not(earlier):
+    with cgap.connect() as older:
+        cgap.ingest_logs("later.jsonl", "test")
+        assert (older.execute(COUNTS).fetchall(), tuples(COUNTS)) == ([(5, 5)], [(35, 35)])
 
 
 def test_connections_are_read_only(earlier):

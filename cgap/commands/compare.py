@@ -163,14 +163,14 @@ def _margin(cells: pd.DataFrame, is_a: pd.Series, fewest: int) -> tuple[float | 
     decks = cells["deck"].astype(str)
     clusterings = {"decks": decks}
     if cells["person"].notna().any():
-        clusterings["people"] = cells["person"].fillna("\0" + decks)
+        clusterings["people"] = cells["person"].fillna("\x1f" + decks)
     counts = {name: ids.groupby(is_a).nunique().min() for name, ids in clusterings.items()}
     unit, n_clusters = min(counts.items(), key=lambda item: item[1])
     if n_clusters < fewest:
         return None, f"no interval: a side has too few {unit} ({n_clusters}; it takes {fewest})"
     variances = [clustered_variance(cells, is_a, ids) for ids in clusterings.values()]
     if len(variances) == 2:
-        overlap = clustered_variance(cells, is_a, decks + "\0" + clusterings["people"])
+        overlap = clustered_variance(cells, is_a, decks + "\x1f" + clusterings["people"])
         variances.append(sum(variances) - overlap)
     # The two-way sum can come out below either of its parts, by chance alone.
     variance = max(0.0, *variances) * n_clusters / (n_clusters - 1)

@@ -58,10 +58,18 @@ def ingest_into(
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> Summary:
-    work = plan(Unpacker(writer.scratch).files(paths))
+    unpacker = Unpacker(writer.scratch)
+    work = plan(unpacker.files(paths))
     pool = Workers.choose(workers, scheduler, is_big=work.n_bytes > _BIG_INGEST)
     summary = load(
-        writer, dataset, work.jobs(), labels=labels, workers=pool, total=work.n_bytes, unit="B"
+        writer,
+        dataset,
+        work.jobs(),
+        labels=labels,
+        workers=pool,
+        total=work.n_bytes,
+        unit="B",
+        files=unpacker.opened,
     )
     summary.strays = work.strays
     return summary

@@ -131,7 +131,7 @@ def partner_tests(connection: duckdb.DuckDBPyConnection) -> list[Row]:
             for name, clusters in {
                 "z_game": cells["game_id"],
                 "z_player": cells["player"],
-                "z_separate_arms": cells["player"] + "\0" + cells["partner"],
+                "z_separate_arms": cells["player"] + "\x1f" + cells["partner"],
             }.items():
                 is_enough = (
                     clusters.notna().all() and clusters.groupby(is_first).nunique().min() >= fewest

@@ -31,11 +31,11 @@ class Draft:
         self._lake, self._path = lake, scratch / database.FILE
         self._fingerprints: dict[int, int] | None = None
         self._changed: set[str | None] = set()
-        is_copy = not is_from_scratch and self._is_reusable()
-        if is_copy:
-            shutil.copyfile(lake.store / database.FILE, self._path)
-        elif lake.manifest().shards:
-            print("cgap: rebuilding the database from the lake.", file=sys.stderr)
+        is_copy = not is_from_scratch and self._copy_current()
+        if not is_copy:
+            self._path.unlink(missing_ok=True)
+            if lake.manifest().shards:
+                print("cgap: rebuilding the database from the lake.", file=sys.stderr)
         self.connection = duckdb.connect(
             config={"memory_limit": database.MEMORY_LIMIT, "temp_directory": str(scratch / "spill")}
         )
@@ -48,11 +48,13 @@ class Draft:
         if not is_copy:
             catalog.install(self.connection)
 
-    def _is_reusable(self) -> bool:
+    def _copy_current(self) -> bool:
+        """Whether there is a copy to build on. Copying first works even if the file is locked."""
         try:
-            with database.attach(self._lake.store) as current:
-                state = database.state_of(current)
-        except duckdb.Error:
+            shutil.copyfile(self._lake.store / database.FILE, self._path)
+            with database.attach(self._path.parent) as copy:
+                state = database.state_of(copy)
+        except (FileNotFoundError, duckdb.Error):
             return False
         return state is not None and state[0] == catalog.code_digest()
 
@@ -156,6 +158,8 @@ class Draft:
         self.connection.close()
 
     def swap_in(self) -> None:
+        # A client that opened the old file for writing may have left its log, which fits no other.
+        (self._lake.store / f"{database.FILE}.wal").unlink(missing_ok=True)
         put_in_place(self._path, self._lake.store / database.FILE)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
+from pathlib import PurePath
 
 import msgspec
 import pyarrow as pa
@@ -69,11 +70,12 @@ def load(
     total: int | None = None,
     unit: str = " games",
     stops_at_reject: bool = False,
+    files: Iterable[str] = (),
 ) -> Summary:
     check_dataset_name(dataset)
     summary = Summary(dataset)
     destination = Destination(dataset, labels, writer.manifest.key, writer.scratch)
-    files_read: set[str] = set()
+    files_read = set(files)
     if stops_at_reject:
         jobs = takewhile(lambda _: not summary.rejects, jobs)
     with (
@@ -133,7 +135,12 @@ def _replace_rejects(
 ) -> None:
     """Reading a file again replaces its rejects, so a mended game stops counting as one."""
     earlier = writer.read("rejects", dataset)
-    rows = [row for row in earlier if row["file"] not in files_read]
+    # A member of an archive has the archive among its parents.
+    rows = [
+        row
+        for row in earlier
+        if files_read.isdisjoint((row["file"], *map(str, PurePath(row["file"]).parents)))
+    ]
     rows += [msgspec.structs.asdict(reject) for reject in rejects]
     if rows != earlier:
         writer.replace("rejects", dataset, pa.Table.from_pylist(rows, _REJECTS) if rows else None)
