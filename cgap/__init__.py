@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from cgap.commands.query import connect, ibis, query
     from cgap.commands.report import report
     from cgap.commands.simulate import simulate
-    from cgap.selection import Decisions
+    from cgap.selection.decisions import Decisions
 
 __version__ = "0.1.0"
 __all__ = [
@@ -35,7 +35,7 @@ __all__ = [
 
 # Where a name's module is not cgap.commands.NAME.
 _MODULES = {
-    "Decisions": "selection",
+    "Decisions": "selection.decisions",
     "ingest_logs": "commands.ingest",
     "view_game": "commands.explain",
     **dict.fromkeys(("connect", "ibis"), "commands.query"),

@@ -89,16 +89,20 @@ class Batch:
         return np.asarray(self.outcomes["fault"] == engine.LEGAL)
 
     def rejects(self) -> list[Rejected]:
-        games = to_games(self.games.filter(~self.is_legal))
+        illegal = self.games.filter(~self.is_legal)
+        games = zip(to_games(illegal), illegal["fingerprint"].to_pylist(), strict=True)
         outcomes = self.outcomes[~self.is_legal][["fault", "n_turns", "score", "score_lenient"]]
         return [
             Rejected(
                 file=game.file,
+                fingerprint=fingerprint,
                 source_id=game.source_id,
                 turn=None if fault in (engine.IMPOSSIBLE_DECK, engine.WRONG_SCORE) else turn,
                 reason=explain_fault(game, fault, turn, *scores),
             )
-            for game, (fault, turn, *scores) in zip(games, outcomes.tolist(), strict=True)
+            for (game, fingerprint), (fault, turn, *scores) in zip(
+                games, outcomes.tolist(), strict=True
+            )
         ]
 
     def events(self) -> Events:

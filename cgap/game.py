@@ -103,6 +103,8 @@ class Rejected(msgspec.Struct, kw_only=True, gc=False):
     source_id: str | None = None
     turn: int | None = None
     file: str = ""
+    # If the game was read far enough to have one.
+    fingerprint: int | None = None
 
     def __str__(self) -> str:
         game = "" if self.source_id is None else f", game {self.source_id}"

@@ -47,6 +47,11 @@ class Conventions:
     decimal: str | None = None
     date_order: str | None = None
     text: Sequence[str] = ()
+    header_line: int | None = None
+
+
+class TypedNumber(str):
+    """A workbook's own number, written with a point whatever its text cells use."""
 
 
 def typed_table(table: TextTable, conventions: Conventions) -> pa.Table:
@@ -60,16 +65,18 @@ def typed_table(table: TextTable, conventions: Conventions) -> pa.Table:
     ]
     numbers = [_readings(cells, ".,", _number) for cells in values]
     dates = [_readings(cells, list(_DATES), _moment) for cells in values]
-    decimal = conventions.decimal or _settled(numbers)
+    if table.separator == "," and any(readings.keys() == {"."} for readings in numbers):
+        # Beside decimal points, a quoted "0,1" is a list.
+        numbers = [{} if readings.keys() == {","} else readings for readings in numbers]
+    proven_mark = _settled(numbers)
     date_order = conventions.date_order or _settled(dates)
 
     arrays = []
     for place, cells in enumerate(columns):
-        # 1.234 is a decimal, unless semicolons suggest a spreadsheet that writes 1234 that way.
-        is_plain = table.separator != ";" and not any("," in cell for cell in values[place])
         reading = _truths(values[place])
+        mark = conventions.decimal or _likely_mark(values[place], table.separator, proven_mark)
         for options, choice, option in (
-            (numbers[place], decimal or ("." if is_plain else None), "--decimal . or --decimal ,"),
+            (numbers[place], mark, "--decimal . or --decimal ,"),
             (dates[place], date_order, "--date-order dmy or --date-order mdy"),
         ):
             if options and not reading:
@@ -97,6 +104,13 @@ def _settled(columns: Sequence[dict[str, Reading]]) -> str | None:
     return proven.pop() if len(proven) == 1 else None
 
 
+def _likely_mark(cells: Sequence[str], separator: str, proven: str | None) -> str | None:
+    """1.234 is a decimal, unless semicolons or other columns suggest that it may be 1234."""
+    if separator == ";" or any("," in cell for cell in cells):
+        return proven
+    return None if proven == "," else "."
+
+
 def _choose(
     readings: dict[str, Reading], choice: str | None, table: TextTable, place: int, option: str
 ) -> Reading:
@@ -114,6 +128,8 @@ def _choose(
 
 
 def _number(cell: str, mark: str) -> int | float:
+    if isinstance(cell, TypedNumber):
+        return float(cell)
     cell = unicodedata.normalize("NFKC", cell).replace("\u2212", "-")
     # Spreadsheets may write -5 as (5) or 5-.
     cell = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", cell)

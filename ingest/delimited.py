@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 from cgap.errors import Unreadable
 from cgap.ingest.reader import File
@@ -14,7 +14,11 @@ _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 200
 # A row of units under the header, and one of totals at the foot, are not data.
 _UNIT = re.compile(r"(?!n/?a$|nan$|null$|-$)\D{1,12}", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?[\d., ]+")
 _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
+_KNOWN_COLUMNS = {"dataset", "game_id", "source_id", "player"}
+
+NumberedRows = list[tuple[int, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,8 @@ class TextTable:
     # The line on which each row ends.
     lines: list[int]
     separator: str
+    # The lines of titles, units and totals.
+    left_out: list[int]
 
 
 def has_columns(head: bytes, names: Sequence[str]) -> bool:
@@ -42,28 +48,36 @@ def read_rows(file: File, required: Sequence[str] = ()) -> list[dict[str, str]]:
     return [dict(zip(header, row, strict=True)) for row in table.rows]
 
 
-def parse_table(text: str, separator: str | None = None) -> TextTable:
+def parse_table(text: str, header_line: int | None = None) -> TextTable:
     if declared := re.match(r'"?sep=(.)"?[\r\n]', text):
-        separator, text = separator or declared[1], text[declared.end() - 1 :]
-    separator = separator or max(_SEPARATORS, key=lambda candidate: _fit(text, candidate))
+        separator, text = declared[1], text[declared.end() - 1 :]
+    else:
+        separator = max(_SEPARATORS, key=lambda candidate: _fit(text, candidate))
     try:
         numbered = list(_filled_rows(text, separator, is_strict=True))
     except csv.Error as error:
         raise Unreadable(f"a quote is never closed, or a cell is too long ({error})") from error
-    return table_of_rows(numbered, separator)
+    return table_of_rows(numbered, separator, header_line)
 
 
-def table_of_rows(numbered: list[tuple[int, list[str]]], separator: str) -> TextTable:
-    """Find the header among rows that are not empty, and drop the columns that are."""
-    if not numbered:
+def table_of_rows(numbered: NumberedRows, separator: str, header_line: int | None) -> TextTable:
+    """Find the header among rows that are not empty, and drop the columns that are.
+
+    A stated `header_line` makes every row below it data.
+    """
+    if header_line:
+        n_titles = sum(line < header_line for line, _ in numbered)
+    else:
+        n_titles = _count_titles([row for _, row in numbered[:_SAMPLE_ROWS]]) if numbered else 0
+    if n_titles == len(numbered):
         raise Unreadable("the table is empty")
-    (_, header), *body = numbered[_count_titles([row for _, row in numbered[:_SAMPLE_ROWS]]) :]
+    left_out, ((_, header), *body) = numbered[:n_titles], numbered[n_titles:]
     # Files joined end to end repeat their header.
     body = [(line, row) for line, row in body if row != header]
-    if len(body) > 1 and _is_units(body[0][1], body[1][1]):
-        del body[0]
-    if len(body) > 1 and _TOTAL.fullmatch(next(filter(None, body[-1][1]))):
-        del body[-1]
+    if not header_line and len(body) > 1 and _is_units(body[0][1], body[1][1]):
+        left_out.append(body.pop(0))
+    if not header_line and len(body) > 1 and _TOTAL.fullmatch(next(filter(None, body[-1][1]))):
+        left_out.append(body.pop())
     n_named = _used_width(header)
     for line, row in body:
         if len(row) < n_named or any(row[len(header) :]):
@@ -74,19 +88,23 @@ def table_of_rows(numbered: list[tuple[int, list[str]]], separator: str) -> Text
     rows = [row + [""] * (len(header) - len(row)) for _, row in body]
     kept = [place for place, name in enumerate(header) if name or any(row[place] for row in rows)]
     rows = [[row[place] for place in kept] for row in rows]
-    return TextTable([header[place] for place in kept], rows, [line for line, _ in body], separator)
+    lines, skipped = ([line for line, _ in part] for part in (body, left_out))
+    return TextTable([header[place] for place in kept], rows, lines, separator, skipped)
 
 
 def _is_units(row: list[str], next_row: list[str]) -> bool:
-    """Whether a row has only short words above numbers, and nothing in its other cells."""
+    """Whether a row has only short words above numbers, and nothing in its first or other cells."""
     filled = [(cell, below) for cell, below in zip(row, next_row, strict=False) if cell]
-    return len(filled) < len(row) and all(
-        _UNIT.fullmatch(cell) and re.fullmatch(r"[-+]?[\d., ]+", below) for cell, below in filled
+    first = next(place for place, below in enumerate(next_row) if below)
+    return not any(row[: first + 1]) and all(
+        _UNIT.fullmatch(cell) and _NUMBER.fullmatch(below) for cell, below in filled
     )
 
 
 def tidy(cell: str) -> str:
-    return cell.replace("\u00a0", " ").strip()
+    cell = cell.replace("\u00a0", " ").strip()
+    # The apostrophe that keeps a spreadsheet from running text, as in cgap's own CSV.
+    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
 
 def _filled_rows(text: str, separator: str, is_strict: bool) -> Iterator[tuple[int, list[str]]]:
@@ -103,19 +121,30 @@ def _used_width(row: list[str]) -> int:
 
 
 def _count_titles(rows: list[list[str]]) -> int:
-    """The rows above the header: narrower than the table, or with only their first cell filled."""
+    """The rows above the header."""
     width = _usual_width(rows)
-    if width == 1:
+    if not _KNOWN_COLUMNS.isdisjoint(map(str.lower, rows[0])) and len(rows[0]) == width:
         return 0
-    # A row just one cell short may be a header that lacks a name, which is an error to report.
-    is_header = (len(row) >= width - 1 and not _is_lone_cell(row, rows) for row in rows)
-    return next((place for place, found in enumerate(is_header) if found), 0)
+    titles = takewhile(
+        lambda place: _is_title(rows[place], rows[place + 1 :], width), range(len(rows) - 1)
+    )
+    n_titles = sum(1 for _ in titles)
+    return n_titles if n_titles < min(20, len(rows) - 1) or len(rows[0]) < width else 0
 
 
-def _is_lone_cell(row: list[str], rows: list[list[str]]) -> bool:
-    """Whether only the table's first column is filled, in a table that has more."""
-    margin = min(next(place for place, cell in enumerate(other) if cell) for other in rows)
-    return _used_width(row) == margin + 1 < max(map(_used_width, rows))
+def _is_title(row: list[str], below: list[list[str]], width: int) -> bool:
+    """Whether a row has a few words where the rows below have a whole table."""
+    named = {place for place, cell in enumerate(row) if cell}
+    used = {place for other in below for place, cell in enumerate(other) if cell}
+    if len(used) <= 1:
+        return False
+    if len(row) < width - 1 or named == {min(used | named)}:
+        return True
+    # The next row must then look like a header, or this one is a header that lacks a name.
+    names = [cell.lower() for cell in below[0] if cell]
+    is_header_next = len(names) == len(used) and not any(_NUMBER.fullmatch(n) for n in names)
+    has_holes = len(named) <= 2 and bool(used - named - {min(used)})
+    return is_header_next and (has_holes or not _KNOWN_COLUMNS.isdisjoint(names))
 
 
 def _usual_width(rows: list[list[str]]) -> int:

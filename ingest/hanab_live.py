@@ -32,6 +32,7 @@ _BY_THE_RULES = (1, 2, 5, 8, 9)
 _WITHOUT_EFFECT = {"timed", "timeBase", "timePerTurn", "numPlayers", "maxPlayers", "tableName"}
 _BOT_TAG = b"[INFO: v"
 
+_Seats = Annotated[int, Meta(ge=0, le=63)]
 _SuitIndex = Annotated[int, Meta(ge=0, le=5)]
 
 
@@ -69,6 +70,8 @@ class _Export(_Heading, kw_only=True):
     first_player: int | None = None
     score: int | None = None
     end_condition: int | None = None
+    unnamed_seats: _Seats = 0
+    excluded_seats: _Seats = 0
 
 
 # Not strict: a data frame writes 3 as 3.0. A rank of 2.5 is still refused.
@@ -124,6 +127,8 @@ def _translate(source_id: str, export: _Export, mentions_clue: bool) -> Game:
     variant = variant_named(_variant(export)).name
     players: list[str | None] = [name or None for name in export.players or []]
     players = players or [None] * (export.player_count or 0)
+    if export.unnamed_seats:
+        players = [None if export.unnamed_seats >> s & 1 else p for s, p in enumerate(players)]
     if export.characters:
         raise Unreadable("the option detrimentalCharacters is not supported")
     actions = export.actions
@@ -151,6 +156,7 @@ def _translate(source_id: str, export: _Export, mentions_clue: bool) -> Game:
         moves=_moves(actions),
         start_seat=export.first_player or 0,
         is_terminated=is_terminated,
+        excluded_seats=export.excluded_seats,
         recorded_score=export.score,
         tagged_seats=_tagged_seats(bytes(export.notes)),
     )

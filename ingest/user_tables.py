@@ -3,7 +3,7 @@
 import io
 import json
 import re
-import zipfile
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,9 @@ import pyarrow.parquet as pq
 
 from cgap.errors import Unreadable
 from cgap.ingest.cells import Conventions, typed_table
-from cgap.ingest.delimited import TextTable, parse_table, table_of_rows, tidy
+from cgap.ingest.delimited import TextTable, parse_table, table_of_rows
 from cgap.ingest.reader import MAX_WHOLE_FILE
 
-MAX_UNPACKED = 4 * MAX_WHOLE_FILE
 MAX_CELLS = 50_000_000
 
 
@@ -29,7 +28,10 @@ def read_table(
     if content.startswith(b"PAR1"):
         return _parquet(content)
     if content.startswith(b"PK\x03\x04"):
-        return typed_table(_named(_worksheet(content, sheet)), conventions)
+        from cgap.ingest.workbooks import worksheet_rows
+
+        rows = worksheet_rows(content, sheet)
+        return _typed(table_of_rows(rows, "\t", conventions.header_line), conventions)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise Unreadable("it is an old or a locked Excel workbook; save it as .xlsx or CSV")
     try:
@@ -41,17 +43,21 @@ def read_table(
         ) from error
     if re.match(r'\s*(\[\s*[{\[\]]|\{\s*")', text):
         return _json(text)
-    return typed_table(_named(parse_table(text)), conventions)
+    return _typed(parse_table(text, conventions.header_line), conventions)
 
 
-def _named(table: TextTable) -> TextTable:
+def _typed(table: TextTable, conventions: Conventions) -> pa.Table:
     # pandas and R write their row names under an empty header.
     table.header[0] = table.header[0] or "row_name"
     if not all(table.header):
         raise Unreadable(
-            f"column {table.header.index('') + 1} has values but no name in the header"
+            f"column {table.header.index('') + 1} has values but no name in the header; "
+            "if the header is further down, give --header-line"
         )
-    return table
+    if table.left_out:
+        lines = ", ".join(map(str, table.left_out))
+        print(f"cgap: left out as titles, units or totals: line {lines}", file=sys.stderr)
+    return typed_table(table, conventions)
 
 
 def _parquet(content: bytes) -> pa.Table:
@@ -94,43 +100,3 @@ def _json_column(name: str, cells: list[Any]) -> pa.Array:
         return pa.array(cells)
     except (pa.ArrowException, OverflowError) as error:
         raise Unreadable(f"column {name} mixes kinds of value ({error})") from error
-
-
-def _worksheet(content: bytes, name: str | None) -> TextTable:
-    import openpyxl
-
-    try:
-        members = zipfile.ZipFile(io.BytesIO(content)).infolist()
-        if sum(member.file_size for member in members) > MAX_UNPACKED:
-            raise Unreadable(f"it unpacks past the limit of {MAX_UNPACKED >> 20} MB")
-        workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        sheets = {
-            sheet.title: rows
-            for sheet in workbook.worksheets
-            if (sheet.title == name if name else sheet.sheet_state == "visible")
-            and (rows := _filled_rows(sheet))
-        }
-    except Unreadable:
-        raise
-    except Exception as error:  # openpyxl has no error class of its own.
-        raise Unreadable(f"it is not an Excel workbook, or is damaged ({error})") from error
-    # A sheet with one column, beside one with more, is a note.
-    sheets = {t: rows for t, rows in sheets.items() if any(any(r[1:]) for _, r in rows)} or sheets
-    if len(sheets) != 1:
-        titles = ", ".join(workbook.sheetnames)
-        raise Unreadable(f"{len(sheets)} of its sheets fit; choose one with --sheet: {titles}")
-    (rows,) = sheets.values()
-    width = max(len(row) for _, row in rows)
-    return table_of_rows([(line, row + [""] * (width - len(row))) for line, row in rows], "\t")
-
-
-def _filled_rows(sheet: Any) -> list[tuple[int, list[str]]]:
-    sheet.reset_dimensions()  # The size that a sheet states is often wrong.
-    rows = enumerate(([_cell_text(cell) for cell in row] for row in sheet.rows), 1)
-    return [(line, row) for line, row in rows if any(row)]
-
-
-def _cell_text(cell: Any) -> str:
-    if isinstance(cell.value, int) and re.fullmatch("00+", cell.number_format):
-        return str(cell.value).zfill(len(cell.number_format))  # An id, shown with leading zeros.
-    return "" if cell.value is None else tidy(str(cell.value))

@@ -7,7 +7,7 @@ from cgap.reports.charts.lines import dots
 from cgap.reports.charts.squares import curves
 from cgap.reports.figure import Figure, lay_out
 from cgap.reports.pages import PERCENT, POINTS, render
-from cgap.selection import Decisions
+from cgap.selection.decisions import Decisions
 from cgap.store.catalog import query_text
 from cgap.store.database import Row
 

@@ -12,11 +12,11 @@ import pyarrow.parquet as pq
 import writers
 
 from cgap.batch import Batch, to_games
-from cgap.commands.export import as_hanab_live
 from cgap.errors import Unreadable
 from cgap.ingest.cells import Conventions
 from cgap.ingest.files import Unpacker
 from cgap.ingest.formats import plan
+from cgap.ingest.hanab_live_export import as_hanab_live
 from cgap.ingest.user_tables import read_table
 from cgap.labels import Labels
 from cgap.store.lake import GAMES

@@ -24,7 +24,7 @@ from cgap.table import Table, moves_of
 
 
 def games_of(first, second, n_games, seed=0):
-    return list(Match((find_player(first), find_player(second)), seed, 0, range(n_games))())
+    return list(Match((find_player(first), find_player(second)), seed, "", range(n_games))())
 
 
 @pytest.mark.parametrize("name", TWINS)
@@ -171,7 +171,7 @@ def test_a_seed_gives_the_same_games_in_any_order_and_on_any_number_of_processes
     cgap.simulate(["iggi", "mine:chaotic"], games=70, seed=4, dataset="c")
     assert plays_of("a") == plays_of("b") != plays_of("c")
     assert tuples("select count(*), count(distinct deck_id) from games where dataset = 'a'") == [
-        (280, 280)
+        (280, 210)
     ]
 
 
@@ -222,3 +222,22 @@ def test_an_unknown_agent_lists_the_known_ones():
         find_player("igi")
     with pytest.raises(cgap.CgapError, match="cannot load missing"):
         find_player("missing.py:act")
+
+
+def test_agents_in_two_folders_each_import_their_own_neighbours():
+    for folder, slot in (("old", 0), ("new", 3)):
+        Path(folder).mkdir()
+        Path(folder, "early.py").write_text(f"SLOT = {slot}")
+        Path(folder, "late.py").write_text(f"SLOT = {slot}")
+        Path(folder, f"{folder}.py").write_text(
+            "import early\nfrom cgap.agents import Play\n"
+            "def act(obs):\n    import late\n    return Play((early.SLOT + late.SLOT) // 2)"
+        )
+    run("simulate", "old/old.py:act", "new/new.py:act", "--games", 3, "--dataset", "d")
+    slots = tuples("select distinct actor, slot from plays order by 2")
+    assert slots == [("old:act", 0), ("new:act", 3)]
+
+
+def test_a_pairs_games_do_not_depend_on_who_else_is_listed():
+    cgap.simulate(["piers"], games=5, dataset="d")
+    assert cgap.simulate(["bergh", "piers"], games=5, dataset="d").already_present == 5

@@ -172,6 +172,7 @@ def test_a_reject_goes_away_once_its_game_loads():
         load([game])
         assert value("select count(*) from rejects") == 1
     assert load([game], allow_empty_hints=True).loaded == 1
+    assert load([game]).already_present == 1
     assert value("select count(*) from rejects") == 0
 
 
@@ -241,6 +242,9 @@ def test_a_misspelt_agent_stores_nothing():
     with pytest.raises(cgap.CgapError, match="no seat is named 'Bbo'"):
         load(GAMES, agents=["Bbo"])
     assert cgap.datasets() == []
+    load(GAMES, agents=["Bob"])
+    with pytest.raises(cgap.CgapError, match="no seat is named 'Bob'"):
+        load([random_game(9, ("Ann", "Bob2"))], agents=["Bob"])
 
 
 def test_variants_and_player_counts_are_never_pooled():

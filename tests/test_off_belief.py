@@ -69,7 +69,7 @@ def test_both_engines_agree_on_every_state_and_score(weights):
             log.append((observation.turn, observation.seat, self.features, obl.MOVES.index(move)))
             return move
 
-    for game in Match((find_player(Rider),) * 2, 0, 0, range(4))():
+    for game in Match((find_player(Rider),) * 2, 0, "", range(4))():
         numbers = [number for *_, number in log if number is not None]
         seen, _, score = play_in_jaxmarl(game, lambda *_, moves=iter(numbers): next(moves))  # noqa: B008
         assert len(seen) == len(numbers) > 50
@@ -81,7 +81,7 @@ def test_both_engines_agree_on_every_state_and_score(weights):
 
 def test_the_agent_moves_as_it_does_in_jaxmarls_own_loop(weights):
     player = find_player("obl:2")
-    games = list(Match((player, player), 0, 0, range(5))())
+    games = list(Match((player, player), 0, "", range(5))())
     expected = []
     for game in games:
         memory = [NETWORK.initialize_carry(jax.random.PRNGKey(0), (2,))]

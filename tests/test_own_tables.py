@@ -210,3 +210,52 @@ def test_a_failed_query_leaves_the_earlier_output_alone():
     assert "nowhere" in run("sql", "from nowhere", "--out", "result.csv", status=1).stderr
     assert Path("result.csv").read_text() == "x\n1\n"
     assert value("select count(*) from t") == 1
+
+
+@pytest.mark.parametrize(
+    "title", ["Conditions, pilot study", "Study:,Pilot 2,", "Pilot study,,2026-02-13", "Pilot"]
+)
+def test_a_title_of_several_cells_is_no_header_and_a_sparse_row_is_data(title):
+    assert read(f"{title}\nname,age,note\npilot,,\n2,31,x\n") == [
+        {"name": "pilot", "age": None, "note": None},
+        {"name": "2", "age": 31, "note": "x"},
+    ]
+
+
+def test_a_title_as_wide_as_the_table_is_told_by_a_known_column_or_by_the_user():
+    assert read("Conditions, pilot\nsource_id,arm\n1,A\n") == [{"source_id": "1", "arm": "A"}]
+    assert read("Conditions, pilot\nid,arm\ntotal,A\n", header_line=2)[0]["id"] == "total"
+
+
+def test_a_list_in_one_column_does_not_change_the_numbers_in_another():
+    assert read('a,b,c\n"0,1",12.345,0.5\n') == [{"a": "0,1", "b": 12.345, "c": 0.5}]
+    with pytest.raises(cgap.CgapError, match="--decimal"):
+        read('a,b\n"0,1",12.345\n')
+
+
+def test_a_workbooks_numbers_merged_cells_and_formulas():
+    sheet = (workbook := openpyxl.Workbook()).active
+    for row in (["arm", "rounds", "seconds"], ["a", "1,2", 12.345], [None, "3", 8.125]):
+        sheet.append(row)
+    sheet.merge_cells("A2:A3")
+    workbook.save("book.xlsx")
+    found = read(Path("book.xlsx").read_bytes())
+    assert [(row["arm"], row["seconds"]) for row in found] == [("a", 12.345), ("a", 8.125)]
+    sheet["C3"] = "=C2*2"
+    workbook.save("book.xlsx")
+    with pytest.raises(cgap.CgapError, match="formula in C3"):
+        read(Path("book.xlsx").read_bytes())
+
+
+def test_a_join_on_a_source_id_that_several_games_have_is_refused(pilot):
+    load([random_game(99) | {"id": 1}], "pilot", players="human")
+    with pytest.raises(cgap.CgapError, match="several games of pilot"):
+        cgap.gap(["arm"], join="arms")
+
+
+def test_cgaps_own_csv_reads_back_under_any_free_name():
+    table = pd.DataFrame({"name": ["-Ann-", "=1"], "x": np.float16([0.5, -1])})
+    cgap.add(table, "people")
+    cgap.export("people", "people.csv")
+    cgap.add("people.csv", "kitagawa")
+    assert rows("from kitagawa") == rows("from people") == table.to_dict("records")

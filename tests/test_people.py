@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from helpers import load, rows, tuples, value
+from helpers import load, rows, tuples, value, write_lines
 from naive import Table, describe, random_game
 
 import cgap
@@ -174,3 +174,25 @@ def test_reports_viewers_and_exports_never_show_an_account_name():
     assert len(exported) == 3
     load([random_game(0, ("Zaphod", "Ford"))], store="another")
     assert value("select alias from seats where seat = 0", "another") not in exported
+
+
+def test_names_in_added_tables_and_in_file_names_stay_private():
+    game = random_game(0, ("Zaphod", "Ford")) | {"id": None}
+    cgap.ingest_logs(write_lines([game], "zaphod_vs_ford.json"), "people", players="human")
+    cgap.add(pd.DataFrame({"Player": ["Arthur"], "p": [0.5], "failed": [0]}), "strangers")
+    cgap.report(
+        decisions=cgap.Decisions("strangers", "p", "failed"), by=["player"], out="out/r.html"
+    )
+    for name, file in (("games", "g.json"), ("team_games", "t.csv"), ("strangers", "s.csv")):
+        cgap.export(name, f"out/{file}")
+    for path in Path("out").iterdir():
+        assert not re.search("zaphod|ford|arthur", path.read_text().lower()), path
+
+
+def test_exported_games_stay_screened_and_unnamed():
+    load([*suspects(), random_game(50, ("", ""))], "first", players="human")
+    cgap.export("games", "games.json")
+    cgap.ingest_logs("games.json", "second", players="human")
+    counts = "select count(*), count(player), sum(p_loss) from counted_plays group by dataset"
+    first, second = tuples(counts)
+    assert first == pytest.approx(second)

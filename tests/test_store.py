@@ -236,7 +236,7 @@ def test_a_store_in_format_version_1_opens():
     shutil.copytree(ROOT / "tests/data/store-v1", STORE)
     assert cgap.check() == []
     assert tuples("select dataset, n_games, n_plays, n_rejects from datasets") == [
-        ("tiny", 12, 106, 1)
+        ("tiny", 12, 100, 1)
     ]
     assert tuples("select arm, count(*) from games join arms using (source_id) group by 1") == [
         ("a", 1)
@@ -252,3 +252,12 @@ def test_sql_and_help_import_only_what_they_need(earlier):
     ):
         log = run(*arguments, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
         assert not unwanted & {line.split("|")[-1].strip() for line in log.splitlines()}
+
+
+def test_neither_drop_nor_build_touches_a_namesake(earlier):
+    load(EARLIER, "ladder")
+    cgap.add(pa.table({"x": [1]}), "ladder")
+    assert list(cgap.build(["ladder"]).missing) == ["ladder"]
+    with pytest.raises(cgap.CgapError, match="no dataset"):
+        cgap.drop("LADDER")
+    assert (cgap.drop("ladder"), value("select x from ladder")) == ("the dataset ladder", 1)

@@ -56,7 +56,7 @@ class Match:
     players: tuple[Player, Player]
     seed: int
     # Matches with the same seed and the same deck series get the same decks.
-    deck_series: int
+    deck_series: str
     numbers: range
     source: str = "simulation"
 
@@ -133,18 +133,23 @@ class Sitting:
         self._game.fallbacks = self._fallbacks
         return self._game
 
+    def _turn_to(self, seat: int) -> None:
+        self._seat_at_work = seat
+        self._players[seat].enter()
+
     def _seat_agents(self) -> None:
         for seat, player in enumerate(self._players):
             if not player.is_compiled:
-                self._seat_at_work, agent = seat, player.load()
+                self._turn_to(seat)
+                agent = player.load()
                 fresh = agent if inspect.isclass(agent) else getattr(agent, "new_game", None)
                 self._agents[seat] = fresh() if fresh else agent
 
     def choose(self, seat: int) -> Move:
         if hasattr(watcher := self._agents.get(1 - seat), "observe"):
-            self._seat_at_work = 1 - seat
+            self._turn_to(1 - seat)
             watcher.observe(self.observation(1 - seat))  # type: ignore[union-attr]
-        self._seat_at_work = seat
+        self._turn_to(seat)
         if seat not in self._agents:
             agent_number = self._players[seat].source
             kind, slot, value = selfplay.choose(self._table.states, self._minds[seat], agent_number)

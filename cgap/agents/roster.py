@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from cgap.agents.neighbours import NEIGHBOURS
 from cgap.corpora import EGER_AGENTS, LADDER_AGENTS, RULE_AGENTS
 from cgap.errors import CgapError
 from cgap.game import AGENT, EMPTY_HINTS, HUMAN, UNLABELLED, hash64
@@ -25,7 +26,8 @@ class Player:
     name: str
     # A place in BUILT_IN, text to load, or the Python object itself.
     source: Any
-    folder: str = ""
+    # Where the modules that its text may import are.
+    folder: Path | None = None
 
     @property
     def is_compiled(self) -> bool:
@@ -35,7 +37,13 @@ class Player:
     def rules(self) -> int:
         return EMPTY_HINTS if self.name == "blind" else 0
 
+    def enter(self) -> None:
+        """Call this before any of the agent's code runs."""
+        if self.folder:
+            NEIGHBOURS.enter(self.folder)
+
     def load(self) -> Any:
+        self.enter()
         return _load(self.source, self.folder) if isinstance(self.source, str) else self.source
 
     @property
@@ -46,12 +54,13 @@ class Player:
 def find_player(agent: object) -> Player:
     if isinstance(agent, str) and agent.lower() in BUILT_IN:
         return Player(agent.lower(), BUILT_IN.index(agent.lower()))
-    folder = str(Path.cwd())
+    folder = None
     if isinstance(agent, str):
+        place, _, name = agent.rpartition(":")
+        folder = Path(place).expanduser().absolute().parent if place.endswith(".py") else Path.cwd()
         # A fresh look, in case the file was edited since this process last loaded it.
         _load.cache_clear()
-        found = _load(agent, folder)
-        place, _, name = agent.rpartition(":")
+        found = Player(agent, agent, folder).load()
         usual_name = f"{Path(place).name.removesuffix('.py')}:{name}"
     else:
         found, usual_name = agent, getattr(agent, "__name__", type(agent).__name__)
@@ -66,7 +75,7 @@ def find_player(agent: object) -> Player:
 
 
 @cache
-def _load(spec: str, folder: str) -> Any:
+def _load(spec: str, folder: Path) -> Any:
     if spec.startswith("llm:"):
         from cgap.agents.llm import LanguageModel
 
@@ -82,11 +91,8 @@ def _load(spec: str, folder: str) -> Any:
             + ", ".join(BUILT_IN)
         )
     try:
-        module = (
-            _run_file(Path(folder, place).expanduser())
-            if place.endswith(".py")
-            else _import(place, folder)
-        )
+        is_file = place.endswith(".py")
+        module = _run_file(folder / Path(place).name) if is_file else importlib.import_module(place)
         return getattr(module, name)
     except CgapError:
         raise
@@ -94,18 +100,10 @@ def _load(spec: str, folder: str) -> Any:
         raise CgapError(f"cannot load {spec}: {type(error).__name__}: {error}") from error
 
 
-def _import(module: str, folder: str) -> Any:
-    if folder not in sys.path:
-        sys.path.append(folder)
-    return importlib.import_module(module)
-
-
 def _run_file(path: Path) -> Any:
     name = f"cgap_agent_{hash64(os.fsencode(path)):x}"
     spec: Any = importlib.util.spec_from_file_location(name, path)
-    # Dataclasses and pickle look a module up by its name; its neighbours may be its imports.
+    # Dataclasses and pickle look a module up by its name.
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
     spec.loader.exec_module(module)
     return module

@@ -69,14 +69,7 @@ def _prompt(form: str | None) -> None:
     help="play, game, player or deck; with --table, a column.  [default: game]",
 )
 @options.measure_option
-@options.join_option
-@click.option(
-    "--on",
-    metavar="COL[=THEIRS],...",
-    multiple=True,
-    callback=comma_list,
-    help="What --join matches.",
-)
+@options.join_options
 @click.option("--pool", is_flag=True, help="Pool datasets, player counts and variants.")
 @options.decision_options
 @options.seed_option
@@ -104,7 +97,7 @@ def gap(
 @click.argument("b")
 @options.where_option
 @options.measure_option
-@options.join_option
+@options.join_options
 @click.option(
     "--strata", metavar="COL", help="Split the difference over this.  [default: hints on the card]"
 )

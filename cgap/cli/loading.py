@@ -125,6 +125,7 @@ def fetch(ids: tuple[str, ...], server: str, **options: Any) -> None:
 @click.option("--decimal", type=click.Choice([".", ","]), help="If the file leaves it open.")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="If the file leaves it open.")
 @click.option("--text", metavar="COL,...", multiple=True, callback=comma_list, help="Keep as text.")
+@click.option("--header-line", type=click.IntRange(1), help="If titles hide the header.")
 @click.option("--encoding", metavar="NAME", help="If it is not Unicode.")
 def add(file: str, name: str, **options: Any) -> None:
     """Keep your own CSV, TSV, xlsx, Parquet or JSON table in the store, for joins.

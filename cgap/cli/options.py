@@ -34,7 +34,6 @@ measure_option = click.option(
     help="The play gap, the discard gap or the hint signal.",
 )
 where_option = click.option("--where", metavar="SQL", help="Count only moves that meet this.")
-join_option = click.option("--join", metavar="TABLE", help="Use an added table's columns too.")
 seed_option = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 workers_option = click.option(
     "--workers", type=click.IntRange(1), help="Processes to use.  [default: by the job's size]"
@@ -50,6 +49,19 @@ def comma_list(
     _context: click.Context, _option: click.Parameter, given: Sequence[str]
 ) -> list[str]:
     return [item.strip() for value in given for item in value.split(",") if item.strip()]
+
+
+def join_options(command: Command) -> Command:
+    matched = click.option(
+        "--on",
+        metavar="COL[=THEIRS],...",
+        multiple=True,
+        callback=comma_list,
+        help="What --join matches.",
+    )
+    return click.option("--join", metavar="TABLE", help="Use an added table's columns too.")(
+        matched(command)
+    )
 
 
 def output_options(command: Command) -> Command:
@@ -70,7 +82,7 @@ def decision_options(command: Command) -> Command:
 
 
 def decisions_from(table: str | None, predicted: str | None, outcome: str | None) -> Any:
-    from cgap.selection import Decisions
+    from cgap.selection.decisions import Decisions
 
     if table and predicted and outcome:
         return Decisions(table, predicted, outcome)
@@ -83,7 +95,7 @@ def show(columns: Sequence[str], rows: Iterable[Any], form: str | None, out: Pat
     if out is None:
         write_rows(columns, rows, form or "table", sys.stdout)
         return
-    if not form and out.suffix.lower() in (".parquet", ".xlsx"):
+    if not form and out.suffix.lower() in (".parquet", ".xlsx", ".tsv", ".jsonl"):
         raise click.UsageError(f"--out writes {', '.join(FORMATS)}; for Parquet use `cgap export`")
     with replacing(out) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
         write_rows(columns, rows, form or FORMAT_OF_SUFFIX.get(out.suffix.lower(), "table"), stream)

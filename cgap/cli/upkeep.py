@@ -50,8 +50,7 @@ def drop(name: str, is_table: bool, yes: bool) -> None:
     """Delete a dataset or an added table from the store."""
     if not yes and sys.stdin.isatty():
         click.confirm(f"Delete {name} for good?", abort=True)
-    cgap.drop(name, is_table=is_table)
-    say(f"dropped {name}")
+    say(f"dropped {cgap.drop(name, is_table=is_table)}")
 
 
 @commands.command()

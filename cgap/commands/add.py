@@ -12,7 +12,7 @@ from cgap.errors import CgapError, Unreadable
 from cgap.ingest.cells import Conventions
 from cgap.ingest.user_tables import read_table
 from cgap.paths import StrPath, store_path
-from cgap.store.catalog import definitions
+from cgap.store.catalog import stored_definitions
 from cgap.store.lake import ADDED
 from cgap.store.writer import Writer
 
@@ -27,12 +27,14 @@ def add(
     decimal: str | None = None,
     date_order: str | None = None,
     text: Sequence[str] = (),
+    header_line: int | None = None,
     encoding: str | None = None,
 ) -> pa.Table:
     """Store a file, or a pandas, polars or Arrow table, as the table `name`, and return it.
 
     decimal, date_order: "." or ",", and "dmy" or "mdy", for a file that leaves them open.
     text: columns to keep as text, whatever they look like.
+    header_line: the line or row of the header, from 1, if titles hide it.
     """
     name = name.lower()
     if not re.fullmatch(r"[a-z_][a-z0-9_]{0,62}", name):
@@ -40,12 +42,15 @@ def add(
     if isinstance(source, str | os.PathLike):
         try:
             table = read_table(
-                Path(source), Conventions(decimal, date_order, text), sheet, encoding
+                Path(source), Conventions(decimal, date_order, text, header_line), sheet, encoding
             )
         except Unreadable as error:
             raise CgapError(f"{source}: {error}") from error
     else:
         table = pa.table(source)
+    # DuckDB has no half-precision numbers.
+    widened = (f.with_type(pa.float32()) if f.type == pa.float16() else f for f in table.schema)
+    table = table.cast(pa.schema(widened))
     names = [column.lower() for column in table.column_names]
     if not names:
         raise CgapError("the table has no columns")
@@ -57,7 +62,10 @@ def add(
         keywords = (
             "from duckdb_keywords() where keyword_name = ? and keyword_category != 'unreserved'"
         )
-        if name in definitions() or writer.draft().connection.execute(keywords, [name]).fetchone():
+        if (
+            name in stored_definitions()
+            or writer.draft().connection.execute(keywords, [name]).fetchone()
+        ):
             raise CgapError(f"the name {name} is taken by cgap or by SQL; choose another")
         writer.replace(ADDED, name, table)
     return table

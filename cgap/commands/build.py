@@ -10,7 +10,7 @@ from cgap.errors import CgapError
 from cgap.ingest.download import Unreachable, download
 from cgap.labels import Labels
 from cgap.paths import StrPath, store_path
-from cgap.store.lake import Lake
+from cgap.store.lake import GAMES, RECORDS, Lake
 
 
 @dataclass
@@ -39,11 +39,18 @@ def build(
     if unknown := [name for name in datasets if name not in CORPORA]:
         raise CgapError(f"{unknown[0]} is not a standard dataset. They are: {', '.join(CORPORA)}")
     lake, summary = Lake(store_path(store)), BuildSummary()
-    built = lake.manifest().built if lake.exists() and not datasets else []
+    built, taken = [], set()
+    if lake.exists():
+        manifest = lake.manifest()
+        built = manifest.built
+        taken = {shard.name for shard in manifest.shards if shard.kind in (GAMES, RECORDS)}
     wanted: dict[str, list[Path]] = {}
     for name in datasets or CORPORA:
-        if name in built:
+        if name in built and not datasets:
             summary.loaded[name] = f"{name}: already in the store"
+            continue
+        if name in taken and name not in built:
+            summary.missing[name] = f"your own games have this name; `cgap drop {name}` frees it"
             continue
         try:
             wanted[name] = corpus_files(name, offline)
@@ -76,8 +83,7 @@ def _load(store: Path, wanted: dict[str, list[Path]], summary: BuildSummary) -> 
         for name, paths in wanted.items():
             corpus = CORPORA[name]
             if corpus.pairings:
-                # Sorted as `cgap simulate` sorts, which then repeats these games with seed 0.
-                pairings = [list(map(find_player, pairing)) for pairing in sorted(corpus.pairings)]
+                pairings = [list(map(find_player, pairing)) for pairing in corpus.pairings]
                 result = simulate_into(writer, name, pairings, corpus.n_games, seed=0)
             else:
                 result = ingest_into(writer, paths, name, Labels(corpus.players))

@@ -1,5 +1,6 @@
 """The difference in gap between two agents, datasets or SQL conditions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import duckdb
@@ -10,7 +11,8 @@ from cgap.commands.evaluate import PANEL_NAME, play_panel
 from cgap.commands.gap import KEPT_APART
 from cgap.errors import CgapError
 from cgap.paths import StrPath
-from cgap.selection import filtered, find_column, select_moves
+from cgap.selection.moves import select_moves
+from cgap.selection.relations import filtered, find_column
 from cgap.stats.significance import arm_difference, clustered_variance
 from cgap.store.catalog import identifier, query_text, quote
 from cgap.store.database import Row, fewest_clusters, open_for_analysis, rows_of
@@ -32,6 +34,7 @@ def compare(
     measure: str = "play",
     strata: str | None = None,
     join: str | None = None,
+    on: Sequence[str] = (),
     pool: bool = False,
     store: StrPath | None = None,
 ) -> list[Comparison]:
@@ -43,7 +46,7 @@ def compare(
     if any(map(_is_code, (a, b))):
         a, b = (_own_plays_with_panel(agent, store) for agent in (a, b))
     with open_for_analysis(store) as connection:
-        moves = select_moves(connection, measure, where, join)
+        moves = select_moves(connection, measure, where, join, on)
         stratum = find_column(connection, moves, strata or _USUAL_STRATA[measure])
         conditions = _conditions(connection, moves, a, b)
         groups = []

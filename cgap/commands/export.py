@@ -1,9 +1,7 @@
 """Write a table, a view or whole games to a file, with people under their aliases."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import duckdb
 import msgspec
@@ -12,19 +10,16 @@ import pyarrow.parquet as pq
 
 from cgap.commands.housekeeping import describe_in
 from cgap.errors import CgapError
-from cgap.game import AGENT, OPTION_BITS, STANDARD_VARIANT, Game, usual_hand_size
+from cgap.game import AGENT, Game
+from cgap.ingest.hanab_live_export import as_hanab_live
 from cgap.output import replacing, write_rows
 from cgap.paths import StrPath, store_path
-from cgap.selection import columns_of, existing_datasets
+from cgap.privacy import public_names
+from cgap.selection.relations import columns_of, existing_datasets
 from cgap.store.catalog import identifier, query_text
-from cgap.store.database import open_for_analysis
-from cgap.store.derive import alias_of
+from cgap.store.database import open_for_analysis, rows_of
 from cgap.store.games import public_games
 from cgap.store.lake import Lake
-from cgap.table import Card, moves_by_order
-from cgap.variants import variant_named
-
-_TERMINATED = {"type": 4, "target": 0, "value": 4}
 
 
 def export(
@@ -37,101 +32,84 @@ def export(
     """
     path, lake = Path(out), Lake(store_path(store))
     suffix = path.suffix.lower()
-    with open_for_analysis(store) as connection:
+    is_games = suffix in (".json", ".jsonl") and name.lower() == "games"
+    if not is_games and suffix not in (".parquet", ".csv"):
+        raise CgapError("--out must end in .parquet or .csv, or for `games` in .json or .jsonl")
+    with open_for_analysis(store) as connection, replacing(path) as draft:
         chosen = existing_datasets(connection, datasets)
-        if suffix in (".json", ".jsonl") and name.lower() == "games":
-            return _write_games(lake, chosen, path)
-        if suffix not in (".parquet", ".csv"):
-            raise CgapError("--out must end in .parquet or .csv, or for `games` in .json or .jsonl")
-        batches = _public_rows(connection, name, datasets, lake.manifest().key)
-        n_rows = 0
-
-        def counted() -> Iterator[pa.RecordBatch]:
-            nonlocal n_rows
-            for batch in batches:
-                n_rows += len(batch)
-                yield batch
-
-        with replacing(path) as draft:
-            if suffix == ".parquet":
-                with pq.ParquetWriter(draft, batches.schema, compression="zstd") as writer:
-                    for batch in counted():
-                        writer.write_batch(batch)
-            else:
-                rows = (row for b in counted() for row in zip(*b.to_pydict().values(), strict=True))
-                with draft.open("w", encoding="utf-8", newline="") as stream:
-                    write_rows(batches.schema.names, rows, "csv", stream)
-    return n_rows
+        if is_games:
+            return _write_games(_marked_games(connection, lake, chosen), draft, suffix == ".json")
+        query = _public_rows(connection, name, bool(datasets), lake.manifest().key)
+        parameters = [list(datasets)] if datasets else []
+        (n_rows,) = connection.execute(f"select count(*) from ({query})", parameters).fetchall()[0]
+        _write_batches(connection.execute(query, parameters).to_arrow_reader(100_000), draft)
+    return int(n_rows)
 
 
 def _public_rows(
-    connection: duckdb.DuckDBPyConnection, name: str, datasets: Sequence[str], key: str
-) -> pa.RecordBatchReader:
+    connection: duckdb.DuckDBPyConnection, name: str, is_filtered: bool, key: str
+) -> str:
     entry = describe_in(connection, name)[0]
     if entry["type"] == "macro":
         raise CgapError(f"{name} is a macro; call it with `cgap sql --out`")
     relation = identifier(entry["name"])
-    columns = {column.lower(): identifier(column) for column in columns_of(connection, relation)}
-    if datasets and "dataset" not in columns:
+    selected = {c.lower(): f"source.{identifier(c)}" for c in columns_of(connection, relation)}
+    if is_filtered and "dataset" not in selected:
         raise CgapError(f"{name} has no column dataset")
-    selected = {column: f"source.{quoted}" for column, quoted in columns.items()}
-    # A path may hold an account's name. Only a reject needs it, to be found again.
-    if entry["type"] != "added" and name.lower() != "rejects":
-        selected.pop("file", None)
-    join = ""
-    if "player" in columns:
-        everyone = query_text("people")
-        people = [row[0] for row in connection.execute(everyone).fetchall()]
-        aliases = [alias_of(person, key) for person in people]
-        connection.register(
-            "aliases",
-            pa.table(
-                [pa.array(people, pa.string()), pa.array(aliases, pa.string())], ["person", "alias"]
-            ),
+    joins = ""
+    if entry["type"] != "added":
+        selected.pop("file", None)  # A path may hold an account's name.
+        if {"source_id", "game_id"} <= selected.keys():
+            joins += (
+                f" left join ({query_text('export_marks').rstrip().rstrip(';')}) using (game_id)"
+            )
+            selected["source_id"] = "if(is_id_private, game_id::varchar, source_id) as source_id"
+    if "player" in selected:
+        listing = f"select distinct player::varchar from {relation} where player is not null"
+        players = [player for (player,) in connection.execute(listing).fetchall()]
+        columns = (
+            pa.array(n, pa.string()) for n in (players, public_names(connection, players, key))
         )
-        is_person = f"and source.actor_kind != '{AGENT}'" if "actor_kind" in columns else ""
-        join = f"left join aliases on source.player::varchar = aliases.person {is_person}"
-        selected["player"] = "coalesce(aliases.alias, source.player::varchar) as player"
-    where = "where source.dataset in $1" if datasets else ""
-    query = f"select {', '.join(selected.values())} from {relation} as source {join} {where}"
-    return connection.execute(query, [list(datasets)] if datasets else []).to_arrow_reader(100_000)
+        connection.register("aliases", pa.table(list(columns), ["person", "public_name"]))
+        joins += " left join aliases on source.player::varchar = aliases.person"
+        is_agent = f"source.actor_kind = '{AGENT}'" if "actor_kind" in selected else "false"
+        selected["player"] = f"if({is_agent}, source.player::varchar, public_name) as player"
+    where = "where source.dataset in $1" if is_filtered else ""
+    return f"select {', '.join(selected.values())} from {relation} as source {joins} {where}"
 
 
-def _write_games(lake: Lake, datasets: Sequence[str], path: Path) -> int:
-    is_list, n_games = path.suffix.lower() == ".json", 0
-    with replacing(path) as draft, draft.open("wb") as stream:
+def _write_batches(batches: pa.RecordBatchReader, path: Path) -> None:
+    if path.suffix.lower() == ".parquet":
+        with pq.ParquetWriter(path, batches.schema, compression="zstd") as writer:
+            for batch in batches:
+                writer.write_batch(batch)
+    else:
+        rows = (row for batch in batches for row in zip(*batch.to_pydict().values(), strict=True))
+        with path.open("w", encoding="utf-8", newline="") as stream:
+            write_rows(batches.schema.names, rows, "csv", stream)
+
+
+def _marked_games(
+    connection: duckdb.DuckDBPyConnection, lake: Lake, datasets: Sequence[str]
+) -> Iterator[Game]:
+    marks = {row["fingerprint"]: row for row in rows_of(connection, query_text("export_marks"))}
+    for fingerprint, game in public_games(lake, datasets):
+        if mark := marks.get(fingerprint):
+            # Under an alias, the screen could not tell a bot again.
+            game.excluded_seats = mark["screened"]
+            game.source_id = str(mark["game_id"]) if mark["is_id_private"] else game.source_id
+        yield game
+
+
+def _write_games(games: Iterable[Game], path: Path, is_list: bool) -> int:
+    n_games = 0
+    with path.open("wb") as stream:
         stream.write(b"[" * is_list)
-        for _, game in public_games(lake, datasets):
+        for game in games:
             separator = b"," * is_list + b"\n" if n_games else b""
             stream.write(separator + msgspec.json.encode(as_hanab_live(game)))
             n_games += 1
-        if not n_games:
-            raise CgapError("there is no game to export; published records come without theirs")
         stream.write(b"]" * is_list + b"\n")
+    if not n_games:
+        raise CgapError("there is no game to export; published records come without theirs")
     return n_games
-
-
-def as_hanab_live(game: Game) -> dict[str, Any]:
-    options: dict[str, Any] = {name: True for name, bit in OPTION_BITS.items() if game.rules & bit}
-    if game.variant != STANDARD_VARIANT:
-        options["variant"] = game.variant
-    if game.start_seat:
-        options["startingPlayer"] = game.start_seat
-    if extra := game.hand_size and game.hand_size - usual_hand_size(len(game.players)):
-        name = {1: "oneExtraCard", -1: "oneLessCard"}.get(extra)
-        options |= {name: True} if name else {"handSize": game.hand_size}
-    # Cards that a log never shows are put at the bottom, where they change nothing.
-    deck = [Card.of(identity) for identity in game.deck]
-    deck += (Counter(variant_named(game.variant).cards) - Counter(deck)).elements()  # type: ignore[arg-type]
-    actions = [
-        {"type": kind, "target": target, "value": value}
-        for kind, target, value in moves_by_order(game)
-    ]
-    is_number = game.source_id.isdecimal() and str(int(game.source_id)) == game.source_id
-    return {
-        "id": int(game.source_id) if is_number and len(game.source_id) < 16 else game.source_id,
-        "players": [player or f"Seat {seat}" for seat, player in enumerate(game.players)],
-        "options": options,
-        "deck": [{"suitIndex": suit, "rank": rank} for suit, rank in deck],
-        "actions": actions + [_TERMINATED] * game.is_terminated,
-    }

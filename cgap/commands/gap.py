@@ -6,7 +6,9 @@ import pyarrow as pa
 
 from cgap.errors import CgapError
 from cgap.paths import StrPath
-from cgap.selection import Decisions, find_column, select_decisions, select_moves
+from cgap.selection.decisions import Decisions, select_decisions
+from cgap.selection.moves import select_moves
+from cgap.selection.relations import find_column
 from cgap.stats.intervals import gap_intervals
 from cgap.store.catalog import identifier
 from cgap.store.database import open_for_analysis
@@ -37,6 +39,10 @@ def gap(
     decisions: an added table to measure in place of Hanabi moves; `cluster` is then its column.
     """
     by = [by] if isinstance(by, str) else list(by)
+    if decisions and (join or on or measure != "play"):
+        raise CgapError("--join, --on and --measure are for Hanabi moves, not for --table")
+    if on and not join:
+        raise CgapError("--on goes with --join")
     with open_for_analysis(store) as connection:
         if decisions:
             relation = select_decisions(connection, decisions, cluster, where)

@@ -35,7 +35,7 @@ def describe(name: str | None = None, store: StrPath | None = None) -> list[Row]
 
 
 def describe_in(connection: duckdb.DuckDBPyConnection, name: str | None) -> list[Row]:
-    stored = {n: item for n, item in catalog.definitions().items() if item.kind != "query"}
+    stored = catalog.stored_definitions()
     listing: list[Row] = [
         {
             "name": n,
@@ -58,8 +58,8 @@ def describe_in(connection: duckdb.DuckDBPyConnection, name: str | None) -> list
     return [{"name": entry["name"], "type": entry["kind"], "meaning": entry["meaning"]}, *columns]
 
 
-def drop(name: str, store: StrPath | None = None, *, is_table: bool = False) -> None:
-    """Delete a dataset, or an added table. If both have the name, `is_table` says which."""
+def drop(name: str, store: StrPath | None = None, *, is_table: bool = False) -> str:
+    """Delete a dataset, or an added table, and say which. If both have the name, see `is_table`."""
     from cgap.store.writer import Writer
 
     folder = store_path(store)
@@ -67,13 +67,17 @@ def drop(name: str, store: StrPath | None = None, *, is_table: bool = False) -> 
     with Writer(folder) as writer:
         shards = writer.manifest.shards
         of_dataset = [] if is_table else [shard for shard in shards if shard.dataset == name]
-        doomed = of_dataset or writer.shards(ADDED, name.lower())
+        is_like_dataset = name.lower() in {s.dataset.lower() for s in shards if s.dataset}
+        doomed = (
+            writer.shards(ADDED, name.lower()) if is_table or not is_like_dataset else of_dataset
+        )
         if not doomed:
             names = ", ".join(sorted({shard.name for shard in shards})) or "nothing"
             raise CgapError(f"there is no dataset or added table {name!r}. The store has: {names}")
         writer.remove(doomed.__contains__)
         if of_dataset and name in writer.manifest.built:
             writer.manifest.built.remove(name)
+    return f"the dataset {name}" if of_dataset else f"the table {name.lower()}"
 
 
 def check(store: StrPath | None = None) -> list[str]:

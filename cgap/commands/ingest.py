@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cgap.errors import CgapError
-from cgap.game import AGENT
 from cgap.ingest.files import Unpacker
 from cgap.ingest.formats import plan
 from cgap.labels import Labels, check_dataset_name
 from cgap.paths import StrPath, store_path
+from cgap.store.database import open_database
 from cgap.store.loading import Summary, load
 from cgap.store.writer import Writer
 from cgap.workers import Workers
@@ -44,7 +44,11 @@ def ingest_logs(
             raise CgapError(f"{path} is not a file or a folder")
     with Writer(store_path(store)) as writer:
         summary = ingest_into(writer, listed, dataset, labels, workers, scheduler)
-        _check_agents_played(writer, summary, labels)
+        _check_agents_played(summary, labels)
+    with open_database(store) as connection:
+        screened = "select count(distinct game_id) from screened_seats where dataset = ?"
+        if n_screened := connection.execute(screened, [dataset]).fetchall()[0][0]:
+            summary.notes.append(f"the bot screen leaves out seats in {n_screened} games")
     if summary.already_present and (players or agents or seats):
         summary.notes.append("games already present keep their labels; drop the dataset to relabel")
     return summary
@@ -75,13 +79,11 @@ def ingest_into(
     return summary
 
 
-def _check_agents_played(writer: Writer, summary: Summary, labels: Labels) -> None:
+def _check_agents_played(summary: Summary, labels: Labels) -> None:
     """A misspelt --agent would store an agent's games as a person's."""
     if not summary.loaded or not labels.agents:
         return
-    named = "select distinct actor from seats where dataset = ? and actor_kind = ?"
-    found = writer.draft().connection.execute(named, [summary.dataset, AGENT]).fetchall()
-    missing = [name for name in labels.agents if (name,) not in found]
+    missing = [name for name in labels.agents if name not in summary.actors]
     if len(missing) == len(labels.agents):
         raise CgapError(
             f"no seat is named {' or '.join(map(repr, missing))}, so nothing was stored. "

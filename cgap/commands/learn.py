@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from cgap.errors import CgapError
 from cgap.paths import StrPath, store_path
-from cgap.selection import existing_datasets
+from cgap.selection.relations import existing_datasets
 from cgap.store.database import GRAIN, Row, open_for_analysis
 from cgap.store.writer import Writer
 

@@ -7,9 +7,11 @@ from cgap.commands.gap import gap
 from cgap.errors import CgapError
 from cgap.output import write_text
 from cgap.paths import StrPath, store_path
+from cgap.privacy import public_names
 from cgap.reports.decisions import render_decisions
 from cgap.reports.report import render_report
-from cgap.selection import Decisions, existing_datasets, select_decisions
+from cgap.selection.decisions import Decisions, select_decisions
+from cgap.selection.relations import existing_datasets
 from cgap.store.catalog import query_text
 from cgap.store.database import open_for_analysis, rows_of
 from cgap.store.lake import Lake
@@ -31,6 +33,8 @@ def report(
     and have their cards. With `decisions` it is about that table, as `gap` takes it.
     """
     path = Path(out or "out/report.html")
+    if decisions and datasets:
+        raise CgapError("--dataset is for Hanabi games, and does not go with --table")
     if decisions:
         return write_text(path, _on_decisions(decisions, cluster, by, store))
     if cluster or by:
@@ -55,5 +59,9 @@ def _on_decisions(
     with open_for_analysis(store) as connection:
         select_decisions(connection, decisions, cluster, None)
         calibration = rows_of(connection, query_text("decision_calibration"), cluster is not None)
-    by_column = dict(zip(by, (table.to_pylist() for table in tables), strict=True))
+        by_column = dict(zip(by, (table.to_pylist() for table in tables), strict=True))
+        key = Lake(store_path(store)).manifest().key
+        for row in (row for rows in by_column.values() for row in rows):
+            if (column := next(iter(row))).lower() == "player":
+                (row[column],) = public_names(connection, [row[column]], key)
     return render_decisions(decisions, cluster, overall, by_column, calibration)

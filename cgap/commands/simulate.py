@@ -48,14 +48,13 @@ def simulate(
 
 
 def find_players(agents: Sequence[object]) -> list[Player]:
-    """In order of name, so that the order in which they were given changes no game."""
     players: dict[str, Player] = {}
     for player in map(find_player, agents):
         if players.setdefault(player.name, player) != player:
             raise CgapError(f"two agents are named {player.name}; give one an attribute `name`")
     if not players:
         raise CgapError("name at least one agent")
-    return [players[name] for name in sorted(players)]
+    return list(players.values())
 
 
 def simulate_into(
@@ -68,7 +67,7 @@ def simulate_into(
     scheduler: str | None = None,
     panel: str | None = None,
 ) -> Summary:
-    """Each pairing gets decks of its own, unless they are the pairings of a `panel`."""
+    """The pairings of a `panel` all get the same decks."""
     total = n_games * len(pairings)
     if not 0 < total <= _MOST_GAMES:
         raise CgapError(f"one run plays 1 to {_MOST_GAMES:,} games, not {total:,}")
@@ -79,11 +78,7 @@ def simulate_into(
     is_big = n_games * sum(map(_cost, pairings)) > _BIG_SIMULATION
     jobs = _jobs(pairings, n_games, seed, panel)
     pool = Workers.choose(workers, scheduler, is_big)
-    summary = load(writer, dataset, jobs, workers=pool, total=total, stops_at_reject=True)
-    counts = "select sum(n_fallbacks) from seats where dataset = ? having sum(n_fallbacks) > 0"
-    for (n_fallbacks,) in writer.draft().connection.execute(counts, [dataset]).fetchall():
-        summary.notes.append(f"{n_fallbacks} moves in {dataset} are fallbacks for unusable replies")
-    return summary
+    return load(writer, dataset, jobs, workers=pool, total=total, stops_at_reject=True)
 
 
 def raise_if_stopped(summary: Summary) -> None:
@@ -103,7 +98,10 @@ def _cost(pairing: Pairing) -> int:
 def _jobs(pairings: Sequence[Pairing], n_games: int, seed: int, panel: str | None) -> Iterator[Job]:
     matches: list[Match] = []
     cost = 0
-    for series, pairing in enumerate(pairings):
+    for pairing in pairings:
+        # Self-play shares its decks too, so that agents simulated apart compare deck by deck.
+        is_shared = panel or pairing[0].name == pairing[1].name
+        series = "shared" if is_shared else f"{pairing[0].name} with {pairing[1].name}"
         step = GAMES_PER_SHARD // _cost(pairing)
         for first in range(0, n_games, step):
             numbers = range(first, min(first + step, n_games))
@@ -111,9 +109,7 @@ def _jobs(pairings: Sequence[Pairing], n_games: int, seed: int, panel: str | Non
                 yield _job(matches)
                 matches, cost = [], 0
             seats = (pairing[0], pairing[1])
-            matches.append(
-                Match(seats, seed, -1 if panel else series, numbers, panel or "simulation")
-            )
+            matches.append(Match(seats, seed, series, numbers, panel or "simulation"))
             cost += len(numbers) * _cost(pairing)
     yield _job(matches)
 

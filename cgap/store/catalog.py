@@ -57,6 +57,11 @@ def definitions() -> dict[str, Definition]:
     }  # fmt: skip
 
 
+def stored_definitions() -> dict[str, Definition]:
+    """Those that are in the database, and whose names are thus taken."""
+    return {name: item for name, item in definitions().items() if item.kind != "query"}
+
+
 def query_text(name: str) -> str:
     return definitions()[name].text
 
@@ -64,13 +69,13 @@ def query_text(name: str) -> str:
 @cache
 def code_digest() -> str:
     """Changes whenever anything that a database is derived with does."""
-    python = [PACKAGE / f"{name}.py" for name in ("batch", "udf", "variants")]
+    python = [PACKAGE / f"{name}.py" for name in ("batch", "privacy", "udf", "variants")]
     python += [*(PACKAGE / "store").glob("*.py"), *(PACKAGE / "stats").glob("*.py")]
     return digest_of([*kernel_sources(), *python, *SQL.rglob("*.*")])
 
 
 def install(connection: duckdb.DuckDBPyConnection) -> None:
-    stored = {name: item for name, item in definitions().items() if item.kind != "query"}
+    stored = stored_definitions()
     # A name is used where it is selected from, called, or passed to a macro.
     use = re.compile(r"(?:from |join |\(\s*')(\w+)|(\w+)\(")
     needs = {

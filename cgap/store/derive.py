@@ -4,7 +4,6 @@ Every table here has a column `game`, the game's place in the shard. The publish
 the `game_id`, which only it can choose.
 """
 
-import hmac
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -17,6 +16,7 @@ from cgap.batch import Batch
 from cgap.errors import CgapError
 from cgap.game import AGENT, HUMAN, OPTION_BITS, STANDARD_VARIANT, UNLABELLED, hash64
 from cgap.kernels import engine, replay
+from cgap.privacy import alias_of
 
 Tables = dict[str, pa.Table]
 
@@ -113,12 +113,6 @@ def from_records(records: pa.Table, key: str) -> Tables:
     plays = _in_context(play, games, seats)
     _check_invariants(plays, games)
     return {"games": games, "seats": seats, "plays": plays}
-
-
-@lru_cache(maxsize=1 << 16)
-def alias_of(player: str, key: str) -> str:
-    """A keyed hash: without the key, trying every account name does not reverse it."""
-    return "person-" + hmac.digest(key.encode(), player.encode(), "sha256").hex()[:12]
 
 
 _Seat = tuple[str, str | None, str | None, str, str, str]

@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 import duckdb
@@ -75,7 +74,7 @@ class Draft:
         if not lost:
             return lost
         if gone.kind == ADDED:
-            if gone.name not in catalog.definitions():
+            if gone.name not in catalog.stored_definitions():
                 self.connection.execute(f"drop view main.{identifier(gone.name)}")
             self.connection.execute(f"drop table added.{identifier(gone.name)}")
         else:
@@ -111,15 +110,26 @@ class Draft:
         self.connection.register("new_rows", self._lake.read(shard))
         self.connection.execute(f"create table added.{name} as from new_rows")
         self.connection.unregister("new_rows")
-        if shard.name not in catalog.definitions():
+        if shard.name not in catalog.stored_definitions():
             self.connection.execute(f"create view main.{name} as from added.{name}")
 
     def admit(self, fingerprints: pa.ChunkedArray) -> np.ndarray:
         """Choose each game's id, or -1 for a game that is already here."""
+        known, ids = self._known(), []
+        for fingerprint in fingerprints.to_pylist():
+            game_id = _id_for(fingerprint, known)
+            ids.append(-1 if game_id in known else game_id)
+            known[game_id] = fingerprint
+        return np.array(ids, np.int64)
+
+    def has(self, fingerprint: int | None) -> bool:
+        return fingerprint is not None and _id_for(fingerprint, self._known()) in self._known()
+
+    def _known(self) -> dict[int, int]:
         if self._fingerprints is None:
-            known = self.connection.execute("select game_id, fingerprint from games").fetchnumpy()
-            self._fingerprints = dict(zip(*(c.tolist() for c in known.values()), strict=True))
-        return np.fromiter(_choose_ids(fingerprints.to_pylist(), self._fingerprints), np.int64)
+            stored = self.connection.execute("select game_id, fingerprint from games").fetchnumpy()
+            self._fingerprints = dict(zip(*(c.tolist() for c in stored.values()), strict=True))
+        return self._fingerprints
 
     def insert_games(self, dataset: str, tables: dict[str, pa.Table], ids: np.ndarray) -> None:
         for name, rows in tables.items():
@@ -163,10 +173,8 @@ class Draft:
         put_in_place(self._path, self._lake.store / database.FILE)
 
 
-def _choose_ids(fingerprints: Iterable[int], known: dict[int, int]) -> Iterable[int]:
-    for fingerprint in fingerprints:
-        game_id = fingerprint % _N_GAME_IDS
-        while known.get(game_id, fingerprint) != fingerprint:
-            game_id = (game_id + 1) % _N_GAME_IDS
-        yield -1 if game_id in known else game_id
-        known[game_id] = fingerprint
+def _id_for(fingerprint: int, known: dict[int, int]) -> int:
+    game_id = fingerprint % _N_GAME_IDS
+    while known.get(game_id, fingerprint) != fingerprint:
+        game_id = (game_id + 1) % _N_GAME_IDS
+    return game_id

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from cgap.batch import to_games
 from cgap.game import AGENT, Game
-from cgap.store.derive import alias_of
+from cgap.privacy import alias_of
 from cgap.store.lake import GAMES, Lake
 
 

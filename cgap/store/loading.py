@@ -6,7 +6,6 @@ from functools import partial
 from itertools import takewhile
 from pathlib import PurePath
 
-import msgspec
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -14,6 +13,8 @@ from tqdm import tqdm
 
 from cgap.game import Rejected, Rows
 from cgap.labels import Labels, check_dataset_name
+from cgap.store.catalog import query_text
+from cgap.store.database import rows_of
 from cgap.store.draft import Draft
 from cgap.store.lake import write_shard
 from cgap.store.staging import Destination, Job, StagedShard, stage
@@ -24,6 +25,12 @@ _REJECTS = pa.schema(
     {"reason": pa.string(), "source_id": pa.string(), "turn": pa.int32(), "file": pa.string()}
 )
 _REJECTS_SHOWN = 5
+_WARNINGS = {
+    "biasing_share": "{0:.0%} of {1} was rejected, so its figures may be biased",
+    "n_fallbacks": "{0} moves in {1} are fallbacks for unusable replies",
+    "n_resimulated": "{0} games in {1} went differently before, and both versions count. "
+    "If an agent has changed, use another dataset",
+}
 
 
 @dataclass
@@ -37,6 +44,8 @@ class Summary:
     dropped_moves: int = 0
     # Files in a folder or an archive that are not game logs.
     strays: list[str] = field(default_factory=list)
+    # Of the games that were loaded.
+    actors: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -90,13 +99,17 @@ def load(
                 _publish(writer, draft, shard, summary)
             for rows in staged.side_rows:
                 merge_rows(writer, dataset, rows)
-            summary.rejects += staged.rejects
+            # A game that loaded under other options, such as --allow-empty-hints, is no reject.
+            rejects = [reject for reject in staged.rejects if not draft.has(reject.fingerprint)]
+            summary.already_present += len(staged.rejects) - len(rejects)
+            summary.rejects += rejects
             files_read |= staged.files
             progress.update(staged.size)
     _replace_rejects(writer, dataset, summary.rejects, files_read)
-    bias = "select reject_share from datasets where dataset = ? and may_be_biased"
-    for (share,) in writer.draft().connection.execute(bias, [dataset]).fetchall():
-        summary.notes.append(f"{share:.0%} of {dataset} was rejected, so its figures may be biased")
+    (warnings,) = rows_of(writer.draft().connection, query_text("load_warnings"), dataset)
+    summary.notes += [
+        text.format(value, dataset) for name, text in _WARNINGS.items() if (value := warnings[name])
+    ]
     return summary
 
 
@@ -114,6 +127,8 @@ def _publish(writer: Writer, draft: Draft, staged: StagedShard, summary: Summary
             # A shard of games has one row for each; a shard of records has one for each play.
             is_new = ids >= 0 if len(rows) == len(games) else ids[tables["plays"]["game"]] >= 0
             file = write_shard(rows.filter(is_new), writer.scratch)
+        seats = tables["seats"]
+        summary.actors.update(seats["actor"].filter(ids[seats["game"]] >= 0).unique().to_pylist())
         draft.insert_games(summary.dataset, tables, ids)
         draft.note(writer.add(staged.kind, summary.dataset, file))
         if "n_dropped_moves" in games.column_names:
@@ -141,6 +156,6 @@ def _replace_rejects(
         for row in earlier
         if files_read.isdisjoint((row["file"], *map(str, PurePath(row["file"]).parents)))
     ]
-    rows += [msgspec.structs.asdict(reject) for reject in rejects]
+    rows += [{name: getattr(reject, name) for name in _REJECTS.names} for reject in rejects]
     if rows != earlier:
         writer.replace("rejects", dataset, pa.Table.from_pylist(rows, _REJECTS) if rows else None)

@@ -76,13 +76,18 @@ def stage(to: Destination, job: Job) -> Staged:
     for item in job.items():
         if isinstance(item, Game):
             staged.files.add(item.file)
+            # Before the labels, which are the user's and no part of the game's identity.
+            fingerprint = item.fingerprint(to.dataset)
             try:
                 check_limits(item)
-                # Before the labels, which are the user's and no part of the game's identity.
-                fingerprint = item.fingerprint(to.dataset)
                 to.labels.apply(item)
             except Unreadable as error:
-                item = Rejected(file=item.file, source_id=item.source_id, reason=str(error))
+                item = Rejected(
+                    file=item.file,
+                    source_id=item.source_id,
+                    reason=str(error),
+                    fingerprint=fingerprint,
+                )
             else:
                 games.append(item)
                 fingerprints.append(fingerprint)

@@ -13,7 +13,7 @@ import psutil
 
 from cgap.agents.match import Match
 from cgap.agents.roster import find_player
-from cgap.commands.export import as_hanab_live
+from cgap.ingest.hanab_live_export import as_hanab_live
 
 MIRROR = Path(os.environ["CGAP_MIRROR"]) if os.environ.get("CGAP_MIRROR") else None
 
@@ -51,7 +51,9 @@ def run_cgap(store, *arguments):
 def write_games(path, n_games, is_list=False):
     """Full-length games as hanab.live exports them: 2,500 different ones under fresh ids."""
     players = map(find_player, ("iggi", "piers", "bergh", "outer", "eger-intentional"))
-    matches = [Match(pair, 1, n, range(100)) for n, pair in enumerate(product(players, repeat=2))]
+    matches = [
+        Match(pair, 1, str(n), range(100)) for n, pair in enumerate(product(players, repeat=2))
+    ]
     exports = [as_hanab_live(game) for match in matches for game in match()]
     with path.open("wb") as file:
         file.write(b"[" * is_list)

@@ -182,7 +182,7 @@ def simulation(_folder):
 
         def play():
             for series, pair in enumerate(pairs):
-                assert len(list(Match(pair, 0, series, range(n_games))())) == n_games
+                assert len(list(Match(pair, 0, str(series), range(n_games))())) == n_games
 
         return best_time(play, 2) / n_games / len(pairs)
 

@@ -1,0 +1,1 @@
+"""Choose the rows that a command measures, as temporary views."""
