@@ -1,2 +1,6 @@
 -- Question: which names may leave the store as they are? Those that only agents have.
-select player from seats where player is not null group by all having bool_and(actor_kind = 'agent');
+select player
+from seats
+where player is not null
+group by all
+having bool_and(actor_kind = 'agent');
