@@ -9,11 +9,8 @@ from cgap.story import scenes_of, suit_names
 
 
 def _table_context(game: Game) -> Row:
-    names = [player or "unnamed" for player in game.players]
-    return {
-        "suits": suit_names(game),
-        "names": [f"{name} (seat {seat})" for seat, name in enumerate(names)],
-    }
+    names = [f"{name} (seat {n})" if name else f"seat {n}" for n, name in enumerate(game.players)]
+    return {"suits": suit_names(game), "names": names}
 
 
 def move_context(game: Game, turn: int) -> Row:
