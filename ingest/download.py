@@ -5,14 +5,21 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import httpx
-from tenacity import retry, retry_if_exception, stop_after_attempt, wait_exponential
+from tenacity import (
+    retry,
+    retry_if_exception,
+    stop_after_attempt,
+    stop_after_delay,
+    wait_exponential,
+)
 from tqdm import tqdm
 
 from cgap.errors import CgapError
 from cgap.game import hash64
 from cgap.paths import cache_path
 
-TIMEOUT = httpx.Timeout(30, connect=4)
+# A host that is silent this long counts as unreachable.
+_PATIENCE = 6
 
 
 class Unreachable(CgapError):
@@ -52,14 +59,14 @@ def is_passing(error: BaseException) -> bool:
 
 @retry(
     retry=retry_if_exception(is_passing),
-    stop=stop_after_attempt(3),
+    stop=stop_after_attempt(3) | stop_after_delay(_PATIENCE),
     wait=wait_exponential(0.3),
     reraise=True,
 )
 def _download(url: str, file: Path) -> None:
     partial = file.with_name(f".{file.name}.{os.getpid()}")
     try:
-        with httpx.stream("GET", url, follow_redirects=True, timeout=TIMEOUT) as response:
+        with httpx.stream("GET", url, follow_redirects=True, timeout=_PATIENCE) as response:
             response.raise_for_status()
             if response.headers.get("content-type", "").startswith("text/html"):
                 raise Unreachable(f"{response.url.host} sent a web page in place of {file.name}")

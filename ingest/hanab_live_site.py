@@ -15,7 +15,7 @@ import msgspec
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
 from cgap.errors import CgapError, Unreadable
-from cgap.ingest.download import TIMEOUT, describe, is_passing
+from cgap.ingest.download import describe, is_passing
 from cgap.output import replacing
 from cgap.paths import cache_path
 
@@ -55,7 +55,7 @@ class Site:
     def __post_init__(self) -> None:
         self.url = self.url.rstrip("/")
         self._client = httpx.Client(
-            base_url=self.url, timeout=TIMEOUT, headers={"user-agent": "cgap (research)"}
+            base_url=self.url, timeout=15, headers={"user-agent": "cgap (research)"}
         )
         self._last_request = -math.inf
 

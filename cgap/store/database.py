@@ -1,5 +1,6 @@
 """Open a store's database for reading, bringing it up to date first if it is not."""
 
+import os
 import secrets
 import tempfile
 from pathlib import Path
@@ -12,8 +13,9 @@ from cgap.store.catalog import code_digest, quote
 from cgap.store.lake import Lake
 
 FILE = "cgap.duckdb"
-# cgap's own work spills to disk past this. Users' connections keep DuckDB's default.
-MEMORY_LIMIT = "1500MB"
+# cgap's own work spills to disk past this, and each thread needs its share of it. Users'
+# connections keep DuckDB's defaults.
+WITHIN_MEMORY = f"set memory_limit = '1200MB'; set threads = {min(os.cpu_count() or 1, 4)}"
 # The columns that every analysis keeps apart.
 GRAIN = ("dataset", "n_players", "variant", "setting")
 
@@ -40,7 +42,7 @@ def open_database(store: StrPath | None = None) -> duckdb.DuckDBPyConnection:
 
 def open_for_analysis(store: StrPath | None = None) -> duckdb.DuckDBPyConnection:
     connection = open_database(store)
-    connection.execute(f"set memory_limit = '{MEMORY_LIMIT}'")
+    connection.execute(WITHIN_MEMORY)
     return connection
 
 

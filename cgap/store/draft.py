@@ -35,14 +35,12 @@ class Draft:
             self._path.unlink(missing_ok=True)
             if lake.manifest().shards:
                 print("cgap: rebuilding the database from the lake.", file=sys.stderr)
-        self.connection = duckdb.connect(
-            config={"memory_limit": database.MEMORY_LIMIT, "temp_directory": str(scratch / "spill")}
-        )
+        self.connection = duckdb.connect(config={"temp_directory": str(scratch / "spill")})
         # A draft that is not finished is thrown away, so it needs no log.
         self.connection.execute(
             f"attach {quote(str(self._path))} as cgap (recovery_mode 'no_wal_writes'); use cgap"
         )
-        self.connection.execute(_FOR_APPENDING)
+        self.connection.execute(f"{database.WITHIN_MEMORY}; {_FOR_APPENDING}")
         self.connection.begin()
         if not is_copy:
             catalog.install(self.connection)
@@ -138,11 +136,10 @@ class Draft:
             self._insert(name, dataset, rows if (ids >= 0).all() else rows.filter(game_ids >= 0))
 
     def _insert(self, table: str, dataset: str, rows: pa.Table) -> None:
-        self.connection.register("new_rows", rows)
-        self.connection.execute(
-            f"insert into {table} by name select {quote(dataset)} as dataset, * from new_rows"
-        )
-        self.connection.unregister("new_rows")
+        given = {name: identifier(name) for name in rows.column_names} | {"dataset": quote(dataset)}
+        columns = (given.get(name, "null") for name in self.connection.table(table).columns)
+        # Not through `register`: a transaction would keep every registered batch in memory.
+        self.connection.from_arrow(rows).project(", ".join(columns)).insert_into(table)
 
     def note(self, shard: Shard) -> None:
         values = ", ".join(map(quote, (shard.kind, shard.name, shard.file, shard.sha256)))
@@ -152,7 +149,7 @@ class Draft:
     def finish(self, manifest: Manifest) -> None:
         """Refresh what depends on whole datasets, and close the file."""
         self.connection.commit()
-        self.connection.execute("reset threads")
+        self.connection.execute(database.WITHIN_MEMORY)
         if self._changed - {None}:
             self.connection.execute("delete from screened_seats")
             self.connection.execute("insert into screened_seats by name from bot_screen")
