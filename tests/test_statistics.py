@@ -74,7 +74,7 @@ def test_gap_by_equals_a_cluster_robust_regression(connection):
         cov_type="cluster", cov_kwds={"groups": plays["game_id"]}, use_t=True
     )
     found = connection.sql(
-        "select gap, gap_se, ci_low, ci_high from gap_by('simulated', ['sample'])"
+        "select gap, gap_se, ci_low, ci_high from gap_by('simulated', [])"
     ).fetchone()
     assert found == pytest.approx((gaps.mean(), fit.bse.iloc[0], *fit.conf_int().iloc[0]), abs=1e-6)
 

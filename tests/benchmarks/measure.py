@@ -1,12 +1,10 @@
 """What the benchmarks share: timers, and a large file of games."""
 
-import os
 import subprocess
 import sys
 import threading
 import time
 from itertools import product
-from pathlib import Path
 
 import msgspec
 import psutil
@@ -14,8 +12,6 @@ import psutil
 from cgap.agents.match import Match
 from cgap.agents.roster import find_player
 from cgap.ingest.hanab_live_export import as_hanab_live
-
-MIRROR = Path(os.environ["CGAP_MIRROR"]) if os.environ.get("CGAP_MIRROR") else None
 
 
 def best_time(work, repeats=3):
