@@ -83,6 +83,8 @@ def _serve(parent: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The publisher is the bottleneck, so it goes first where cores are few.
+    os.nice(10)
     threading.Thread(target=watch, daemon=True).start()
 
 

@@ -116,14 +116,14 @@ def _translate(
 ) -> Game:
     text = log.read_text()
     treatment = _TREATMENT.search(text)
-    score = re.search(r"^Score (\d{1,9})\s*$", text, re.MULTILINE)
+    score = re.search(r"\nScore (\d{1,9})\s*$", text, re.MULTILINE)
     if not treatment or not score:
         raise Unreadable("the log is cut off: it lacks its Treatment or its Score line")
     deck = _shuffled_deck(int(treatment[2]))
     listed = [card_code(int(s), int(r)) for s, r in re.findall(r"\(([0-9]), ([0-9])\)", text)]
     if bytes(listed) != deck[10:]:
         raise Unreadable(f"impossible deck: it is not the one that seed {treatment[2]} deals")
-    lines = re.findall(r"^MOVE:(.*)", text, re.MULTILINE)
+    lines = re.findall(r"\nMOVE:(.*)", text)
     moves = b"".join(_move(turn, line) for turn, line in enumerate(lines))
     # The list of games names no game, so a time is matched by what it does say.
     matching_times = times.get((participant, treatment[1], treatment[2], score[1]))
@@ -135,7 +135,7 @@ def _translate(
         players=[f"eger-{treatment[1]}", participant],
         kinds=[AGENT, HUMAN],
         # In four games of the study the agent hints itself, and learns from it.
-        rules=SELF_HINTS if re.search(r"^MOVE: (.) [01] None \1", text, re.MULTILINE) else 0,
+        rules=SELF_HINTS if re.search(r"MOVE: (.) [01] None \1", text) else 0,
         deck=deck,
         moves=moves,
         recorded_score=int(score[1]),
@@ -144,6 +144,7 @@ def _translate(
     )
 
 
+@lru_cache(maxsize=1 << 14)
 def _move(turn: int, line: str) -> bytes:
     if not re.fullmatch(r"(?: +(?:[0-9]|None)){6}\s*", line):
         raise Unreadable(f"MOVE:{line:.40} is not a move", turn)

@@ -1,7 +1,9 @@
 """The numbering of moves and cards that the Hanabi Learning Environment and its heirs share."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
+from itertools import cycle
+from typing import Any
 
 from cgap.errors import Unreadable
 from cgap.game import COLOUR_HINT, DISCARD_SLOT, MAX_MOVES, PLAY_SLOT, RANK_HINT
@@ -24,17 +26,15 @@ def numbered_moves(n_players: int, hand_size: int, n_colours: int, seat: int) ->
 
 
 def decode_moves(
-    numbers: Iterable[int], n_players: int, hand_size: int, n_colours: int = 5
+    numbers: Sequence[int], n_players: int, hand_size: int, n_colours: int = 5
 ) -> bytes:
     by_seat = [numbered_moves(n_players, hand_size, n_colours, seat) for seat in range(n_players)]
-    moves = []
-    for turn, number in enumerate(numbers):
-        move = by_seat[turn % n_players].get(number)
-        if move is None:
-            raise Unreadable(f"{number} is not a move in a game of {n_players} players", turn)
-        if turn == MAX_MOVES:
-            raise Unreadable(f"it has more than the limit of {MAX_MOVES:,} moves")
-        moves.append(move)
+    if len(numbers) > MAX_MOVES:
+        raise Unreadable(f"it has more than the limit of {MAX_MOVES:,} moves")
+    moves: list[Any] = list(map(dict.get, cycle(by_seat), numbers))
+    if None in moves:
+        turn = moves.index(None)
+        raise Unreadable(f"{numbers[turn]} is not a move in a game of {n_players} players", turn)
     return b"".join(moves)
 
 
@@ -45,6 +45,7 @@ _CARDS = {
 }
 
 
+@cache
 def decode_card(name: str) -> int:
     try:
         return _CARDS[name.upper()]

@@ -28,6 +28,8 @@ def measure(folder, n_games):
 
 
 if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        measure(Path(scratch), 100)  # Compiles whatever is not compiled yet.
     columns = []
     for n_games in (100_000, 1_000_000):
         with tempfile.TemporaryDirectory() as scratch:
