@@ -136,6 +136,16 @@ Members = Iterator[tuple[str, IO[bytes]]]
 
 
 def _decompressed(file: File, decompress: Any) -> Members:
+    with file.path.open("rb") as packed, decompress(packed) as stream:
+        # A bomb shows in its first megabytes, long before it has used up its allowance.
+        while stream.tell() <= FREE_EXPANSION:
+            try:
+                if not stream.read1(_CHUNK):
+                    break
+            except (OSError, *_DAMAGED):
+                break  # The copy meets this again, and keeps what comes before it.
+        else:
+            _Allowance(MAX_EXPANSION * packed.tell()).spend(stream.tell())
     with decompress(file.path) as stream:
         yield file.name, stream
 
