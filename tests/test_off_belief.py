@@ -81,7 +81,7 @@ def test_both_engines_agree_on_every_state_and_score(weights):
 
 def test_the_agent_moves_as_it_does_in_jaxmarls_own_loop(weights):
     player = find_player("obl:2")
-    games = list(Match((player, player), 0, "", range(5))())
+    games = list(Match((player, player), 0, "shared", range(5))())
     expected = []
     for game in games:
         memory = [NETWORK.initialize_carry(jax.random.PRNGKey(0), (2,))]
