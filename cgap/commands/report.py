@@ -61,7 +61,9 @@ def _on_decisions(
         calibration = rows_of(connection, query_text("decision_calibration"), cluster is not None)
         by_column = dict(zip(by, (table.to_pylist() for table in tables), strict=True))
         key = Lake(store_path(store)).manifest().key
-        for row in (row for rows in by_column.values() for row in rows):
-            if (column := next(iter(row))).lower() == "player":
-                (row[column],) = public_names(connection, [row[column]], key)
+        for rows in filter(None, by_column.values()):
+            if (column := next(iter(rows[0]))).lower() == "player":
+                names = public_names(connection, [row[column] for row in rows], key)
+                for row, name in zip(rows, names, strict=True):
+                    row[column] = name
     return render_decisions(decisions, cluster, overall, by_column, calibration)
