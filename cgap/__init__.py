@@ -6,9 +6,10 @@ Each name here is imported when it is first used, so that `import cgap` is insta
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from cgap.errors import CgapError
+from cgap.base.errors import CgapError
 
 if TYPE_CHECKING:
+    from cgap.analysis.selection.decisions import Decisions
     from cgap.commands.add import add
     from cgap.commands.build import build
     from cgap.commands.compare import compare
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from cgap.commands.query import connect, ibis, query
     from cgap.commands.report import report
     from cgap.commands.simulate import simulate
-    from cgap.selection.decisions import Decisions
 
 __version__ = "0.1.0"
 __all__ = [
@@ -35,7 +35,7 @@ __all__ = [
 
 # Where a name's module is not cgap.commands.NAME.
 _MODULES = {
-    "Decisions": "selection.decisions",
+    "Decisions": "analysis.selection.decisions",
     "ingest_logs": "commands.ingest",
     "view_game": "commands.explain",
     **dict.fromkeys(("connect", "ibis"), "commands.query"),

@@ -1,1 +1,1 @@
-"""Readers: each turns one outside format or service into normalised games, and knows no rules."""
+"""Where logs and tables come from. Nothing here knows the store."""

@@ -7,7 +7,7 @@ from typing import Any
 import jinja2
 
 import cgap
-from cgap.game import STANDARD_VARIANT
+from cgap.hanabi.game import STANDARD_VARIANT
 from cgap.store.database import Row
 
 # One colour for each kind of mover, in every chart. From Okabe and Ito's colour-blind-safe set.

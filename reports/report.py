@@ -8,8 +8,8 @@ from operator import itemgetter
 
 import duckdb
 
-from cgap.corpora import CORPORA
-from cgap.game import STANDARD_VARIANT
+from cgap.analysis.corpora import CORPORA
+from cgap.hanabi.game import STANDARD_VARIANT
 from cgap.reports import viewer
 from cgap.reports.contents import HEADLINE, LOGISTIC, SECTIONS
 from cgap.reports.figure import Figure, lay_out

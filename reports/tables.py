@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from cgap.output import as_csv, tabulated
+from cgap.base.output import as_csv, tabulated
 from cgap.reports.pages import P_VALUE, PERCENT, PLAIN, POINTS, number
 from cgap.store.database import Row
 

@@ -5,7 +5,7 @@ import pytest
 from helpers import CORPORA
 
 import cgap
-from cgap.paths import cache_path
+from cgap.base.paths import cache_path
 
 # Compiled kernels outlive a test run. Downloads and replies must not.
 os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_path() / "kernels"))

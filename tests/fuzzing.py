@@ -11,14 +11,14 @@ import naive
 import pyarrow.parquet as pq
 import writers
 
-from cgap.batch import Batch, to_games
-from cgap.errors import Unreadable
-from cgap.ingest.cells import Conventions
-from cgap.ingest.files import Unpacker
-from cgap.ingest.formats import plan
-from cgap.ingest.hanab_live_export import as_hanab_live
-from cgap.ingest.user_tables import read_table
-from cgap.labels import Labels
+from cgap.base.errors import Unreadable
+from cgap.derive.batch import Batch, to_games
+from cgap.derive.labels import Labels
+from cgap.ingest.containers.unpacking import Unpacker
+from cgap.ingest.formats.hanab_live_export import as_hanab_live
+from cgap.ingest.planning import plan
+from cgap.ingest.sheets.cells import Conventions
+from cgap.ingest.sheets.user_tables import read_table
 from cgap.store.lake import GAMES
 from cgap.store.staging import Destination, stage
 

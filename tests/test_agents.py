@@ -14,13 +14,13 @@ from naive_agents import TWINS, Twin
 
 import cgap
 from cgap.agents import Card, Discard, Fallback, Play
+from cgap.agents.compiled import selfplay
+from cgap.agents.compiled.agent_parts import MIND
 from cgap.agents.match import Match, Sitting
 from cgap.agents.roster import BUILT_IN, find_player
-from cgap.batch import Batch, to_games, to_table
-from cgap.kernels import selfplay
-from cgap.kernels.agent_parts import MIND
+from cgap.derive.batch import Batch, to_games, to_table
+from cgap.hanabi.table import Table, moves_of
 from cgap.store.lake import Lake
-from cgap.table import Table, moves_of
 
 
 def games_of(first, second, n_games, seed=0):

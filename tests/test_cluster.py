@@ -8,7 +8,8 @@ from helpers import tuples, write_lines
 from naive import random_game
 
 import cgap
-from cgap.ingest import formats, json_records
+from cgap.ingest import planning
+from cgap.ingest.formats import json_records
 from cgap.store import loading
 
 
@@ -24,7 +25,7 @@ def test_a_cluster_gives_the_local_rows_even_if_a_worker_is_killed(monkeypatch):
     path = write_lines(
         [games[n % 20] | {"id": n % 350} for n in range(400)] + [games[0] | {"deck": []}]
     )
-    for module in (formats, json_records):
+    for module in (planning, json_records):
         monkeypatch.setattr(module, "PIECE_BYTES", 60_000)
     cgap.ingest_logs(path, "logs", store="local")
     cgap.simulate(["iggi", "flawed"], games=50, dataset="simulated", store="local")

@@ -10,7 +10,7 @@ from helpers import serve, value
 from naive import random_game
 
 import cgap
-from cgap.corpora import CORPORA
+from cgap.analysis.corpora import CORPORA
 
 FILES = {name: text.encode() for name, text in writers.jaxmarl(random_game(0)).items()}
 

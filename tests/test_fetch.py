@@ -9,8 +9,8 @@ from helpers import load, plays_of, rows, run, serve, tuples, value
 from naive import random_game
 
 import cgap
-from cgap.ingest import hanab_live_site
-from cgap.ingest.hanab_live_site import Site
+from cgap.ingest.remote import hanab_live_site
+from cgap.ingest.remote.hanab_live_site import Site
 
 BROKEN, UNLISTED = 249, range(101, 201)
 

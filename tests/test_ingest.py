@@ -19,8 +19,9 @@ from naive import DISCARD, PLAY, RANK, Table, random_game
 from writers import steps
 
 import cgap
-from cgap.ingest import files, json_records
-from cgap.kernels.json_spans import next_span
+from cgap.ingest.containers import unpacking
+from cgap.ingest.formats import json_records
+from cgap.ingest.formats.json_spans import next_span
 
 GAMES = [random_game(seed) for seed in range(6)]
 LINES = "".join(json.dumps(game) + "\n" for game in GAMES).encode()
@@ -207,7 +208,7 @@ def test_a_damaged_file_says_why_and_gives_what_it_can(content, n_loaded, words)
 
 @pytest.mark.parametrize("pack", [gzip.compress, lambda content: zipped({"a": content})])
 def test_an_archive_that_unpacks_past_the_limit_is_refused(pack, monkeypatch):
-    monkeypatch.setattr(files, "FREE_EXPANSION", 1 << 20)
+    monkeypatch.setattr(unpacking, "FREE_EXPANSION", 1 << 20)
     assert "past the limit" in ingest(pack(b" " * (8 << 20))).rejects[0].reason
 
 

@@ -10,8 +10,8 @@ from naive_agents import Twin
 import cgap
 from cgap.agents.match import Match
 from cgap.agents.roster import find_player
-from cgap.batch import Batch, to_table
-from cgap.table import Card
+from cgap.derive.batch import Batch, to_table
+from cgap.hanabi.table import Card
 
 pytest.importorskip("jaxmarl", reason="needs cgap[obl]")
 

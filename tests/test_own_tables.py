@@ -12,8 +12,8 @@ from helpers import load, rows, run, tuples, value
 from naive import random_game
 
 import cgap
-from cgap.ingest.cells import Conventions
-from cgap.ingest.user_tables import read_table
+from cgap.ingest.sheets.cells import Conventions
+from cgap.ingest.sheets.user_tables import read_table
 
 CLEAN = """code,dose,day,ok,note
 007,1.5,2026-02-13,true,é

@@ -6,7 +6,7 @@ import pytest
 from helpers import load, tuples, value
 from naive import STANDARD, brute_force, joint_chance, random_game
 
-from cgap.kernels.posterior import exact_odds, loss_chances
+from cgap.hanabi.kernels.posterior import exact_odds, loss_chances
 
 
 def mask(cards):

@@ -6,7 +6,7 @@ import pytest
 from helpers import rows, tuples, value
 
 import cgap
-from cgap.corpora import RULE_AGENTS
+from cgap.analysis.corpora import RULE_AGENTS
 
 
 def in_points(sql, store):

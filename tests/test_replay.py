@@ -7,8 +7,8 @@ import pytest
 from helpers import load, rows, tuples, value
 from naive import COLOUR, DISCARD, PLAY, RANK, STANDARD, VARIANTS, describe, random_game
 
-from cgap.errors import Unreadable
-from cgap.variants import variant_named
+from cgap.base.errors import Unreadable
+from cgap.hanabi.variants import variant_named
 
 OPTIONS = ("emptyClues", "deckPlays", "cardCycle", "allOrNothing", "oneExtraCard", "oneLessCard")
 

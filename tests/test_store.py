@@ -16,7 +16,8 @@ from helpers import ROOT, command, load, plays_of, run, tuples, value, write_lin
 from naive import random_game
 
 import cgap
-from cgap.store import catalog, derive, draft
+from cgap.derive import rows as derive
+from cgap.store import catalog, draft
 
 EARLIER = [random_game(seed) for seed in range(5)]
 LATER = [random_game(seed) for seed in range(5, 35)]

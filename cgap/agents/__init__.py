@@ -11,7 +11,7 @@ from cgap.agents.interface import (
     Observation,
     Play,
 )
-from cgap.table import Card
+from cgap.hanabi.table import Card
 
 __all__ = [
     "Card",

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cgap.game import STANDARD_VARIANT
-from cgap.kernels.engine import blank_state
-from cgap.kernels.posterior import exact_odds
-from cgap.table import Card
-from cgap.variants import variant_named
+from cgap.hanabi.game import STANDARD_VARIANT
+from cgap.hanabi.kernels.engine import blank_state
+from cgap.hanabi.kernels.posterior import exact_odds
+from cgap.hanabi.table import Card
+from cgap.hanabi.variants import variant_named
 
 
 @dataclass(frozen=True, slots=True)

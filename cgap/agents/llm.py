@@ -10,9 +10,9 @@ import msgspec
 from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
 from cgap.agents.interface import Discard, Fallback, HintColour, Move, Observation, Play
-from cgap.errors import CgapError
-from cgap.output import write_text
-from cgap.paths import StrPath, cache_path
+from cgap.base.errors import CgapError
+from cgap.base.output import write_text
+from cgap.base.paths import StrPath, cache_path
 
 try:
     import openai

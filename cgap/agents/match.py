@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from cgap.agents.compiled import selfplay
+from cgap.agents.compiled.agent_parts import MIND
 from cgap.agents.interface import (
     Discard,
     Event,
@@ -23,8 +25,8 @@ from cgap.agents.interface import (
     knowledge_of,
 )
 from cgap.agents.roster import Player
-from cgap.errors import CgapError
-from cgap.game import (
+from cgap.base.errors import CgapError
+from cgap.hanabi.game import (
     AGENT,
     COLOUR_HINT,
     DISCARD_SLOT,
@@ -39,10 +41,9 @@ from cgap.game import (
     Rejected,
     hash64,
 )
-from cgap.kernels import engine, selfplay
-from cgap.kernels.agent_parts import MIND
-from cgap.table import Card, Table
-from cgap.variants import variant_named
+from cgap.hanabi.kernels import engine
+from cgap.hanabi.table import Card, Table
+from cgap.hanabi.variants import variant_named
 
 _VARIANT = variant_named(STANDARD_VARIANT)
 _SORTED_DECK = np.array([N_RANKS * suit + rank - 1 for suit, rank in _VARIANT.cards], np.uint8)

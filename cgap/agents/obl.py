@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from cgap.agents.interface import Discard, Event, HintColour, HintRank, Move, Observation, Play
-from cgap.errors import CgapError
-from cgap.table import Card
+from cgap.base.errors import CgapError
+from cgap.hanabi.table import Card
 
 try:
     import jax

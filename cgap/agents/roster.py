@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from cgap.agents.neighbours import NEIGHBOURS
-from cgap.corpora import EGER_AGENTS, LADDER_AGENTS, RULE_AGENTS
-from cgap.errors import CgapError
-from cgap.game import AGENT, EMPTY_HINTS, HUMAN, UNLABELLED, hash64
+from cgap.analysis.corpora import EGER_AGENTS, LADDER_AGENTS, RULE_AGENTS
+from cgap.base.errors import CgapError
+from cgap.hanabi.game import AGENT, EMPTY_HINTS, HUMAN, UNLABELLED, hash64
 
 # In the order of the numbers that the compiled dispatcher knows them by.
 BUILT_IN = (*RULE_AGENTS, *EGER_AGENTS, "eger-full-literal", "blind", *LADDER_AGENTS)

@@ -4,10 +4,10 @@ import sys
 
 import click
 
+from cgap.base.errors import CgapError
+from cgap.base.output import terminal_text
 from cgap.cli import analysis, loading, upkeep
 from cgap.cli.options import store_option
-from cgap.errors import CgapError
-from cgap.output import terminal_text
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -106,7 +106,7 @@ def fetch(ids: tuple[str, ...], server: str, **options: Any) -> None:
     cgap fetch --variant "No Variant" --n-players 2 --limit 500
     cgap fetch paper    # replay the paper's 425 games and compare every posterior
     """
-    from cgap.ingest.hanab_live_site import Site
+    from cgap.ingest.remote.hanab_live_site import Site
 
     if ids == ("paper",):
         say(cgap.fetch_paper(site=Site(server)))

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
-from cgap.output import FORMAT_OF_SUFFIX, FORMATS, replacing, terminal_text, write_rows
+from cgap.base.output import FORMAT_OF_SUFFIX, FORMATS, replacing, terminal_text, write_rows
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -82,7 +82,7 @@ def decision_options(command: Command) -> Command:
 
 
 def decisions_from(table: str | None, predicted: str | None, outcome: str | None) -> Any:
-    from cgap.selection.decisions import Decisions
+    from cgap.analysis.selection.decisions import Decisions
 
     if table and predicted and outcome:
         return Decisions(table, predicted, outcome)

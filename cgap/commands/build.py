@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cgap.corpora import CORPORA
-from cgap.errors import CgapError
-from cgap.ingest.download import Unreachable, download
-from cgap.labels import Labels
-from cgap.paths import StrPath, store_path
+from cgap.analysis.corpora import CORPORA
+from cgap.base.errors import CgapError
+from cgap.base.paths import StrPath, store_path
+from cgap.derive.labels import Labels
+from cgap.ingest.remote.download import Unreachable, download
 from cgap.store.lake import GAMES, RECORDS, Lake
 
 

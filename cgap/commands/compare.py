@@ -7,12 +7,12 @@ import duckdb
 import pandas as pd
 from scipy import stats
 
+from cgap.analysis.selection.moves import select_moves
+from cgap.analysis.selection.relations import filtered, find_column
+from cgap.base.errors import CgapError
+from cgap.base.paths import StrPath
 from cgap.commands.evaluate import PANEL_NAME, play_panel
 from cgap.commands.gap import KEPT_APART
-from cgap.errors import CgapError
-from cgap.paths import StrPath
-from cgap.selection.moves import select_moves
-from cgap.selection.relations import filtered, find_column
 from cgap.stats.significance import arm_difference, clustered_variance
 from cgap.store.catalog import identifier, query_text, quote
 from cgap.store.database import Row, fewest_clusters, open_for_analysis, rows_of

@@ -8,11 +8,11 @@ from pathlib import Path
 import msgspec
 
 from cgap.agents.roster import find_player
+from cgap.analysis.selection.relations import existing_datasets
+from cgap.base.errors import CgapError
+from cgap.base.output import write_text
+from cgap.base.paths import StrPath, store_path
 from cgap.commands.simulate import raise_if_stopped, simulate_into
-from cgap.errors import CgapError
-from cgap.output import write_text
-from cgap.paths import StrPath, store_path
-from cgap.selection.relations import existing_datasets
 from cgap.store.catalog import query_text
 from cgap.store.database import Row, open_for_analysis, rows_of
 from cgap.store.scope import scoped

@@ -2,17 +2,17 @@
 
 from pathlib import Path
 
-from cgap.errors import CgapError
-from cgap.game import Game
-from cgap.ingest.hanab_live_links import link_to
-from cgap.output import write_text
-from cgap.paths import StrPath, store_path
+from cgap.base.errors import CgapError
+from cgap.base.output import write_text
+from cgap.base.paths import StrPath, store_path
+from cgap.hanabi.game import Game
+from cgap.hanabi.table import moves_by_order
+from cgap.ingest.formats.hanab_live_links import link_to
 from cgap.reports import viewer
 from cgap.store.catalog import query_text
 from cgap.store.database import Row, open_database, rows_of
 from cgap.store.games import public_games
 from cgap.store.lake import Lake
-from cgap.table import moves_by_order
 
 
 def explain(

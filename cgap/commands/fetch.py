@@ -8,17 +8,17 @@ from typing import Any
 import pyarrow as pa
 from tqdm import tqdm
 
-from cgap.errors import CgapError, Unreadable
-from cgap.game import HUMAN, Game, Item, Rejected, Rows
-from cgap.ingest import hanab_live
-from cgap.ingest.hanab_live_site import Listed, Site
-from cgap.ingest.reader import File
-from cgap.labels import Labels, check_dataset_name
-from cgap.paths import StrPath, store_path
+from cgap.base.errors import CgapError, Unreadable
+from cgap.base.paths import StrPath, store_path
+from cgap.derive.labels import Labels, check_dataset_name
+from cgap.hanabi.game import HUMAN, Game, Item, Rejected, Rows
+from cgap.hanabi.variants import variant_named
+from cgap.ingest.formats import hanab_live
+from cgap.ingest.formats.reader import File
+from cgap.ingest.remote.hanab_live_site import Listed, Site
 from cgap.store.loading import Summary, load, merge_rows
 from cgap.store.staging import Job
 from cgap.store.writer import Writer
-from cgap.variants import variant_named
 
 DEFAULT_SAMPLE = 100
 _HISTORIES = pa.schema(

@@ -5,14 +5,14 @@ from typing import Any
 
 import pyarrow as pa
 
-from cgap.batch import Batch, to_table
+from cgap.base.errors import CgapError, Unreadable
+from cgap.base.paths import StrPath, store_path
 from cgap.commands.build import build
 from cgap.commands.fetch import fetch_game, progress
-from cgap.errors import CgapError, Unreadable
-from cgap.game import HUMAN, Game, published_identity
-from cgap.ingest.hanab_live_site import Listed, Site
-from cgap.paths import StrPath, store_path
-from cgap.store import derive
+from cgap.derive import rows as derive
+from cgap.derive.batch import Batch, to_table
+from cgap.hanabi.game import HUMAN, Game, published_identity
+from cgap.ingest.remote.hanab_live_site import Listed, Site
 from cgap.store.lake import GAMES, RECORDS, Lake
 from cgap.store.loading import Summary, load
 from cgap.store.staging import Job, check_limits

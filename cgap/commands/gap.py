@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from cgap.errors import CgapError
-from cgap.paths import StrPath
-from cgap.selection.decisions import Decisions, select_decisions
-from cgap.selection.moves import select_moves
-from cgap.selection.relations import find_column
+from cgap.analysis.selection.decisions import Decisions, select_decisions
+from cgap.analysis.selection.moves import select_moves
+from cgap.analysis.selection.relations import find_column
+from cgap.base.errors import CgapError
+from cgap.base.paths import StrPath
 from cgap.stats.intervals import gap_intervals
 from cgap.store.catalog import identifier
 from cgap.store.database import open_for_analysis

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import duckdb
 
+from cgap.base.errors import CgapError
+from cgap.base.paths import StrPath, store_path
 from cgap.commands.query import connect
-from cgap.errors import CgapError
-from cgap.paths import StrPath, store_path
 from cgap.store import catalog
 from cgap.store.database import Row, open_database, rows_of
 from cgap.store.lake import ADDED, Lake

@@ -4,15 +4,15 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from cgap.errors import CgapError
-from cgap.ingest.files import Unpacker
-from cgap.ingest.formats import plan
-from cgap.labels import Labels, check_dataset_name
-from cgap.paths import StrPath, store_path
+from cgap.base.errors import CgapError
+from cgap.base.paths import StrPath, store_path
+from cgap.base.workers import Workers
+from cgap.derive.labels import Labels, check_dataset_name
+from cgap.ingest.containers.unpacking import Unpacker
+from cgap.ingest.planning import plan
 from cgap.store.database import open_database
 from cgap.store.loading import Summary, load
 from cgap.store.writer import Writer
-from cgap.workers import Workers
 
 _BIG_INGEST = 100 << 20
 

@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from cgap.errors import CgapError
-from cgap.paths import StrPath, store_path
-from cgap.selection.relations import existing_datasets
+from cgap.analysis.selection.relations import existing_datasets
+from cgap.base.errors import CgapError
+from cgap.base.paths import StrPath, store_path
 from cgap.store.database import GRAIN, Row, open_for_analysis
 from cgap.store.writer import Writer
 

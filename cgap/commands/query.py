@@ -4,8 +4,8 @@ from typing import Any
 
 import duckdb
 
-from cgap import udf
-from cgap.paths import StrPath
+from cgap.base.paths import StrPath
+from cgap.derive import udf
 from cgap.store.database import open_database
 
 

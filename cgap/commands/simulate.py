@@ -6,14 +6,14 @@ from itertools import product
 
 from cgap.agents.match import Match
 from cgap.agents.roster import Player, find_player
-from cgap.errors import CgapError
-from cgap.game import Item, Rejected
-from cgap.labels import check_dataset_name
-from cgap.paths import StrPath, store_path
+from cgap.base.errors import CgapError
+from cgap.base.paths import StrPath, store_path
+from cgap.base.workers import Workers
+from cgap.derive.labels import check_dataset_name
+from cgap.hanabi.game import Item, Rejected
 from cgap.store.loading import Summary, load
 from cgap.store.staging import GAMES_PER_SHARD, Job
 from cgap.store.writer import Writer
-from cgap.workers import Workers
 
 # A game with a Python agent costs about as much as this many compiled ones.
 _PYTHON_COST = 50

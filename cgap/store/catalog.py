@@ -9,7 +9,7 @@ from graphlib import TopologicalSorter
 
 import duckdb
 
-from cgap.paths import PACKAGE, SQL, digest_of, kernel_sources
+from cgap.base.paths import PACKAGE, SQL, digest_of, kernel_sources
 
 
 @dataclass(frozen=True)
@@ -69,8 +69,10 @@ def query_text(name: str) -> str:
 @cache
 def code_digest() -> str:
     """Changes whenever anything that a database is derived with does."""
-    python = [PACKAGE / f"{name}.py" for name in ("batch", "privacy", "udf", "variants")]
-    python += [*(PACKAGE / "store").glob("*.py"), *(PACKAGE / "stats").glob("*.py")]
+    python = [PACKAGE / "hanabi/variants.py", PACKAGE / "analysis/paper.py"]
+    python += [
+        file for name in ("derive", "store", "stats") for file in (PACKAGE / name).glob("*.py")
+    ]
     return digest_of([*kernel_sources(), *python, *SQL.rglob("*.*")])
 
 

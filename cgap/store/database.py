@@ -8,7 +8,7 @@ from typing import Any
 
 import duckdb
 
-from cgap.paths import StrPath, store_path
+from cgap.base.paths import StrPath, store_path
 from cgap.store.catalog import code_digest, quote
 from cgap.store.lake import Lake
 

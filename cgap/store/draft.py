@@ -8,7 +8,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from cgap.corpora import PAPER_DATASETS
+from cgap.analysis.corpora import PAPER_DATASETS
 from cgap.store import catalog, database
 from cgap.store.catalog import identifier, quote
 from cgap.store.lake import ADDED, GAMES, RECORDS, Lake, Manifest, Shard, put_in_place
@@ -88,8 +88,8 @@ class Draft:
         if shard.kind == ADDED:
             self._add_table(shard)
         elif shard.kind in (GAMES, RECORDS):
-            from cgap.batch import Batch
-            from cgap.store import derive
+            from cgap.derive import rows as derive
+            from cgap.derive.batch import Batch
 
             rows = self._lake.read(shard)
             is_games = shard.kind == GAMES
@@ -154,7 +154,7 @@ class Draft:
             self.connection.execute("delete from screened_seats")
             self.connection.execute("insert into screened_seats by name from bot_screen")
         if not self._changed.isdisjoint(PAPER_DATASETS):
-            from cgap.stats.paper import measure_paper_figures
+            from cgap.analysis.paper import measure_paper_figures
 
             measure_paper_figures(self.connection)
         self.connection.execute("delete from store_state")

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from cgap.errors import CgapError
+from cgap.base.errors import CgapError
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -11,15 +11,15 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from tqdm import tqdm
 
-from cgap.game import Rejected, Rows
-from cgap.labels import Labels, check_dataset_name
+from cgap.base.workers import Workers
+from cgap.derive.labels import Labels, check_dataset_name
+from cgap.hanabi.game import Rejected, Rows
 from cgap.store.catalog import query_text
 from cgap.store.database import rows_of
 from cgap.store.draft import Draft
 from cgap.store.lake import write_shard
 from cgap.store.staging import Destination, Job, StagedShard, stage
 from cgap.store.writer import Writer
-from cgap.workers import Workers
 
 _REJECTS = pa.schema(
     {"reason": pa.string(), "source_id": pa.string(), "turn": pa.int32(), "file": pa.string()}

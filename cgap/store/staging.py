@@ -7,9 +7,11 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from cgap.batch import Batch, to_table
-from cgap.errors import Unreadable
-from cgap.game import (
+from cgap.base.errors import Unreadable
+from cgap.derive import rows as derive
+from cgap.derive.batch import Batch, to_table
+from cgap.derive.labels import Labels
+from cgap.hanabi.game import (
     MAX_HAND,
     MAX_MOVES,
     MAX_PLAYERS,
@@ -22,10 +24,8 @@ from cgap.game import (
     fingerprint_of,
     published_identity,
 )
-from cgap.labels import Labels
-from cgap.store import derive
+from cgap.hanabi.variants import variant_named
 from cgap.store.lake import GAMES, RECORDS, write_shard
-from cgap.variants import variant_named
 
 GAMES_PER_SHARD = 10_000
 

@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 import atheris
-
 import cgap.batch
-import cgap.kernels.json_spans  # noqa: F401
+
+import cgap.ingest.formats.json_spans  # noqa: F401
 
 with atheris.instrument_imports(include=["cgap.ingest"]):
     from fuzzing import read_and_verify, seed_files

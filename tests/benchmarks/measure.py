@@ -11,7 +11,7 @@ import psutil
 
 from cgap.agents.match import Match
 from cgap.agents.roster import find_player
-from cgap.ingest.hanab_live_export import as_hanab_live
+from cgap.ingest.formats.hanab_live_export import as_hanab_live
 
 
 def best_time(work, repeats=3):

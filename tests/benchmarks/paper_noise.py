@@ -10,8 +10,8 @@ import tempfile
 from collections import defaultdict
 
 import cgap
-from cgap.corpora import CORPORA, RULE_AGENTS
-from cgap.paths import SQL
+from cgap.analysis.corpora import CORPORA, RULE_AGENTS
+from cgap.base.paths import SQL
 
 # Not 0, the seed that `cgap build` uses and that these tolerances then judge.
 SEEDS = range(1, 41)

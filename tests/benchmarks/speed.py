@@ -22,14 +22,14 @@ from naive_agents import Twin
 import cgap
 from cgap.agents.match import Match
 from cgap.agents.roster import find_player
-from cgap.batch import Batch, to_games
-from cgap.corpora import RULE_AGENTS
-from cgap.ingest.move_numbers import numbered_moves
-from cgap.kernels.posterior import loss_chances
+from cgap.analysis.corpora import RULE_AGENTS
+from cgap.derive.batch import Batch, to_games
+from cgap.hanabi.kernels.posterior import loss_chances
+from cgap.hanabi.table import moves_of
+from cgap.hanabi.variants import variant_named
+from cgap.ingest.formats.move_numbers import numbered_moves
 from cgap.store import catalog
 from cgap.store.lake import Lake
-from cgap.table import moves_of
-from cgap.variants import variant_named
 
 
 def row(work, ours, baseline, ratio):

@@ -1,0 +1,172 @@
+"""The three agents that HanabiData's participants played with (Eger et al., 2017).
+
+They never count the cards they can see, and they may discard at 8 tokens.
+"""
+
+import numpy as np
+
+from cgap.agents.compiled.agent_parts import (
+    N_COLOURS,
+    N_HINTS,
+    NO_MOVE,
+    discard,
+    hint,
+    hint_about,
+    is_within,
+    left_open_after,
+    partner,
+    partners_card,
+    play,
+    roll,
+    touched_by,
+)
+from cgap.hanabi.game import MAX_TOKENS, N_RANKS
+from cgap.hanabi.kernels.compiling import Record, helper, popcount
+
+# Bits of a mind's `aimed`.
+_COLOUR, _RANK, _BOTH = 1, 2, 3
+
+
+@helper
+def eger_outer(view: Record, mind: Record) -> int:
+    return (
+        _play_sure(view, False)
+        or _discard_spent(view, mind)
+        or _tell_highest_playable(view, mind)
+        or _tell_unused_kind(view, mind, roll(mind, view.hand_len[partner(view)]))
+        or discard(roll(mind, view.hand_len[view.seat]))
+    )
+
+
+@helper
+def eger_intentional(view: Record, mind: Record, plays_newest: bool) -> int:
+    return (
+        _play_sure(view, plays_newest)
+        or (_discard_spent(view, mind) if view.tokens < MAX_TOKENS else NO_MOVE)
+        or _best_intentional_hint(view)
+        or _least_costly_discard(view)
+    )
+
+
+@helper
+def act_on_hint(view: Record) -> int:
+    """Full's one addition to Intentional: it takes a hint as a request to play or discard."""
+    spent, to_discard = _spent(view), -1
+    for slot in range(view.hand_len[view.seat]):
+        if view.touched_at[view.hands[view.seat, slot]] == view.turn - 1:
+            if view.left_open[view.seat, slot] & view.playable:
+                return play(slot)
+            if to_discard < 0 and view.left_open[view.seat, slot] & spent:
+                to_discard = slot
+    return discard(to_discard)
+
+
+@helper
+def _spent(view: Record) -> int:
+    """Every copy of the identities that are on the stacks."""
+    spent = 0
+    for suit in range(N_COLOURS):
+        for rank in range(view.stacks[suit]):
+            spent |= view.copies_of[suit * N_RANKS + rank]
+    return spent
+
+
+@helper
+def _play_sure(view: Record, is_newest: bool) -> int:
+    chosen = -1
+    for slot in range(view.hand_len[view.seat]):
+        if is_within(view.left_open[view.seat, slot], view.playable) and (is_newest or chosen < 0):
+            chosen = slot
+    return play(chosen)
+
+
+@helper
+def _discard_spent(view: Record, mind: Record) -> int:
+    spent, chosen, n_found = _spent(view), -1, 0
+    for slot in range(view.hand_len[view.seat]):
+        if is_within(view.left_open[view.seat, slot], spent):
+            n_found += 1
+            chosen = slot if roll(mind, n_found) == 0 else chosen
+    return discard(chosen)
+
+
+@helper
+def _tell_highest_playable(view: Record, mind: Record) -> int:
+    for rank in range(N_RANKS - 1, -1, -1):
+        for slot in range(view.hand_len[partner(view)]):
+            if partners_card(view, slot) & view.playable & touched_by(view, N_COLOURS + rank):
+                move = _tell_unused_kind(view, mind, slot)
+                if move:
+                    return move
+    return NO_MOVE
+
+
+@helper
+def _tell_unused_kind(view: Record, mind: Record, slot: int) -> int:
+    order = view.hands[partner(view), slot]
+    aimed = mind.aimed[order]
+    if view.tokens == 0 or aimed == _BOTH:
+        return NO_MOVE
+    is_rank = aimed == _COLOUR if aimed else roll(mind, 2) == 1
+    mind.aimed[order] |= _RANK if is_rank else _COLOUR
+    return hint(view, hint_about(view, slot, is_rank))
+
+
+@helper
+def _best_intentional_hint(view: Record) -> int:
+    spent, best, highest = _spent(view), -1, 0
+    for number in range(N_HINTS):
+        score = _hint_score(view, touched_by(view, number), spent)
+        if score > highest:
+            best, highest = number, score
+    return hint(view, best)
+
+
+@helper
+def _hint_score(view: Record, touched: int, spent: int) -> int:
+    """How well the partner's reading of a hint meets the goals for its cards; 0 if it misleads."""
+    score, is_news = 0, False
+    for slot in range(view.hand_len[partner(view)]):
+        card = partners_card(view, slot)
+        if not card & touched:
+            continue
+        after = left_open_after(view, slot, touched)
+        is_news |= after != view.left_open[partner(view), slot]
+        if after & view.playable:
+            if not card & view.playable:
+                return 0
+            score += 3
+        elif after & spent:
+            identity = view.identity[view.hands[partner(view), slot]]
+            is_five = identity % N_RANKS == N_RANKS - 1
+            if not card & spent and (is_five or view.copies_of[identity] & view.discarded):
+                return 0
+            score += 2 if card & spent else 1
+    return score if is_news else 0
+
+
+@helper
+def _least_costly_discard(view: Record) -> int:
+    best, highest = 0, -np.inf
+    # The original scores as many slots as seat 0 holds cards, whichever seat it is in.
+    for slot in range(min(view.hand_len[0], view.hand_len[view.seat])):
+        cards = view.left_open[view.seat, slot] & ~view.played & ~view.discarded
+        score = _discard_score(view, cards)
+        if score > highest:
+            best, highest = slot, score
+    return discard(best)
+
+
+@helper
+def _discard_score(view: Record, cards: int) -> float:
+    score = 0.0
+    for identity in range(N_COLOURS * N_RANKS):
+        copies = popcount(cards & view.copies_of[identity])
+        chance, rank = copies / popcount(cards), identity % N_RANKS + 1
+        distance = rank - view.stacks[identity // N_RANKS]
+        if distance <= 0:
+            score += 0.5 * chance
+        elif copies:
+            loss = chance * (6 - rank) / (distance * distance) if copies > 1 else 6.0 - rank
+            score -= chance * (loss + 0.5 * (rank == N_RANKS))
+    return score

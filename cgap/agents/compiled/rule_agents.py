@@ -1,0 +1,235 @@
+"""The paper's seven rule agents, after Walton-Rivers et al., Osawa, and van den Bergh et al.
+
+Their chances are per-card ones. "First" means oldest.
+"""
+
+import numpy as np
+
+from cgap.agents.compiled.agent_parts import (
+    N_COLOURS,
+    N_HINTS,
+    NO_MOVE,
+    discard,
+    hint,
+    hint_about,
+    is_within,
+    left_open_after,
+    partner,
+    partners_card,
+    play,
+    roll,
+    touched_by,
+)
+from cgap.hanabi.game import MAX_TOKENS, N_RANKS
+from cgap.hanabi.kernels.compiling import Record, helper
+from cgap.hanabi.kernels.engine import unseen_by
+from cgap.hanabi.kernels.posterior import per_card_chance
+
+
+@helper
+def simple(view: Record) -> int:
+    return (
+        _safe_lowest(view)
+        or _tell_completing(view)
+        or drop(view, 0)
+        or hint(view, hint_about(view, 0, False))
+    )
+
+
+@helper
+def iggi(view: Record, mind: Record) -> int:
+    return (
+        _safe_known(view)
+        or safe(view)
+        or _tell_missing(view, view.playable, True)
+        or drop_useless(view)
+        or drop(view, 0)
+        or tell_random(view, mind)
+    )
+
+
+@helper
+def internal(view: Record, mind: Record) -> int:
+    return (
+        safe(view)
+        or drop_useless(view)
+        or _tell_playable_coin(view, mind)
+        or tell_random(view, mind)
+        or drop_random(view, mind)
+    )
+
+
+@helper
+def outer(view: Record, mind: Record) -> int:
+    return (
+        safe(view)
+        or drop_useless(view)
+        or _tell_missing(view, view.playable, True)
+        or _tell_missing(view, view.all_cards, False)
+        or drop_random(view, mind)
+        or tell_random(view, mind)
+    )
+
+
+@helper
+def piers(view: Record, mind: Record) -> int:
+    has_spare_life = view.lives > 1
+    return (
+        (_gamble(view, 0.0) if has_spare_life and view.n_drawn == view.deck_size else NO_MOVE)
+        or safe(view)
+        or (_gamble(view, 0.6) if has_spare_life else NO_MOVE)
+        or _tell_missing(view, view.playable, True)
+        or (_tell_missing(view, view.useless, True) if view.tokens < 4 else NO_MOVE)
+        or drop_useless(view)
+        or drop(view, 0)
+        or tell_random(view, mind)
+    )
+
+
+@helper
+def bergh(view: Record, mind: Record) -> int:
+    return (
+        (_gamble(view, 0.6) if view.lives > 1 else NO_MOVE)
+        or safe(view)
+        or drop_useless(view)
+        or _tell_missing(view, view.playable, True)
+        or _tell_most(view)
+        or _drop_likeliest(view)
+        or tell_random(view, mind)
+    )
+
+
+@helper
+def flawed(view: Record, mind: Record) -> int:
+    return (
+        safe(view)
+        or _gamble(view, 0.25)
+        or tell_random(view, mind)
+        or drop_useless(view)
+        or drop(view, 0)
+    )
+
+
+@helper
+def _first_certain(view: Record, wanted: int) -> int:
+    unseen = unseen_by(view, view.seat)
+    for slot in range(view.hand_len[view.seat]):
+        if is_within(view.left_open[view.seat, slot] & unseen, wanted):
+            return slot
+    return -1
+
+
+@helper
+def safe(view: Record) -> int:
+    return play(_first_certain(view, view.playable))
+
+
+@helper
+def _safe_lowest(view: Record) -> int:
+    unseen = unseen_by(view, view.seat)
+    for rank in range(N_RANKS):
+        for slot in range(view.hand_len[view.seat]):
+            cards = view.left_open[view.seat, slot] & unseen
+            if is_within(cards, view.playable) and cards & touched_by(view, N_COLOURS + rank):
+                return play(slot)
+    return NO_MOVE
+
+
+@helper
+def _safe_known(view: Record) -> int:
+    for slot in range(view.hand_len[view.seat]):
+        left_open = view.left_open[view.seat, slot]
+        for suit in range(N_COLOURS):
+            height = view.stacks[suit]
+            if height < N_RANKS and left_open == view.copies_of[suit * N_RANKS + height]:
+                return play(slot)
+    return NO_MOVE
+
+
+@helper
+def _gamble(view: Record, threshold: float) -> int:
+    unseen, best = unseen_by(view, view.seat), -1
+    for slot in range(view.hand_len[view.seat]):
+        chance = per_card_chance(unseen, view.playable, view.left_open[view.seat, slot])
+        if chance >= threshold:
+            best, threshold = slot, chance
+    return play(best)
+
+
+@helper
+def _tell_missing(view: Record, wanted: int, is_rank_first: bool) -> int:
+    """Hint what is not yet known of the partner's first `wanted` card that is not fully known."""
+    for slot in range(view.hand_len[partner(view)]):
+        if partners_card(view, slot) & wanted:
+            for is_rank in (is_rank_first, not is_rank_first):
+                number = hint_about(view, slot, is_rank)
+                if not is_within(view.left_open[partner(view), slot], touched_by(view, number)):
+                    return hint(view, number)
+    return NO_MOVE
+
+
+@helper
+def _tell_playable_coin(view: Record, mind: Record) -> int:
+    for slot in range(view.hand_len[partner(view)]):
+        if partners_card(view, slot) & view.playable:
+            return hint(view, hint_about(view, slot, roll(mind, 2) == 1))
+    return NO_MOVE
+
+
+@helper
+def tell_random(view: Record, mind: Record) -> int:
+    slot = roll(mind, view.hand_len[partner(view)])
+    return hint(view, hint_about(view, slot, roll(mind, 2) == 1))
+
+
+@helper
+def _tell_most(view: Record) -> int:
+    best, most = -1, 0
+    for number in range(N_HINTS):
+        touched, count = touched_by(view, number), 0
+        for slot in range(view.hand_len[partner(view)]):
+            left_open = view.left_open[partner(view), slot]
+            count += left_open & touched != 0 and left_open & ~touched != 0
+        if count > most and touched & view.held[partner(view)]:
+            best, most = number, count
+    return hint(view, best)
+
+
+@helper
+def _tell_completing(view: Record) -> int:
+    best, most = -1, 0
+    for number in range(N_HINTS):
+        touched, count = touched_by(view, number), 0
+        for slot in range(view.hand_len[partner(view)]):
+            # Only "before" leaves out played copies, as in the agent that the paper ran.
+            before = view.left_open[partner(view), slot] & ~view.discarded & ~view.played
+            after = left_open_after(view, slot, touched) & ~view.discarded
+            count += is_within(after, view.playable) and not is_within(before, view.playable)
+        if count > most and touched & view.held[partner(view)]:
+            best, most = number, count
+    return hint(view, best)
+
+
+@helper
+def drop(view: Record, slot: int) -> int:
+    return discard(slot) if view.tokens < MAX_TOKENS else NO_MOVE
+
+
+@helper
+def drop_useless(view: Record) -> int:
+    return drop(view, _first_certain(view, view.useless))
+
+
+@helper
+def drop_random(view: Record, mind: Record) -> int:
+    return drop(view, roll(mind, view.hand_len[view.seat]))
+
+
+@helper
+def _drop_likeliest(view: Record) -> int:
+    unseen, best, highest = unseen_by(view, view.seat), -1, -np.inf
+    for slot in range(view.hand_len[view.seat]):
+        chance = per_card_chance(unseen, view.useless, view.left_open[view.seat, slot])
+        if chance > highest:
+            best, highest = slot, chance
+    return drop(view, best)

@@ -1,0 +1,75 @@
+"""Measure the paper's corpora, for the view `paper_check`."""
+
+from collections.abc import Iterable, Iterator
+
+import duckdb
+import pyarrow as pa
+
+from cgap.analysis.corpora import PAPER_DATASETS
+from cgap.stats import significance
+from cgap.stats.intervals import LEVELS, gap_intervals
+from cgap.stats.logistic import logistic_models
+from cgap.store.catalog import query_text
+from cgap.store.database import Row, rows_of
+from cgap.store.scope import scoped
+
+_THREE_CORPORA = ("hanab-live", "hanabidata", "rule-agents")
+_HEADLINE_PLAYS = "(from counted_plays where setting != 'human-ai' or actor_kind = 'human')"
+
+Measurement = tuple[str, str, str, str, float]
+
+
+def measure_paper_figures(connection: duckdb.DuckDBPyConnection) -> None:
+    connection.execute("delete from paper_measurements")
+    with scoped(connection, PAPER_DATASETS):
+        connection.execute(f"insert into cgap.paper_measurements {query_text('paper_values')}")
+    with scoped(connection, _THREE_CORPORA):
+        inferred = list(_inferred(connection))
+    if inferred:
+        connection.register("inferred", pa.table(list(zip(*inferred, strict=True)), list("abcde")))
+        connection.execute("insert into paper_measurements from inferred")
+        connection.unregister("inferred")
+
+
+def _inferred(connection: duckdb.DuckDBPyConnection) -> Iterator[Measurement]:
+    """The figures that take resampling or a fitted model, which a view cannot hold."""
+    for unit, cluster in LEVELS.items():
+        for relation, by in (
+            (_HEADLINE_PLAYS, ["dataset"]),
+            ("(from counted_plays where setting = 'human-ai')", ["dataset", "actor", "partner"]),
+        ):
+            rows = gap_intervals(connection, relation, by, cluster, unit)
+            yield from _long(f"bootstrap by {unit}", rows, *by[1:])
+    yield from _long("logistic_models", logistic_models(connection)[0], "model")
+    yield from _long("omnibus_tests", significance.omnibus_tests(connection), "outcome")
+    pairs = significance.pairwise_tests(connection)
+    yield from _long("pairwise_tests", pairs, "outcome", "subject", "other_subject")
+    partners = significance.partner_tests(connection)
+    yield from _long("partner_tests", partners, "partner", "other_partner")
+    people = significance.participant_tests(connection)
+    yield from _long("participant_tests", people, "partner", "other_partner", "min_games")
+    yield from _across_corpora(connection)
+
+
+def _across_corpora(connection: duckdb.DuckDBPyConnection) -> Iterator[Measurement]:
+    moments = rows_of(connection, query_text("corpus_moments"))
+    for outcome in sorted({row["outcome"] for row in moments}):
+        corpora = {row["subject"]: row for row in moments if row["outcome"] == outcome}
+        for one in corpora:
+            tests = [
+                significance.two_sample(corpora[one], corpora[other]) | {"dataset": one}
+                for other in corpora
+                if other > one
+            ]
+            yield from _long(outcome, tests, "other_subject")
+        if len(corpora) == len(_THREE_CORPORA) and all(r["variance"] for r in corpora.values()):
+            test = significance.omnibus(list(corpora.values()))
+            yield from _long(outcome, [test | {"dataset": "hanab-live"}])
+
+
+def _long(analysis: str, rows: Iterable[Row], *subject_columns: str) -> Iterator[Measurement]:
+    for row in rows:
+        subject = " ".join(str(row[name]) for name in subject_columns)
+        for quantity, value in row.items():
+            if isinstance(value, int | float):
+                yield row["dataset"], analysis, subject, quantity, float(value)

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, paths, processes, SQL files and text output."""

@@ -1,0 +1,109 @@
+"""Run jobs here, on this machine's cores, or on a Dask cluster, with results in order."""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from cgap.base.errors import CgapError
+
+Input = TypeVar("Input")
+Output = TypeVar("Output")
+
+# One process publishes, and more workers than this would only wait for it.
+_MOST_BY_DEFAULT = 4
+
+
+@dataclass(frozen=True)
+class Workers:
+    # 1 works in this process.
+    count: int = 1
+    scheduler: str | None = None
+
+    @classmethod
+    def choose(cls, count: int | None, scheduler: str | None, is_big: bool) -> "Workers":
+        """Starting a process takes a second or two, so only big jobs get them unasked."""
+        usual = min(os.cpu_count() or 1, _MOST_BY_DEFAULT) if is_big else 1
+        return cls(count or usual, scheduler)
+
+    @contextmanager
+    def map(
+        self, function: Callable[[Input], Output], jobs: Iterable[Input]
+    ) -> Iterator[Iterator[Output]]:
+        """Workers begin at once, but never run far ahead of the caller."""
+        if self.count == 1 and not self.scheduler:
+            yield map(function, jobs)
+            return
+        with _dask(self.scheduler) if self.scheduler else _local(self.count) as (executor, count):
+            waiting = iter(jobs)
+            running: deque[Future[Output]] = deque()
+
+            def top_up() -> None:
+                while len(running) < 2 * count and (job := next(waiting, None)) is not None:
+                    running.append(executor.submit(function, job))
+
+            def results() -> Iterator[Output]:
+                while running:
+                    result = running.popleft().result()
+                    top_up()
+                    yield result
+
+            top_up()
+            yield results()
+
+
+@contextmanager
+def _local(count: int) -> Iterator[tuple[Executor, int]]:
+    # Unlike the standard pool, loky needs no `__main__` guard, and can send a notebook's classes.
+    import loky
+
+    executor = loky.ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(),))
+    try:
+        yield executor, count
+    except loky.BrokenProcessPool as error:
+        raise CgapError(
+            "a worker process died, perhaps for lack of memory; try --workers 1"
+        ) from error
+    finally:
+        executor.shutdown(kill_workers=True)
+
+
+def _serve(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The publisher is the bottleneck, so it goes first where cores are few.
+    os.nice(10)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _dask(address: str) -> Iterator[tuple[Executor, int]]:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise CgapError.needs_extra("--scheduler", "cluster") from error
+    from cgap.store.catalog import code_digest
+
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise CgapError(f"no Dask scheduler answers at {address}: {error}") from error
+    with client:
+        digests = client.run(code_digest)
+        if not digests:
+            raise CgapError(f"the scheduler at {address} has no workers")
+        if set(digests.values()) != {code_digest()}:
+            raise CgapError("the workers run another version of cgap; install the same one on all")
+        yield client.get_executor(pure=False), sum(client.nthreads().values())

@@ -1,0 +1,46 @@
+"""What the user says about logs that the logs do not say themselves."""
+
+import re
+from dataclasses import dataclass
+
+from cgap.base.errors import CgapError, Unreadable
+from cgap.hanabi.game import AGENT, EMPTY_HINTS, HUMAN, UNLABELLED, Game
+
+
+@dataclass(frozen=True)
+class Labels:
+    # HUMAN or AGENT: what the seats are that `agents` does not name.
+    players: str | None = None
+    agents: tuple[str, ...] = ()
+    seat_names: tuple[str, ...] = ()
+    allow_empty_hints: bool = False
+    screen: bool = True
+
+    def __post_init__(self) -> None:
+        if self.players not in (None, HUMAN, AGENT):
+            raise CgapError(f"players must be {HUMAN!r} or {AGENT!r}, not {self.players!r}")
+
+    def apply(self, game: Game) -> None:
+        if self.allow_empty_hints:
+            game.rules |= EMPTY_HINTS
+        game.is_screenable &= self.screen
+        if game.kinds is not None:
+            return
+        if self.seat_names:
+            if len(self.seat_names) != len(game.players):
+                raise Unreadable(
+                    f"--seats names {len(self.seat_names)} seats, but it has {len(game.players)}"
+                )
+            game.players = list(self.seat_names)
+        others = self.players or (HUMAN if self.agents else UNLABELLED)
+        game.kinds = [others] * len(game.players)
+        for agent in self.agents:
+            for seat, name in enumerate(game.players):
+                # A name matches in any letter case, and is stored as the user spelt it.
+                if name and name.casefold() == agent.casefold():
+                    game.players[seat], game.kinds[seat] = agent, AGENT
+
+
+def check_dataset_name(name: str) -> None:
+    if not name.strip() or len(name) > 100 or re.search(r"[\x00-\x1f]", name):
+        raise CgapError(f"a dataset's name is 1 to 100 printable characters, which {name!r} is not")

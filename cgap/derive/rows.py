@@ -1,0 +1,217 @@
+"""From a shard to the rows of `games`, `seats`, `plays`, `hints` and `discards`.
+
+Every table here has a column `game`, the game's place in the shard. The publisher swaps it for
+the `game_id`, which only it can choose.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cgap.base.errors import CgapError
+from cgap.derive import udf
+from cgap.derive.batch import Batch
+from cgap.hanabi.game import AGENT, HUMAN, OPTION_BITS, STANDARD_VARIANT, UNLABELLED, hash64
+from cgap.hanabi.kernels import engine, replay
+from cgap.store.privacy import alias_of
+
+Tables = dict[str, pa.Table]
+
+# What a play's row repeats from its seat, so that most queries need no join. Hints and discards
+# repeat only the actor: text columns are most of the cost of storing a game.
+_CONTEXT = (
+    "setting", "n_players", "variant", "is_completed", "player", "actor", "actor_kind", "partner",
+)  # fmt: skip
+_NULLABLE = {"focus_slot", "next_action", "is_next_loss", "is_focus_unplayable"}
+
+
+def from_games(batch: Batch, key: str) -> Tables:
+    shard, logs, outcomes = batch.games, batch.logs, batch.outcomes
+    games = pa.table(
+        {
+            "game": np.arange(len(shard), dtype=np.int32),
+            **{name: shard[name] for name in ("fingerprint", "source", "source_id", "file")},
+            "deck_id": [hash64(deck) % 10**15 for deck in shard["deck"].to_pylist()],
+            "variant": shard["variant"],
+            "options": [_options(rules) for rules in logs["rules"].tolist()],
+            **_columns(logs, ["n_players", "hand_size", "start_seat"]),
+            **_columns(outcomes, ["score", "score_lenient", "n_turns"]),
+            "end_reason": _labels(outcomes["end_reason"], engine.END_REASONS),
+            "is_completed": outcomes["end_reason"] != engine.TRUNCATED,
+            "n_dropped_moves": logs["moves_end"] - logs["moves_start"] - outcomes["n_turns"],
+            "is_replayed": np.ones(len(shard), bool),
+            "played_at": pc.multiply(shard["played_at"], 1e6)
+            .cast("int64", safe=False)
+            .cast("timestamp[us]"),
+        }
+    )
+    games, seats = _with_seats(games, shard, key)
+
+    events = batch.events()
+    play = _columns(events.plays)
+    offsets = np.concatenate([[0], events.plays["n_slots"].cumsum()]).astype(np.int32)
+    play["hand"] = pa.ListArray.from_arrays(offsets, events.hands[: offsets[-1]])
+    inputs = play["unseen"], play["playable"], play["hand"], play["slot"]
+    play["p_loss"] = udf.p_life_loss(*inputs)
+    play["p_loss_per_card"] = udf.p_life_loss_per_card(*inputs)
+    cues = np.where(play["p_loss"].to_numpy() == 0, len(replay.CUES), events.plays["cue"])
+    play["cue"] = _labels(cues, (*replay.CUES, "known_safe"))
+    play["is_replayed"] = np.ones(len(events.plays), bool)
+    del play["n_slots"]
+    hint = _columns(events.hints)
+    hint["next_action"] = _labels(hint["next_action"], replay.ACTIONS)
+
+    plays = _in_context(play, games, seats)
+    _check_invariants(plays, games)
+    return {
+        "games": games,
+        "seats": seats,
+        "plays": plays,
+        "hints": _in_context(hint, games, seats, ["actor"]),
+        "discards": _in_context(_columns(events.discards), games, seats, ["actor"]),
+    }
+
+
+def from_records(records: pa.Table, key: str) -> Tables:
+    """Published plays. Their games are known only from what each play's row repeats."""
+    game_of = records["fingerprint"].combine_chunks().dictionary_encode().indices.to_numpy()
+    firsts = records.take(np.unique(game_of, return_index=True)[1])
+    n_games = len(firsts)
+    players: list[list[str | None]] = [[None, None] for _ in range(n_games)]
+    for game, seat, player in zip(
+        game_of, records["seat"].to_pylist(), records["player"].to_pylist(), strict=True
+    ):
+        players[game][seat] = player
+    copied = ("fingerprint", "source_id", "file", "end_reason", "score", "score_lenient")
+    games = pa.table(
+        {
+            "game": np.arange(n_games, dtype=np.int32),
+            **{name: firsts[name] for name in copied},
+            "source": ["published"] * n_games,
+            "variant": [STANDARD_VARIANT] * n_games,
+            "n_players": np.full(n_games, 2),
+            "is_completed": pc.not_equal(firsts["end_reason"], "truncated"),
+            "is_replayed": np.zeros(n_games, bool),
+        }
+    )
+    lineups = pa.table(
+        {
+            "players": pa.array(players, pa.list_(pa.string())),
+            "kinds": [[HUMAN, HUMAN]] * n_games,
+            "fallbacks": pa.nulls(n_games),
+            "tagged_seats": np.zeros(n_games, np.int32),
+            "excluded_seats": np.zeros(n_games, np.int32),
+            "is_screenable": np.zeros(n_games, bool),
+        }
+    )
+    games, seats = _with_seats(games, lineups, key)
+    play = {name: records[name] for name in records.column_names if name not in (*copied, "player")}
+    play |= {"game": pa.array(game_of), "is_replayed": np.zeros(len(records), bool)}
+    plays = _in_context(play, games, seats)
+    _check_invariants(plays, games)
+    return {"games": games, "seats": seats, "plays": plays}
+
+
+_Seat = tuple[str, str | None, str | None, str, str, str]
+_SEAT_COLUMNS = ("setting", "player", "alias", "actor", "actor_kind", "partner")
+
+
+@lru_cache(maxsize=4096)
+def _lineup(players: tuple[str | None, ...], kinds: tuple[str, ...], key: str) -> list[_Seat]:
+    seats = list(zip(players, kinds, strict=True))
+    actors = [(player or AGENT) if kind == AGENT else kind for player, kind in seats]
+    if UNLABELLED in kinds:
+        setting = UNLABELLED
+    else:
+        setting = "ai-ai" if HUMAN not in kinds else "human-ai" if AGENT in kinds else "human-human"
+    return [
+        (
+            setting,
+            player,
+            player if kind == AGENT or player is None else alias_of(player, key),
+            actors[seat],
+            kind,
+            " + ".join(sorted({*actors[:seat], *actors[seat + 1 :]})),
+        )
+        for seat, (player, kind) in enumerate(seats)
+    ]
+
+
+def _with_seats(games: pa.Table, lineups: pa.Table, key: str) -> tuple[pa.Table, pa.Table]:
+    """The games with their setting, and their seats."""
+    rows = [
+        seat
+        for players, kinds in zip(
+            lineups["players"].to_pylist(), lineups["kinds"].to_pylist(), strict=True
+        )
+        for seat in _lineup(tuple(players), tuple(kinds), key)
+    ]
+    n_players, first_seat = games["n_players"].to_numpy(), _first_seats(games)
+    game = np.repeat(games["game"].to_numpy(), n_players)
+    seat = np.arange(len(game)) - first_seat[game]
+    fallbacks = zip(lineups["fallbacks"].to_pylist(), n_players.tolist(), strict=True)
+    seats = pa.table(
+        {
+            "game": game,
+            "seat": seat,
+            **{
+                name: pa.array(values, pa.string()).dictionary_encode()
+                for name, values in zip(_SEAT_COLUMNS, zip(*rows, strict=True), strict=True)
+            },
+            "n_players": n_players[game],
+            "variant": games["variant"].dictionary_encode().take(game),
+            "is_completed": games["is_completed"].take(game),
+            "is_screenable": lineups["is_screenable"].take(game),
+            "has_bot_tag": lineups["tagged_seats"].to_numpy()[game] >> seat & 1 == 1,
+            "is_excluded": lineups["excluded_seats"].to_numpy()[game] >> seat & 1 == 1,
+            "n_fallbacks": [count for counts, n in fallbacks for count in counts or [0] * n],
+        }
+    )
+    return games.append_column("setting", seats["setting"].take(first_seat)), seats
+
+
+def _first_seats(games: pa.Table) -> np.ndarray:
+    n_players = games["n_players"].to_numpy()
+    return np.asarray(n_players.cumsum() - n_players)
+
+
+def _in_context(
+    moves: dict[str, pa.Array], games: pa.Table, seats: pa.Table, names: Sequence[str] = _CONTEXT
+) -> pa.Table:
+    movers = _first_seats(games)[moves["game"].to_numpy()] + moves["seat"].to_numpy()
+    return pa.table(moves | {name: seats[name].take(movers) for name in names})
+
+
+def _columns(rows: np.ndarray, names: Iterable[str] | None = None) -> dict[str, pa.Array]:
+    columns = {}
+    for name in names or rows.dtype.names or ():
+        values = np.ascontiguousarray(rows[name])
+        is_null = values == replay.MISSING if name in _NULLABLE else None
+        if values.dtype.kind == "f":
+            is_null = np.isnan(values)
+        columns[name] = pa.array(values == 1 if name.startswith("is_") else values, mask=is_null)
+    return columns
+
+
+def _labels(codes: np.ndarray | pa.Array, labels: Sequence[str]) -> pa.Array:
+    return pa.DictionaryArray.from_arrays(pa.array(codes), pa.array(labels))
+
+
+@lru_cache
+def _options(rules: int) -> str:
+    return ",".join(name for name, bit in OPTION_BITS.items() if rules & bit)
+
+
+def _check_invariants(plays: pa.Table, games: pa.Table) -> None:
+    p_loss, is_loss = plays["p_loss"].to_numpy(), plays["is_loss"].to_numpy()
+    broken = np.flatnonzero(np.where(is_loss, p_loss == 0, p_loss == 1) | np.isnan(p_loss))
+    if len(broken):
+        play = plays.slice(broken[0], 1).to_pylist()[0]
+        game = games.slice(play["game"], 1).to_pylist()[0]
+        raise CgapError(
+            f"{game['file']}, game {game['source_id']}, turn {play['turn']}: the outcome "
+            f"contradicts the posterior of {play['p_loss']}. Nothing was stored."
+        )

@@ -1,0 +1,1 @@
+"""The game: cards, variants, kernels, and a game told move by move."""

@@ -1,0 +1,190 @@
+"""A game told turn by turn, with each card's exact risk as its holder could work it out."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from cgap.hanabi.game import COLOUR_HINT, Game
+from cgap.hanabi.kernels import engine
+from cgap.hanabi.kernels.posterior import exact_odds
+from cgap.hanabi.table import Card, Table, moves_of
+from cgap.hanabi.variants import variant_named
+
+_SOURCE_COLOURS = {
+    "hanabidata": ("Green", "Yellow", "White", "Blue", "Red"),
+    **dict.fromkeys(
+        ("ah2ac2", "hle", "jaxmarl", "openspiel"), ("Red", "Yellow", "Green", "White", "Blue")
+    ),
+}
+
+
+@dataclass(frozen=True)
+class HintOnCard:
+    turn: int
+    label: str
+    is_touching: bool
+
+
+@dataclass(frozen=True)
+class HeldCard:
+    # None for a card that the log never shows.
+    card: Card | None
+    hints: tuple[HintOnCard, ...]
+    p_loss: Fraction | None
+
+
+@dataclass(frozen=True)
+class Candidate:
+    card: Card
+    n_unseen: int
+    chance: Fraction
+    chance_per_card: Fraction
+    # Unplayable, for a play or a hint's focus; critical, for a discard.
+    is_bad: bool
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The card that a move is about, as its holder sees it. For a hint, its focus afterwards."""
+
+    seat: int
+    slot: int
+    card: Card
+    hints: tuple[HintOnCard, ...]
+    candidates: list[Candidate]
+    is_bad: bool
+
+    @property
+    def risk(self) -> Fraction:
+        return sum((c.chance for c in self.candidates if c.is_bad), Fraction())
+
+    @property
+    def risk_per_card(self) -> Fraction:
+        return sum((c.chance_per_card for c in self.candidates if c.is_bad), Fraction())
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The table before a move. The last scene is the table after the last move."""
+
+    turn: int
+    seat: int
+    lives: int
+    tokens: int
+    deck_left: int
+    stacks: list[int]
+    discards: list[Card]
+    hands: list[list[HeldCard]]
+    # "play", "discard" or "hint"; None in the last scene.
+    action: str | None = None
+    hint_label: str | None = None
+    receiver: int | None = None
+    touched: tuple[int, ...] = ()
+    judgement: Judgement | None = None
+
+
+def suit_names(game: Game) -> tuple[str, ...]:
+    """As the game's source names them."""
+    names = tuple(suit.name for suit in variant_named(game.variant).suits)
+    return _SOURCE_COLOURS.get(game.source, names)[: len(names)]
+
+
+def scenes_of(game: Game, only_turn: int | None = None) -> list[Scene]:
+    teller, scenes = _Teller(game), []
+    for turn, move in enumerate(moves_of(game)):
+        if teller.table.is_over:
+            break
+        if only_turn in (None, turn):
+            scenes.append(teller.tell(*move))
+        else:
+            teller.make(*move)
+    return scenes if only_turn is not None else [*scenes, teller.scene()]
+
+
+class _Teller:
+    def __init__(self, game: Game) -> None:
+        self.table = Table(game)
+        self._colours = _SOURCE_COLOURS.get(game.source, self.table.variant.hint_colours)
+        self._hints: dict[int, tuple[HintOnCard, ...]] = {}
+        self._discards: list[Card] = []
+
+    def scene(self) -> Scene:
+        table = self.table
+        counters = (table[name] for name in ("turn", "seat", "lives", "tokens"))
+        hands = [self._hand(seat) for seat in range(table.n_players)]
+        return Scene(*counters, table.deck_left, table.stacks, sorted(self._discards), hands)  # type: ignore[call-arg, arg-type]
+
+    def tell(self, kind: int, target: int, value: int) -> Scene:
+        table, scene = self.table, self.scene()
+        if not engine.is_hint(kind):
+            is_play = engine.is_play(kind)
+            bad = ~table["playable"] if is_play else int(engine.critical_cards(table.state))
+            judgement = self._judge(scene.seat, table.slot_of(kind, target), bad)
+            self.make(kind, target, value)
+            return replace(scene, action="play" if is_play else "discard", judgement=judgement)
+        touched = tuple(table.touched_slots(target, kind, value))
+        focus = engine.focus_of(table.state, target, engine.hint_mask(table.state, kind, value))
+        self.make(kind, target, value)
+        return replace(
+            scene,
+            action="hint",
+            hint_label=self._label(kind, value),
+            receiver=target,
+            touched=touched,
+            judgement=self._judge(target, focus, ~table["playable"]) if touched else None,
+        )
+
+    def make(self, kind: int, target: int, value: int) -> None:
+        table, score = self.table, self.table["score"]
+        if engine.is_hint(kind):
+            touched = table.touched_slots(target, kind, value)
+            for slot, order in enumerate(table.orders(target)):
+                hint = HintOnCard(table["turn"], self._label(kind, value), slot in touched)
+                self._hints[order] = (*self._hints.get(order, ()), hint)
+            table.step(kind, target, value)
+        else:
+            card = table.deck[table.order_in(table.slot_of(kind, target))]
+            table.step(kind, target, value)
+            self._discards += [card] * (table["score"] == score)
+
+    def _label(self, kind: int, value: int) -> str:
+        return self._colours[value].lower() if kind == COLOUR_HINT else str(value)
+
+    def _hand(self, seat: int) -> list[HeldCard]:
+        table = self.table
+        # After a draw that the log does not show, the others' view of this hand is unknown.
+        is_known = table["n_drawn"] <= len(table.deck)
+        return [
+            HeldCard(
+                table.deck[order] if order < len(table.deck) else None,
+                self._hints.get(order, ()),
+                self._chance(seat, table.left_open(seat), slot, ~table["playable"])
+                if is_known
+                else None,
+            )
+            for slot, order in enumerate(table.orders(seat))
+        ]
+
+    def _chance(self, seat: int, hand: list[int], slot: int, wanted: int) -> Fraction:
+        return Fraction(*exact_odds(self.table.unseen(seat), wanted, np.array(hand), slot))
+
+    def _judge(self, seat: int, slot: int, bad: int) -> Judgement:
+        table = self.table
+        hand, orders = table.left_open(seat), table.orders(seat)
+        if slot == len(hand):  # A deck play.
+            hand, orders = [*hand, table["all_cards"]], [*orders, table["n_drawn"]]
+        possible = hand[slot] & table.unseen(seat)
+        candidates = [
+            Candidate(
+                card,
+                n_unseen,
+                self._chance(seat, hand, slot, table.copies_of(card)),
+                self._chance(seat, [hand[slot]], 0, table.copies_of(card)),
+                is_bad=bool(table.copies_of(card) & possible & bad),
+            )
+            for card, n_unseen in table.count(possible).items()
+        ]
+        card = table.deck[orders[slot]]
+        is_bad = next(candidate.is_bad for candidate in candidates if candidate.card == card)
+        return Judgement(seat, slot, card, self._hints.get(orders[slot], ()), candidates, is_bad)

@@ -1,0 +1,112 @@
+"""One game at a table, stepped from Python: for explanations, diagnoses and Python agents."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from cgap.hanabi.game import DISCARD, MOVE_BYTES, N_RANKS, PLAY, Game, usual_hand_size
+from cgap.hanabi.kernels import engine
+from cgap.hanabi.variants import variant_named
+
+
+class Card(NamedTuple):
+    """Suits count from 0 (in the standard game: red, yellow, green, blue, purple), ranks from 1."""
+
+    suit: int
+    rank: int
+
+    @classmethod
+    def of(cls, identity: int) -> "Card":
+        return cls(identity // N_RANKS, identity % N_RANKS + 1)
+
+
+def moves_of(game: Game) -> Iterator[tuple[int, int, int]]:
+    return zip(*(game.moves[part::MOVE_BYTES] for part in range(MOVE_BYTES)), strict=True)
+
+
+class Table:
+    """The engine's state, read as Python values. It holds no rules of its own."""
+
+    def __init__(self, game: Game) -> None:
+        self.variant = variant_named(game.variant)
+        self.n_players = len(game.players)
+        self.deck = [Card.of(identity) for identity in game.deck]
+        # The second state is room for the view of a compiled agent.
+        self.states = np.repeat(engine.blank_state(self.variant), 2)
+        self.state = self.states[0]
+        self._copies_of = {
+            Card.of(identity): mask
+            for identity, mask in enumerate(self.state["copies_of"].tolist())
+            if mask
+        }
+        hand_size = game.hand_size or usual_hand_size(self.n_players)
+        deck = np.frombuffer(bytearray(game.deck), np.uint8)
+        engine.deal(self.state, deck, self.n_players, hand_size, game.start_seat, game.rules)
+
+    def __getitem__(self, field: str) -> int:
+        return int(self.state[field])
+
+    def step(self, kind: int, target: int, value: int) -> int:
+        return engine.step(self.state, kind, target, value)
+
+    @property
+    def is_over(self) -> bool:
+        return bool(engine.is_over(self.state))
+
+    @property
+    def stacks(self) -> list[int]:
+        return list(self.state["stacks"][: len(self.variant.suits)].tolist())
+
+    @property
+    def deck_left(self) -> int:
+        return self["deck_size"] - self["n_drawn"]
+
+    def orders(self, seat: int) -> list[int]:
+        """The deck places of a seat's cards, oldest first."""
+        return list(self.state["hands"][seat, : self.state["hand_len"][seat]].tolist())
+
+    def left_open(self, seat: int) -> list[int]:
+        return list(self.state["left_open"][seat, : self.state["hand_len"][seat]].tolist())
+
+    def unseen(self, seat: int) -> int:
+        return int(engine.unseen_by(self.state, seat))
+
+    def slot_of(self, kind: int, target: int) -> int:
+        return int(engine.slot_of(self.state, kind, target))
+
+    def order_in(self, slot: int) -> int:
+        return int(engine.order_in(self.state, slot))
+
+    def touched_slots(self, seat: int, kind: int, value: int) -> list[int]:
+        touched = int(engine.hint_mask(self.state, kind, value))
+        bits = self.state["bit"][self.orders(seat)].tolist()
+        return [slot for slot, bit in enumerate(bits) if touched >> bit & 1]
+
+    def copies_of(self, card: Card) -> int:
+        return int(self._copies_of[card])
+
+    def count(self, cards: int) -> dict[Card, int]:
+        """How many copies of each identity a mask holds."""
+        return {
+            card: (cards & copies).bit_count()
+            for card, copies in self._copies_of.items()
+            if cards & copies
+        }
+
+
+def moves_by_order(game: Game) -> Iterator[tuple[int, int, int]]:
+    """The moves that count, with each card named by its place in the deck."""
+    table = Table(game)
+    for kind, target, value in moves_of(game):
+        if table.is_over:
+            return
+        if engine.is_hint(kind):
+            yield kind, target, value
+        else:
+            yield (
+                PLAY if engine.is_play(kind) else DISCARD,
+                table.order_in(table.slot_of(kind, target)),
+                0,
+            )
+        table.step(kind, target, value)

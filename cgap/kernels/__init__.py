@@ -1,1 +1,0 @@
-"""Everything that numba compiles. Importing a module here costs about half a second."""

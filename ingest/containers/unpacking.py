@@ -1,0 +1,200 @@
+"""Turn files, folders and archives into plain UTF-8 or binary files.
+
+Members are unpacked under numbers, never under their own names, so an archive cannot choose
+where anything is written.
+"""
+
+import bz2
+import codecs
+import gzip
+import io
+import itertools
+import json
+import lzma
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO, Any
+
+from cgap.base.errors import Unreadable
+from cgap.hanabi.game import Rejected
+from cgap.ingest.formats.reader import File
+
+MAX_FILE = 100 << 30
+MAX_NESTING = 4
+MAX_MEMBERS = 5_000_000
+# Game logs unpack to less than 100 times their size. Small files may do as they like.
+MAX_EXPANSION, FREE_EXPANSION = 500, 64 << 20
+
+_DECOMPRESSORS: dict[bytes, Any] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_DAMAGED = (
+    EOFError, gzip.BadGzipFile, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile,
+    # zipfile's words for a password and for an unknown method, and names that are not text.
+    RuntimeError, ValueError,
+)  # fmt: skip
+_CHUNK = 1 << 20
+
+
+@dataclass
+class _Allowance:
+    """How much one file on disk may still unpack to, nested archives included."""
+
+    n_bytes: int
+
+    def spend(self, n_bytes: int) -> None:
+        self.n_bytes -= n_bytes
+        if self.n_bytes < 0:
+            raise _PastLimit(
+                f"it unpacks past the limit of {MAX_EXPANSION} times its size "
+                f"or {MAX_FILE >> 30} GB"
+            )
+
+
+class _PastLimit(Unreadable):
+    """Refuses the whole of the outermost archive."""
+
+
+class Unpacker:
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch
+        self._numbers = itertools.count()
+        # The names of the files on disk that have been opened.
+        self.opened: set[str] = set()
+
+    def files(self, paths: Iterable[Path]) -> Iterator[File | Rejected]:
+        for given in paths:
+            for path in self._walk(given.resolve(), set()):
+                if (name := _printable(str(path))) not in self.opened:
+                    self.opened.add(name)
+                    yield from self._file_on_disk(path, is_named=not given.is_dir())
+
+    def _walk(self, path: Path, visited: set[Path]) -> Iterator[Path]:
+        if path.is_file():
+            yield path
+        elif path.is_dir() and path not in visited and not (path / "lake/manifest.json").exists():
+            visited.add(path)
+            for entry in sorted(path.iterdir()):
+                if not _is_hidden(entry.name):
+                    yield from self._walk(entry.resolve() if entry.is_symlink() else entry, visited)
+
+    def _file_on_disk(self, path: Path, is_named: bool) -> list[File | Rejected]:
+        file = File(_printable(str(path)), path, path.stat().st_size, is_named)
+        allowance = _Allowance(min(MAX_FILE, max(FREE_EXPANSION, MAX_EXPANSION * file.size)))
+        try:
+            if file.size > MAX_FILE:
+                raise _PastLimit(f"it is past the limit of {MAX_FILE >> 30} GB a file")
+            return list(self._open(file, allowance, 0))
+        except (_PastLimit, PermissionError) as error:
+            return [file.reject(error)]
+
+    def _open(self, file: File, allowance: _Allowance, depth: int) -> Iterator[File | Rejected]:
+        with file.path.open("rb") as stream:
+            head = stream.read(512)
+        decompress = next(
+            (d for magic, d in _DECOMPRESSORS.items() if head.startswith(magic)), None
+        )
+        if decompress:
+            members = _decompressed(file, decompress)
+        elif head.startswith(b"PK\x03\x04"):
+            members = _zip_members(file, allowance)
+        elif head[257:262] == b"ustar":
+            members = _tar_members(file)
+        elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            members = _transcoded(file, json.detect_encoding(head))
+        else:
+            yield file
+            return
+        if depth == MAX_NESTING:
+            raise _PastLimit(f"archives are nested past the limit of {MAX_NESTING} layers")
+        copies: list[File] = []
+        try:
+            for name, member in members:
+                if len(copies) == MAX_MEMBERS:
+                    raise _PastLimit(f"it has more than the limit of {MAX_MEMBERS:,} members")
+                path = self._scratch / f"unpacked-{next(self._numbers)}"
+                copies.append(File(name, path, 0, file.is_named and name == file.name))
+                _copy(member, path, allowance)
+        except _DAMAGED as error:
+            yield file.reject(f"the archive is damaged or cut off ({error})")
+            # Bytes that fail a checksum might load as a wrong game. Those before a cut are sound.
+            if not isinstance(error, EOFError):
+                copies = copies[:-1]
+        for copy in copies:
+            yield from self._open(
+                replace(copy, size=copy.path.stat().st_size), allowance, depth + 1
+            )
+
+
+Members = Iterator[tuple[str, IO[bytes]]]
+
+
+def _decompressed(file: File, decompress: Any) -> Members:
+    with file.path.open("rb") as packed, decompress(packed) as stream:
+        # A bomb shows in its first megabytes, long before it has used up its allowance.
+        while stream.tell() <= FREE_EXPANSION:
+            try:
+                if not stream.read1(_CHUNK):
+                    break
+            except (OSError, *_DAMAGED):
+                break  # The copy meets this again, and keeps what comes before it.
+        else:
+            _Allowance(MAX_EXPANSION * packed.tell()).spend(stream.tell())
+    with decompress(file.path) as stream:
+        yield file.name, stream
+
+
+def _transcoded(file: File, encoding: str) -> Members:
+    with file.path.open("rb") as stream:
+        yield file.name, codecs.EncodedFile(stream, "utf-8", encoding, "replace")
+
+
+def _zip_members(file: File, allowance: _Allowance) -> Members:
+    with zipfile.ZipFile(file.path) as archive:
+        members = [m for m in archive.infolist() if not m.is_dir() and not _is_hidden(m.filename)]
+        # The stated sizes refuse most bombs at once. They may lie, so the copy counts too.
+        replace(allowance).spend(sum(member.file_size for member in members))
+        for member in members:
+            with archive.open(member) as stream:
+                yield f"{file.name}/{_printable(member.filename)}", stream
+
+
+def _tar_members(file: File) -> Members:
+    with tarfile.open(file.path, "r:") as archive:
+        for member in archive:
+            if member.isfile() and not _is_hidden(member.name):
+                yield f"{file.name}/{_printable(member.name)}", archive.extractfile(member)  # type: ignore[misc]
+
+
+def _copy(source: IO[bytes], path: Path, allowance: _Allowance) -> None:
+    with path.open("wb") as target:
+        while chunk := _read_some(source):
+            allowance.spend(len(chunk))
+            target.write(chunk)
+
+
+def _read_some(source: IO[bytes]) -> bytes:
+    try:
+        # read1 hands over what came before a cut, where read would lose it.
+        return (
+            source.read1(_CHUNK) if isinstance(source, io.BufferedIOBase) else source.read(_CHUNK)
+        )
+    except OSError as error:
+        raise ValueError(error) from error
+
+
+def _is_hidden(name: str) -> bool:
+    """Version control, editors' checkpoints and macOS's shadow files hold copies, not new games."""
+    return any(
+        part.startswith((".", "__MACOSX")) and part not in (".", "..") for part in name.split("/")
+    )
+
+
+def _printable(name: str) -> str:
+    return name.encode(errors="backslashreplace").decode()

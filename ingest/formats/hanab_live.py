@@ -1,0 +1,254 @@
+"""hanab.live's game JSON in its three spellings, which most other exporters imitate."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import count
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import UNSET, Meta, UnsetType
+
+from cgap.base.errors import Unreadable
+from cgap.hanabi.game import (
+    COLOUR_HINT,
+    DISCARD,
+    OPTION_BITS,
+    PLAY,
+    RANK_HINT,
+    STANDARD_VARIANT,
+    Game,
+    Item,
+    usual_hand_size,
+)
+from cgap.hanabi.variants import variant_named
+from cgap.ingest.formats import json_records
+from cgap.ingest.formats.reader import File, Reader, card_code, move_bytes
+
+_GAME_OVER = (4, 5)
+# End conditions: the clock, a player, idleness and a vote. The others follow from the moves.
+_TERMINATIONS = (3, 4, 6, 10)
+_BY_THE_RULES = (1, 2, 5, 8, 9)
+_WITHOUT_EFFECT = {"timed", "timeBase", "timePerTurn", "numPlayers", "maxPlayers", "tableName"}
+_BOT_TAG = b"[INFO: v"
+
+_Seats = Annotated[int, Meta(ge=0, le=63)]
+_SuitIndex = Annotated[int, Meta(ge=0, le=5)]
+
+
+class _Card(msgspec.Struct, frozen=True, gc=False, rename="camel"):
+    rank: Annotated[int, Meta(ge=1, le=5)]
+    suit_index: _SuitIndex | None = None
+    suit: _SuitIndex | None = None
+
+
+class _Clue(msgspec.Struct, frozen=True, gc=False):
+    type: int
+    value: int
+
+
+class _Action(msgspec.Struct, frozen=True, gc=False):
+    type: int | str
+    target: int | None = None
+    value: int | None = None
+    clue: _Clue | UnsetType | None = UNSET
+
+
+class _Heading(msgspec.Struct, gc=False, rename="camel", kw_only=True):
+    id: int | str | None = None
+    options: dict[str, Any] | None = None
+    variant: str | None = None
+
+
+class _Export(_Heading, kw_only=True):
+    deck: list[_Card]
+    actions: list[_Action]
+    players: list[str] | None = None
+    player_count: Annotated[int, Meta(ge=0, le=100)] | None = None
+    characters: list[Any] | None = None
+    notes: msgspec.Raw = msgspec.Raw(b"null")
+    first_player: int | None = None
+    score: int | None = None
+    end_condition: int | None = None
+    unnamed_seats: _Seats = 0
+    excluded_seats: _Seats = 0
+
+
+# Not strict: a data frame writes 3 as 3.0. A rank of 2.5 is still refused.
+_decode_export = msgspec.json.Decoder(_Export, strict=False).decode
+_decode_heading = msgspec.json.Decoder(_Heading).decode
+
+
+def recognises(head: bytes) -> bool:
+    is_json = re.search(rb"^\s*[\[{]", head[:1000], re.MULTILINE)
+    return bool(is_json and re.search(rb'"(?:deck|actions)"\s*:\s*(?:\[|null)', head))
+
+
+def read(files: Sequence[File]) -> Iterator[Item]:
+    (file,) = files
+    for place, record in json_records.records(file):
+        yield (
+            file.reject(record, place)
+            if isinstance(record, Unreadable)
+            else parse(file, place, record)
+        )
+
+
+def parse(file: File, place: str, record: bytes) -> Item:
+    try:
+        export = _decode_export(record)
+    except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
+        return _undecodable(file, place, record, error)
+    source_id = place if export.id is None else str(export.id)
+    return file.attempt(source_id, _translate, export, b'"clue"' in record)
+
+
+def _undecodable(file: File, place: str, record: bytes, error: Exception) -> Item:
+    """Find out as much as the record still tells: its id, its variant, the turn at fault."""
+    if isinstance(error, RecursionError):
+        return file.reject("its JSON is nested past the limit", place)
+    if not isinstance(error, msgspec.ValidationError):
+        return file.reject(f"it is cut off, or not valid JSON ({error})", place)
+    try:
+        heading = _decode_heading(record)
+        place = place if heading.id is None else str(heading.id)
+        variant_named(_variant(heading))
+    except Unreadable as unsupported:
+        return file.reject(unsupported, place)
+    except (msgspec.DecodeError, RecursionError, UnicodeDecodeError):
+        pass
+    turn = re.search(r"\$\.actions\[(\d+)\]", str(error))
+    subject = "impossible deck" if "$.deck" in str(error) else "not a hanab.live game"
+    reason = f"{'bad action' if turn else subject}: {error}"
+    return file.reject(Unreadable(reason, int(turn[1]) if turn else None), place)
+
+
+def _translate(source_id: str, export: _Export, mentions_clue: bool) -> Game:
+    variant = variant_named(_variant(export)).name
+    players: list[str | None] = [name or None for name in export.players or []]
+    players = players or [None] * (export.player_count or 0)
+    if export.unnamed_seats:
+        players = [None if export.unnamed_seats >> s & 1 else p for s, p in enumerate(players)]
+    if export.characters:
+        raise Unreadable("the option detrimentalCharacters is not supported")
+    actions = export.actions
+    if (
+        export.first_player is not None
+        or mentions_clue
+        or (actions[:1] and type(actions[0].type) is str)
+    ):
+        actions = _from_first_spelling(actions, export.first_player is not None)
+    elif export.deck and export.deck[0].suit is not None and {a.type for a in actions} == {1}:
+        raise Unreadable(
+            "every action has type 1, a play in the 2019 spelling and a discard since; "
+            'add "firstPlayer": 0 if they are plays'
+        )
+    is_terminated = export.end_condition in _TERMINATIONS
+    while actions and actions[-1].type in _GAME_OVER:
+        is_terminated |= actions.pop().value not in _BY_THE_RULES
+    game = Game(
+        source="hanab.live",
+        source_id=source_id,
+        has_own_id=export.id is not None,
+        players=players,
+        variant=variant,
+        deck=bytes(map(_card_code, export.deck)),
+        moves=_moves(actions),
+        start_seat=export.first_player or 0,
+        is_terminated=is_terminated,
+        excluded_seats=export.excluded_seats,
+        recorded_score=export.score,
+        tagged_seats=_tagged_seats(bytes(export.notes)),
+    )
+    if export.options:
+        _apply_options(game, export.options)
+    return game
+
+
+def _variant(heading: _Heading) -> str:
+    options = heading.options or {}
+    name = options.get("variant") or options.get("variantName") or heading.variant
+    if not name and options.get("variantID"):
+        raise Unreadable(f"the variant is given only by its id {options['variantID']!r}")
+    return str(name or STANDARD_VARIANT)
+
+
+def _apply_options(game: Game, options: dict[str, Any]) -> None:
+    extra_cards = 0
+    for name, value in options.items():
+        if not value or name in _WITHOUT_EFFECT or name in ("variant", "variantName", "variantID"):
+            continue
+        if name == "startingPlayer" and type(value) is int:
+            game.start_seat = value
+        elif name == "handSize" and type(value) is int:
+            game.hand_size = value
+        elif name in OPTION_BITS and value is True:
+            game.rules |= OPTION_BITS[name]
+        elif name in ("oneExtraCard", "oneLessCard") and value is True:
+            extra_cards += 1 if name == "oneExtraCard" else -1
+        else:
+            raise Unreadable(f"the option {name} = {value!r:.40} is not supported")
+    if extra_cards:
+        game.hand_size = usual_hand_size(len(game.players)) + extra_cards
+
+
+# Nearly every card and action has been seen before, and a look-up costs less than a translation.
+@lru_cache(maxsize=4096)
+def _card_code(card: _Card) -> int:
+    suit = card.suit if card.suit_index is None else card.suit_index
+    if suit is None:
+        raise Unreadable("impossible deck: a card has no suitIndex")
+    return card_code(suit, card.rank)
+
+
+@lru_cache(maxsize=4096)
+def _move(action: _Action, turn: int | None = None) -> bytes:
+    """The site's four types of action are the lake's first four kinds of move."""
+    if action.type in _GAME_OVER:
+        raise Unreadable("actions follow the one that ends the game", turn)
+    if isinstance(action.type, str) or not PLAY <= action.type <= RANK_HINT:
+        raise Unreadable(f"unknown action type {action.type!r:.40}", turn)
+    return move_bytes(
+        turn, action.type, action.target, action.value if action.type > DISCARD else 0
+    )
+
+
+def _moves(actions: list[_Action]) -> bytes:
+    try:
+        return b"".join(map(_move, actions))
+    except Unreadable:
+        # Again, counting turns, for the error to name one.
+        return b"".join(map(_move, actions, count()))
+
+
+def _from_first_spelling(actions: list[_Action], is_certain: bool) -> list[_Action]:
+    """Until April 2020, 0 was a clue, 1 a play and 2 a discard, and clue type 0 was a rank."""
+    if not is_certain and all(a.clue is UNSET and type(a.type) is int for a in actions):
+        return actions
+    translated = []
+    for turn, action in enumerate(actions):
+        if action.type in (0, "clue"):
+            if not isinstance(action.clue, _Clue) or action.clue.type not in (0, 1):
+                raise Unreadable("the clue does not say whether it names a rank or a colour", turn)
+            kind = COLOUR_HINT if action.clue.type else RANK_HINT
+            translated.append(_Action(kind, action.target, action.clue.value))
+        elif action.type in (1, "play", 3):
+            translated.append(_Action(PLAY, action.target))
+        elif action.type in (2, "discard"):
+            translated.append(_Action(DISCARD, action.target))
+        else:
+            translated.append(_Action(action.type))
+    return translated
+
+
+def _tagged_seats(notes: bytes) -> int:
+    if _BOT_TAG not in notes:
+        return 0
+    try:
+        by_seat = msgspec.json.decode(notes, type=list[msgspec.Raw])
+    except msgspec.DecodeError:
+        return 0
+    return sum(1 << seat for seat, written in enumerate(by_seat[:6]) if _BOT_TAG in bytes(written))
+
+
+READER = Reader("hanab.live JSON", recognises, read, split=json_records.split)

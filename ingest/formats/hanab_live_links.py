@@ -1,0 +1,94 @@
+"""hanab.live's compressed replay links, which hold a whole game but no names or options."""
+
+import re
+import string
+from collections.abc import Iterator, Sequence
+
+from cgap.base.errors import Unreadable
+from cgap.hanabi.game import DECK_PLAYS, RANK_HINT, Game, Item, usual_hand_size
+from cgap.ingest.formats.reader import File, Reader, card_code, move_bytes
+
+_SYMBOLS = string.ascii_lowercase + string.digits + string.ascii_uppercase
+_LINK = r"(?:replay-json/|^[ \t]*(?=[2-6]1[57][\w-]{25,},))([\w,%-]*)"
+_GAME = re.compile(r"([2-6])(\d)(\d)([a-zA-Z\d]+),(\d)(\d)((?:[a-zA-Z\d]{2})*),(\d{1,6})", re.ASCII)
+
+# A link names its variant by the site's number, which cannot be derived from the name.
+VARIANT_IDS = {"No Variant": 0, "6 Suits": 1, "4 Suits": 15, "3 Suits": 18} | {
+    f"{suit} ({n_suits} Suits)": variant_id
+    for suit, ids in {
+        "Black": (21, 2),
+        "Rainbow": (16, 3),
+        "Dark Rainbow": (23, 11),
+        "White": (22, 13),
+        "Gray": (58, 59),
+        "Pink": (107, 106),
+        "Brown": (70, 69),
+        "Omni": (177, 176),
+        "Null": (181, 180),
+        "Muddy Rainbow": (161, 160),
+        "Light Pink": (165, 164),
+        "Prism": (1465, 1464),
+    }.items()
+    for n_suits, variant_id in zip((5, 6), ids, strict=True)
+}
+_VARIANT_NAMES = {variant_id: name for name, variant_id in VARIANT_IDS.items()}
+
+
+def recognises(head: bytes) -> bool:
+    return any(b"," in text or b"%2C" in text for text in re.findall(_LINK.encode(), head, re.M))
+
+
+def read(files: Sequence[File]) -> Iterator[Item]:
+    (file,) = files
+    for number, line in enumerate(file.read_text().splitlines(), 1):
+        for text in re.findall(_LINK, line):
+            yield file.attempt(f"{file.stem}:{number}", _translate, text)
+
+
+def _translate(source_id: str, text: str) -> Game:
+    match = _GAME.fullmatch(",".join(text.replace("-", "").replace("%2C", ",").split(",")[:3]))
+    if not match or match[3] < match[2] or match[6] < match[5]:
+        raise Unreadable("the link is cut off or damaged")
+    n_players, low_rank, high_rank, low_type, high_type, variant_id = map(
+        int, match.group(1, 2, 3, 5, 6, 8)
+    )
+    if variant_id not in _VARIANT_NAMES:
+        raise Unreadable(f"links of variant {variant_id} are not supported; export it as JSON")
+    cards = [divmod(_SYMBOLS.index(symbol), high_rank - low_rank + 1) for symbol in match[4]]
+    numbers = [_SYMBOLS.index(symbol) for symbol in match[7]]
+    moves, is_terminated = bytearray(), False
+    for turn, (number, target) in enumerate(zip(numbers[::2], numbers[1::2], strict=True)):
+        value, kind = divmod(number, high_type - low_type + 1)
+        kind += low_type
+        if is_terminated:
+            raise Unreadable("actions follow the one that ends the game", turn)
+        is_terminated = kind > RANK_HINT
+        if not is_terminated:
+            moves += move_bytes(turn, kind, target, value - 1 if kind > 1 else 0)
+    return Game(
+        source="hanab.live link",
+        source_id=source_id,
+        has_own_id=False,
+        players=[None] * n_players,
+        variant=_VARIANT_NAMES[variant_id],
+        deck=bytes(card_code(suit, rank + low_rank) for suit, rank in cards),
+        moves=bytes(moves),
+        is_terminated=is_terminated,
+    )
+
+
+def link_to(game: Game, moves: Sequence[tuple[int, int, int]]) -> str | None:
+    """A link that shows the game on the site, if one can say all of it. Targets are orders."""
+    is_usual = game.hand_size in (0, usual_hand_size(len(game.players))) and not game.start_seat
+    if not is_usual or game.rules & ~DECK_PLAYS or game.variant not in VARIANT_IDS:
+        return None
+    deck = "".join(_SYMBOLS[card] for card in game.deck)
+    actions = "".join(
+        _SYMBOLS[4 * (value + 1 if kind > 1 else 0) + kind] + _SYMBOLS[target]
+        for kind, target, value in moves
+    )
+    text = f"{len(game.players)}15{deck},03{actions},{VARIANT_IDS[game.variant]}"
+    return f"https://hanab.live/replay-json/{text}"
+
+
+READER = Reader("hanab.live links", recognises, read)

@@ -1,0 +1,133 @@
+"""The paper's published play records of human pairs, which come without their games."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Literal
+
+import msgspec
+import pyarrow as pa
+from msgspec import Meta
+
+from cgap.base.errors import Unreadable
+from cgap.hanabi.game import Item, Rows
+from cgap.ingest.formats.reader import File, Reader, folder_of
+from cgap.ingest.sheets.delimited import has_columns, read_rows
+from cgap.store.lake import RECORDS
+
+_PLAYS = ("game_key", "turn", "posterior_p_life_loss", "pair_type")
+_POSTERIORS = ("data_source", "game_key", "turn", "posterior_joint")
+
+_Count = Annotated[int, Meta(ge=0, le=1000)]
+_Chance = Annotated[float, Meta(ge=0, le=1)]
+
+
+class _Play(msgspec.Struct):
+    """The two files' columns, under their own names."""
+
+    turn: _Count
+    player: str
+    player_seat: Literal[0, 1]
+    card_index: _Count
+    was_playable: bool
+    posterior_p_life_loss: _Chance
+    posterior_joint: _Chance
+    life_tokens: _Count
+    info_tokens: _Count
+    hints_on_card: _Count
+    cards_in_deck: _Count
+    final_score: _Count
+    game_end_reason: Literal["perfect", "natural", "strikeout", "truncated"]
+    actual_color: _Count
+    actual_rank: _Count
+    fireworks_sum: _Count
+
+
+def recognises(head: bytes) -> bool:
+    return has_columns(head, _PLAYS) or has_columns(head, _POSTERIORS)
+
+
+def read(files: Sequence[File]) -> Iterator[Item]:
+    play_files = [file for file in files if has_columns(file.head(), _PLAYS)]
+    joint_files = [file for file in files if has_columns(file.head(), _POSTERIORS)]
+    if len(play_files) != 1 or len(joint_files) != 1:
+        raise Unreadable(
+            "published records need one human_play_records.csv and one joint_posteriors.csv "
+            "in the same folder"
+        )
+    posteriors = {
+        (row["game_key"], row["turn"]): row
+        for row in read_rows(joint_files[0], _POSTERIORS)
+        if row["data_source"].lower() == "hanab_live"
+    }
+    games = defaultdict(list)
+    for row in read_rows(play_files[0], _PLAYS):
+        # The authors' corpus is the rows with a pair type. The others did not pass their screen.
+        if row["pair_type"].lower() not in ("", "na", "n/a", "nan", "null"):
+            games[row["game_key"]].append(row)
+    records = []
+    for source_id, rows in games.items():
+        try:
+            plays = [_play(row, posteriors.get((source_id, row["turn"]))) for row in rows]
+            records += _records(play_files[0], source_id, plays)
+        except Unreadable as error:
+            yield play_files[0].reject(error, source_id)
+    if records:
+        yield Rows(RECORDS, pa.Table.from_pylist(records))
+
+
+def _play(row: dict[str, str], posterior: dict[str, str] | None) -> _Play:
+    turn = (
+        int(row["turn"])
+        if row["turn"].isascii() and row["turn"].isdigit() and len(row["turn"]) < 9
+        else None
+    )
+    if posterior is None:
+        raise Unreadable("the file of joint posteriors has no row for this play", turn)
+    cells = posterior | row
+    cells["game_end_reason"] = cells.get("game_end_reason", "").lower()
+    for name in ("posterior_p_life_loss", "posterior_joint"):
+        cells[name] = cells[name].replace(",", ".")
+    try:
+        play = msgspec.convert(cells, _Play, strict=False)
+    except msgspec.ValidationError as error:
+        raise Unreadable(f"bad record: {error}", turn) from error
+    if play.posterior_joint == (1 if play.was_playable else 0):
+        raise Unreadable(f"the outcome contradicts the posterior of {play.posterior_joint}", turn)
+    return play
+
+
+def _records(file: File, source_id: str, plays: list[_Play]) -> list[dict[str, Any]]:
+    turns = [play.turn for play in plays]
+    if len(set(turns)) < len(turns):
+        raise Unreadable("a play is listed twice", max(turns, key=turns.count))
+    last = max(plays, key=lambda play: play.turn)
+    is_struck_out = last.game_end_reason == "strikeout"
+    return [
+        {
+            "source_id": source_id,
+            "file": file.name,
+            "end_reason": last.game_end_reason,
+            "score": last.final_score,
+            # As the paper takes it: the stacks after the last play that is on record.
+            "score_lenient": last.fireworks_sum + last.was_playable
+            if is_struck_out
+            else last.final_score,
+            "turn": play.turn,
+            "seat": play.player_seat,
+            "player": play.player,
+            "slot": play.card_index,
+            "suit": play.actual_color,
+            "rank": play.actual_rank,
+            "n_hints": play.hints_on_card,
+            "lives": play.life_tokens,
+            "tokens": play.info_tokens,
+            "deck_left": play.cards_in_deck,
+            "p_loss": play.posterior_joint,
+            "p_loss_per_card": play.posterior_p_life_loss,
+            "is_loss": not play.was_playable,
+        }
+        for play in plays
+    ]
+
+
+READER = Reader("published play records", recognises, read, group=folder_of)

@@ -1,0 +1,105 @@
+"""Tell each file's format from its content, and share the files out as jobs."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import msgspec
+
+from cgap.base.errors import Unreadable
+from cgap.hanabi.game import Item, Rejected
+from cgap.ingest.formats import (
+    ah2ac2,
+    hanab_live,
+    hanab_live_links,
+    hanabidata,
+    hle,
+    jaxmarl,
+    openspiel,
+    published,
+)
+from cgap.ingest.formats.json_records import PIECE_BYTES
+from cgap.ingest.formats.reader import HEAD_BYTES, File, Reader
+from cgap.store.staging import Job
+
+# The first that recognises a file reads it.
+READERS = tuple(
+    module.READER
+    for module in (
+        ah2ac2, jaxmarl, hanab_live, hanabidata, published, openspiel, hle, hanab_live_links,
+    )
+)  # fmt: skip
+
+Group = tuple[Reader, Sequence[File]]
+
+
+@dataclass
+class Plan:
+    groups: list[Group] = field(default_factory=list)
+    rejects: list[Rejected] = field(default_factory=list)
+    strays: list[str] = field(default_factory=list)
+
+    @property
+    def n_bytes(self) -> int:
+        return sum(file.size for _, files in self.groups for file in files)
+
+    def jobs(self) -> Iterator[Job]:
+        if self.rejects:
+            yield Job(self.rejects.copy, 0)
+        pending: list[Group] = []
+        size = 0
+        for reader, files in self.groups:
+            pieces = ([piece] for piece in reader.split(files[0])) if reader.split else [files]
+            for piece in pieces:
+                pending.append((reader, piece))
+                size += sum(file.size for file in piece)
+                if size >= PIECE_BYTES * 0.9:
+                    yield Job(partial(read_groups, pending), size)
+                    pending, size = [], 0
+        if pending:
+            yield Job(partial(read_groups, pending), size)
+
+
+def plan(files: Iterable[File | Rejected]) -> Plan:
+    result = Plan()
+    shared: dict[tuple[Reader, str], list[File]] = defaultdict(list)
+    for file in files:
+        if isinstance(file, Rejected):
+            result.rejects.append(file)
+            continue
+        head = file.head()
+        reader = next((reader for reader in READERS if reader.recognises(head)), None)
+        if reader and reader.group:
+            shared[reader, reader.group(file)].append(file)
+        elif reader:
+            result.groups.append((reader, [file]))
+        elif reason := _complaint(file, head):
+            result.rejects.append(file.reject(reason))
+        else:
+            result.strays.append(file.name)
+    result.groups += [(reader, group) for (reader, _), group in shared.items()]
+    return result
+
+
+def read_groups(groups: Sequence[Group]) -> Iterator[Item]:
+    for reader, files in groups:
+        try:
+            yield from reader.read(files)
+        except Unreadable as error:
+            yield files[0].reject(error)
+
+
+def _complaint(file: File, head: bytes) -> str | None:
+    """Why a file that no reader recognises is a reject; None if it is merely a stray one."""
+    is_json = file.name.lower().removesuffix(".gz").endswith((".json", ".jsonl"))
+    if (is_json or file.is_named) and b"".join(head.split()) in (b"", b"[]", b"{}", b"null"):
+        return "the export is empty"
+    if is_json and file.size <= HEAD_BYTES:
+        try:
+            msgspec.json.Decoder(msgspec.Raw).decode_lines(head)
+        except (msgspec.DecodeError, RecursionError) as error:
+            return f"it is cut off, or not JSON ({error})"
+    if file.is_named:
+        return f"its format is none of: {', '.join(reader.format_name for reader in READERS)}"
+    return None

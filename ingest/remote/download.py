@@ -1,0 +1,81 @@
+"""Download a corpus's files once, into the cache."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import httpx
+from tenacity import (
+    retry,
+    retry_if_exception,
+    stop_after_attempt,
+    stop_after_delay,
+    wait_exponential,
+)
+from tqdm import tqdm
+
+from cgap.base.errors import CgapError
+from cgap.base.paths import cache_path
+from cgap.hanabi.game import hash64
+
+# A host that is silent this long counts as unreachable.
+_PATIENCE = 6
+
+
+class Unreachable(CgapError):
+    """A corpus is not to be had just now."""
+
+
+def download(urls: Sequence[str], *, offline: bool = False) -> list[Path]:
+    """The cached files, side by side in one folder. All of them, or Unreachable."""
+    folder = cache_path() / "downloads" / f"{hash64(' '.join(urls).encode()):016x}"
+    files = [folder / url.rpartition("/")[2] for url in urls]
+    for url, file in zip(urls, files, strict=True):
+        if file.exists():
+            continue
+        if offline:
+            raise Unreachable("it has not been downloaded, and --offline was given")
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            _download(url, file)
+        except httpx.HTTPError as error:
+            raise Unreachable(f"{httpx.URL(url).host}: {describe(error)}") from error
+    return files
+
+
+def describe(error: httpx.HTTPError) -> str:
+    if isinstance(error, httpx.HTTPStatusError):
+        return f"status {error.response.status_code}"
+    return str(error) or type(error).__name__
+
+
+def is_passing(error: BaseException) -> bool:
+    """Whether another try may help. A host that cannot be reached at all is not waited for."""
+    if isinstance(error, httpx.HTTPStatusError):
+        return error.response.status_code in (429, 500, 502, 503, 504)
+    is_unreachable = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError)
+    return isinstance(error, httpx.TransportError) and not is_unreachable
+
+
+@retry(
+    retry=retry_if_exception(is_passing),
+    stop=stop_after_attempt(3) | stop_after_delay(_PATIENCE),
+    wait=wait_exponential(0.3),
+    reraise=True,
+)
+def _download(url: str, file: Path) -> None:
+    partial = file.with_name(f".{file.name}.{os.getpid()}")
+    try:
+        with httpx.stream("GET", url, follow_redirects=True, timeout=_PATIENCE) as response:
+            response.raise_for_status()
+            if response.headers.get("content-type", "").startswith("text/html"):
+                raise Unreachable(f"{response.url.host} sent a web page in place of {file.name}")
+            total = int(response.headers.get("content-length", 0)) or None
+            bar = tqdm(desc=file.name, total=total, unit="B", unit_scale=True, disable=None)
+            with partial.open("wb") as target, bar:
+                for chunk in response.iter_bytes():
+                    target.write(chunk)
+                    bar.update(response.num_bytes_downloaded - bar.n)
+        partial.replace(file)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,102 @@
+"""A user's own table, from delimited text, an Excel workbook, Parquet or JSON."""
+
+import io
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from cgap.base.errors import Unreadable
+from cgap.ingest.formats.reader import MAX_WHOLE_FILE
+from cgap.ingest.sheets.cells import Conventions, typed_table
+from cgap.ingest.sheets.delimited import TextTable, parse_table, table_of_rows
+
+MAX_CELLS = 50_000_000
+
+
+def read_table(
+    path: Path, conventions: Conventions, sheet: str | None, encoding: str | None
+) -> pa.Table:
+    if path.stat().st_size > MAX_WHOLE_FILE:
+        raise Unreadable(f"it is past the limit of {MAX_WHOLE_FILE >> 20} MB for an added table")
+    content = path.read_bytes()
+    if content.startswith(b"PAR1"):
+        return _parquet(content)
+    if content.startswith(b"PK\x03\x04"):
+        from cgap.ingest.sheets.workbooks import worksheet_rows
+
+        rows = worksheet_rows(content, sheet)
+        return _typed(table_of_rows(rows, "\t", conventions.header_line), conventions)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Unreadable("it is an old or a locked Excel workbook; save it as .xlsx or CSV")
+    try:
+        text = content.decode(encoding or json.detect_encoding(content))
+    except (UnicodeDecodeError, LookupError) as error:
+        raise Unreadable(
+            f"it is not {encoding or 'UTF-8'} text ({error}). Name its encoding, as in "
+            "--encoding cp1252, or save it as UTF-8."
+        ) from error
+    if re.match(r'\s*(\[\s*[{\[\]]|\{\s*")', text):
+        return _json(text)
+    return _typed(parse_table(text, conventions.header_line), conventions)
+
+
+def _typed(table: TextTable, conventions: Conventions) -> pa.Table:
+    # pandas and R write their row names under an empty header.
+    table.header[0] = table.header[0] or "row_name"
+    if not all(table.header):
+        raise Unreadable(
+            f"column {table.header.index('') + 1} has values but no name in the header; "
+            "if the header is further down, give --header-line"
+        )
+    if table.left_out:
+        lines = ", ".join(map(str, table.left_out))
+        print(f"cgap: left out as titles, units or totals: line {lines}", file=sys.stderr)
+    return typed_table(table, conventions)
+
+
+def _parquet(content: bytes) -> pa.Table:
+    try:
+        file = pq.ParquetFile(io.BytesIO(content))
+        if file.metadata.num_rows * file.metadata.num_columns > 4 * MAX_CELLS:
+            raise Unreadable(f"it has more than the limit of {4 * MAX_CELLS:,} cells")
+        return file.read()
+    except (pa.ArrowException, OSError) as error:
+        raise Unreadable(f"the Parquet file is damaged ({error})") from error
+
+
+def _json(text: str) -> pa.Table:
+    """A list of objects, one object a line, an object of columns, or such a list under one key."""
+    try:
+        values: Any = msgspec.json.Decoder().decode_lines(text)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Unreadable(f"it is not valid JSON ({error})") from error
+    data = values[0] if len(values) == 1 else values
+    if isinstance(data, dict):
+        lists = [value for value in data.values() if isinstance(value, list)]
+        if len(lists) == 1 and all(isinstance(item, dict) for item in lists[0]):
+            data = lists[0]
+        elif len(lists) < len(data):
+            data = [data]
+    if isinstance(data, list):
+        if not all(isinstance(row, dict) for row in data):
+            raise Unreadable("a JSON table is a list of objects, one for each row")
+        names = dict.fromkeys(name for row in data for name in row)
+        if len(names) * len(data) > MAX_CELLS:
+            raise Unreadable(f"it has more than the limit of {MAX_CELLS:,} cells")
+        data = {name: [row.get(name) for row in data] for name in names}
+    if len({len(cells) for cells in data.values()}) > 1:
+        raise Unreadable("its columns differ in length")
+    return pa.table({name: _json_column(name, cells) for name, cells in data.items()})
+
+
+def _json_column(name: str, cells: list[Any]) -> pa.Array:
+    try:
+        return pa.array(cells)
+    except (pa.ArrowException, OverflowError) as error:
+        raise Unreadable(f"column {name} mixes kinds of value ({error})") from error
