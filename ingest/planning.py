@@ -8,7 +8,8 @@ from functools import partial
 import msgspec
 
 from cgap.base.errors import Unreadable
-from cgap.hanabi.game import Item, Rejected
+from cgap.derive.items import Item, Job, Rejected
+from cgap.ingest.containers.file import HEAD_BYTES, File
 from cgap.ingest.formats import (
     ah2ac2,
     hanab_live,
@@ -20,8 +21,7 @@ from cgap.ingest.formats import (
     published,
 )
 from cgap.ingest.formats.json_records import PIECE_BYTES
-from cgap.ingest.formats.reader import HEAD_BYTES, File, Reader
-from cgap.store.staging import Job
+from cgap.ingest.formats.reader import Reader
 
 # The first that recognises a file reads it.
 READERS = tuple(

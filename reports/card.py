@@ -1,12 +1,12 @@
 """An actor's card: its measures among those of reference agents and of people."""
 
+from cgap.base.definitions import GRAIN, query_text
+from cgap.base.sql import Row
 from cgap.reports.charts.lines import dots, paired_dots
 from cgap.reports.charts.squares import curves
 from cgap.reports.charts.strips import strip
 from cgap.reports.figure import Figure, lay_out
 from cgap.reports.pages import PERCENT, PLAIN, POINTS, render
-from cgap.store.catalog import query_text
-from cgap.store.database import GRAIN, Row
 
 MEASURES = {
     "score": (PLAIN, "mean strict score"),

@@ -1,13 +1,13 @@
 """What the report shows, in order."""
 
+from cgap.base.definitions import query_text
+from cgap.base.sql import Row
 from cgap.reports.charts.lines import ORDERED_COLOURS, dots, paired_dots, stacks
 from cgap.reports.charts.squares import curves, matrices
 from cgap.reports.figure import Figure, Section
 from cgap.reports.pages import PERCENT, PLAIN, POINTS
 from cgap.stats import significance
 from cgap.stats.intervals import intervals_at_three_levels
-from cgap.store.catalog import query_text
-from cgap.store.database import Row
 
 CUES = (
     "focus",

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cgap.analysis.selection.decisions import Decisions
+from cgap.base.definitions import query_text
+from cgap.base.sql import Row
 from cgap.reports.charts.lines import dots
 from cgap.reports.charts.squares import curves
 from cgap.reports.figure import Figure, lay_out
 from cgap.reports.pages import PERCENT, POINTS, render
-from cgap.store.catalog import query_text
-from cgap.store.database import Row
 
 
 def render_decisions(

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import duckdb
 
+from cgap.base.definitions import definitions
+from cgap.base.sql import Row
 from cgap.reports.charts.base import Chart, Drawing
 from cgap.reports.pages import POINTS
 from cgap.reports.tables import Table, make_table
-from cgap.store.catalog import definitions
-from cgap.store.database import Row
 
 MOST_ROWS = 250
 

@@ -7,8 +7,8 @@ from typing import Any
 import jinja2
 
 import cgap
+from cgap.base.sql import Row
 from cgap.hanabi.game import STANDARD_VARIANT
-from cgap.store.database import Row
 
 # One colour for each kind of mover, in every chart. From Okabe and Ito's colour-blind-safe set.
 MOVERS = {

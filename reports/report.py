@@ -9,14 +9,14 @@ from operator import itemgetter
 import duckdb
 
 from cgap.analysis.corpora import CORPORA
+from cgap.base.definitions import GRAIN, query_text
+from cgap.base.sql import Row, rows_of
 from cgap.hanabi.game import STANDARD_VARIANT
 from cgap.reports import viewer
 from cgap.reports.contents import HEADLINE, LOGISTIC, SECTIONS
 from cgap.reports.figure import Figure, lay_out
 from cgap.reports.pages import render
 from cgap.stats.logistic import logistic_models
-from cgap.store.catalog import query_text
-from cgap.store.database import GRAIN, Row, rows_of
 from cgap.store.games import public_games
 from cgap.store.lake import Lake
 

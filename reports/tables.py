@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from cgap.base.output import as_csv, tabulated
+from cgap.base.sql import Row
 from cgap.reports.pages import P_VALUE, PERCENT, PLAIN, POINTS, number
-from cgap.store.database import Row
 
 _IN_POINTS = ("gap", "signal", "partners_gap", "partners_ci", "published", "loss_difference")
 _IN_PERCENT = ("mean_p", "share", "playability", "disambiguation", "partner_loss")

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from cgap.base.sql import Row
 from cgap.hanabi.game import Game
 from cgap.hanabi.story import scenes_of, suit_names
 from cgap.reports.pages import render
-from cgap.store.database import Row
 
 
 def _table_context(game: Game) -> Row:

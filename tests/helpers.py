@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 import cgap
-from cgap.store.database import rows_of
+from cgap.base.sql import rows_of
 
 ROOT = Path(__file__).parents[1]
 CORPORA = Path(os.environ.get("CGAP_TEST_CORPORA") or ROOT.parent / "shared/corpora").resolve()

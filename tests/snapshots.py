@@ -7,6 +7,7 @@ from collections import defaultdict
 import duckdb
 from helpers import ROOT
 
+from cgap.base.definitions import definitions
 from cgap.commands.housekeeping import describe_in
 from cgap.store import catalog
 
@@ -17,7 +18,7 @@ DICTIONARY = ROOT / "docs/dictionary.md"
 def versions():
     return {
         name: [item.version, item.checksum]
-        for name, item in sorted(catalog.definitions().items())
+        for name, item in sorted(definitions().items())
         if item.kind in ("view", "macro")
     }
 

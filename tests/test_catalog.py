@@ -5,7 +5,7 @@ import duckdb
 import snapshots
 from helpers import rows, tuples
 
-from cgap.store import catalog
+from cgap.base.definitions import definitions
 
 
 def test_a_views_sql_changes_only_with_its_version():
@@ -27,7 +27,7 @@ def test_everything_has_a_comment(simulated_store):
 
 def test_every_view_opens_in_plain_duckdb_and_has_the_grain_that_it_states(real_store):
     with duckdb.connect(real_store / "cgap.duckdb", read_only=True) as plain:
-        for name, item in catalog.definitions().items():
+        for name, item in definitions().items():
             if item.kind == "view":
                 n_rows = len(plain.execute(f"from {name}").to_arrow_table())
                 if grain := re.match(r"one row per \(([\w, ]+)\)\.", item.header["grain"]):

@@ -26,6 +26,7 @@ from cgap.agents.interface import (
 )
 from cgap.agents.roster import Player
 from cgap.base.errors import CgapError
+from cgap.derive.items import Item, Rejected
 from cgap.hanabi.game import (
     AGENT,
     COLOUR_HINT,
@@ -37,8 +38,6 @@ from cgap.hanabi.game import (
     RANK_HINT,
     STANDARD_VARIANT,
     Game,
-    Item,
-    Rejected,
     hash64,
 )
 from cgap.hanabi.kernels import engine

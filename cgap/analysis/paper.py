@@ -6,11 +6,11 @@ import duckdb
 import pyarrow as pa
 
 from cgap.analysis.corpora import PAPER_DATASETS
+from cgap.base.definitions import query_text
+from cgap.base.sql import Row, rows_of
 from cgap.stats import significance
 from cgap.stats.intervals import LEVELS, gap_intervals
 from cgap.stats.logistic import logistic_models
-from cgap.store.catalog import query_text
-from cgap.store.database import Row, rows_of
 from cgap.store.scope import scoped
 
 _THREE_CORPORA = ("hanab-live", "hanabidata", "rule-agents")

@@ -8,11 +8,11 @@ from typing import Any
 
 import pyarrow as pa
 
+from cgap.base.definitions import stored_definitions
 from cgap.base.errors import CgapError, Unreadable
 from cgap.base.paths import StrPath, store_path
 from cgap.ingest.sheets.cells import Conventions
 from cgap.ingest.sheets.user_tables import read_table
-from cgap.store.catalog import stored_definitions
 from cgap.store.lake import ADDED
 from cgap.store.writer import Writer
 

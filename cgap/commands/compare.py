@@ -9,13 +9,14 @@ from scipy import stats
 
 from cgap.analysis.selection.moves import select_moves
 from cgap.analysis.selection.relations import filtered, find_column
+from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
+from cgap.base.sql import Row, fewest_clusters, identifier, quote, rows_of
 from cgap.commands.evaluate import PANEL_NAME, play_panel
 from cgap.commands.gap import KEPT_APART
 from cgap.stats.significance import arm_difference, clustered_variance
-from cgap.store.catalog import identifier, query_text, quote
-from cgap.store.database import Row, fewest_clusters, open_for_analysis, rows_of
+from cgap.store.database import open_for_analysis
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,13 @@ import msgspec
 
 from cgap.agents.roster import find_player
 from cgap.analysis.selection.relations import existing_datasets
+from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.output import write_text
 from cgap.base.paths import StrPath, store_path
+from cgap.base.sql import Row, rows_of
 from cgap.commands.simulate import raise_if_stopped, simulate_into
-from cgap.store.catalog import query_text
-from cgap.store.database import Row, open_for_analysis, rows_of
+from cgap.store.database import open_for_analysis
 from cgap.store.scope import scoped
 from cgap.store.writer import Writer
 

@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
+from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.output import write_text
 from cgap.base.paths import StrPath, store_path
+from cgap.base.sql import Row, rows_of
 from cgap.hanabi.game import Game
 from cgap.hanabi.table import moves_by_order
 from cgap.ingest.formats.hanab_live_links import link_to
 from cgap.reports import viewer
-from cgap.store.catalog import query_text
-from cgap.store.database import Row, open_database, rows_of
+from cgap.store.database import open_database
 from cgap.store.games import public_games
 from cgap.store.lake import Lake
 

@@ -9,14 +9,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cgap.analysis.selection.relations import columns_of, existing_datasets
+from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.output import replacing, write_rows
 from cgap.base.paths import StrPath, store_path
+from cgap.base.sql import identifier, rows_of
 from cgap.commands.housekeeping import describe_in
 from cgap.hanabi.game import AGENT, Game
 from cgap.ingest.formats.hanab_live_export import as_hanab_live
-from cgap.store.catalog import identifier, query_text
-from cgap.store.database import open_for_analysis, rows_of
+from cgap.store.database import open_for_analysis
 from cgap.store.games import public_games
 from cgap.store.lake import Lake
 from cgap.store.privacy import public_names

@@ -10,14 +10,14 @@ from tqdm import tqdm
 
 from cgap.base.errors import CgapError, Unreadable
 from cgap.base.paths import StrPath, store_path
+from cgap.derive.items import Item, Job, Rejected, Rows
 from cgap.derive.labels import Labels, check_dataset_name
-from cgap.hanabi.game import HUMAN, Game, Item, Rejected, Rows
+from cgap.hanabi.game import HUMAN, Game
 from cgap.hanabi.variants import variant_named
+from cgap.ingest.containers.file import File
 from cgap.ingest.formats import hanab_live
-from cgap.ingest.formats.reader import File
 from cgap.ingest.remote.hanab_live_site import Listed, Site
 from cgap.store.loading import Summary, load, merge_rows
-from cgap.store.staging import Job
 from cgap.store.writer import Writer
 
 DEFAULT_SAMPLE = 100

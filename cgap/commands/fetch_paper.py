@@ -11,11 +11,12 @@ from cgap.commands.build import build
 from cgap.commands.fetch import fetch_game, progress
 from cgap.derive import rows as derive
 from cgap.derive.batch import Batch, to_table
+from cgap.derive.intake import check_limits
+from cgap.derive.items import Job
 from cgap.hanabi.game import HUMAN, Game, published_identity
 from cgap.ingest.remote.hanab_live_site import Listed, Site
 from cgap.store.lake import GAMES, RECORDS, Lake
 from cgap.store.loading import Summary, load
-from cgap.store.staging import Job, check_limits
 from cgap.store.writer import Writer
 
 DATASET = "hanab-live"

@@ -9,8 +9,8 @@ from cgap.analysis.selection.moves import select_moves
 from cgap.analysis.selection.relations import find_column
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
+from cgap.base.sql import identifier
 from cgap.stats.intervals import gap_intervals
-from cgap.store.catalog import identifier
 from cgap.store.database import open_for_analysis
 
 KEPT_APART = ("dataset", "n_players", "variant")

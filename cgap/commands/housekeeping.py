@@ -5,11 +5,13 @@ from pathlib import Path
 
 import duckdb
 
+from cgap.base.definitions import query_text, stored_definitions
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
+from cgap.base.sql import Row, rows_of
 from cgap.commands.query import connect
 from cgap.store import catalog
-from cgap.store.database import Row, open_database, rows_of
+from cgap.store.database import open_database
 from cgap.store.lake import ADDED, Lake
 
 
@@ -35,7 +37,7 @@ def describe(name: str | None = None, store: StrPath | None = None) -> list[Row]
 
 
 def describe_in(connection: duckdb.DuckDBPyConnection, name: str | None) -> list[Row]:
-    stored = catalog.stored_definitions()
+    stored = stored_definitions()
     listing: list[Row] = [
         {
             "name": n,
@@ -54,7 +56,7 @@ def describe_in(connection: duckdb.DuckDBPyConnection, name: str | None) -> list
         close = difflib.get_close_matches(name.lower(), [row["name"] for row in listing])
         advice = f"Did you mean {' or '.join(close)}?" if close else "`cgap describe` lists them."
         raise CgapError(f"there is no table, view or macro {name!r}. {advice}")
-    columns = rows_of(connection, catalog.query_text("column_meanings"), entry["name"])
+    columns = rows_of(connection, query_text("column_meanings"), entry["name"])
     return [{"name": entry["name"], "type": entry["kind"], "meaning": entry["meaning"]}, *columns]
 
 
@@ -108,7 +110,7 @@ def _check_database(store: Path) -> list[str]:
         return [
             "{dataset}, game {game_id}, turn {turn}: p_loss {p_loss} contradicts the outcome "
             "or the UDF".format(**play)
-            for play in rows_of(connection, catalog.query_text("invariant_breaks"))
+            for play in rows_of(connection, query_text("invariant_breaks"))
         ]
 
 

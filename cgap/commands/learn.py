@@ -7,9 +7,11 @@ import pandas as pd
 import pyarrow as pa
 
 from cgap.analysis.selection.relations import existing_datasets
+from cgap.base.definitions import GRAIN
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
-from cgap.store.database import GRAIN, Row, open_for_analysis
+from cgap.base.sql import Row
+from cgap.store.database import open_for_analysis
 from cgap.store.writer import Writer
 
 # A spread between people cannot be estimated from fewer.

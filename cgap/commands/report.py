@@ -5,14 +5,15 @@ from pathlib import Path
 
 from cgap.analysis.selection.decisions import Decisions, select_decisions
 from cgap.analysis.selection.relations import existing_datasets
+from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.output import write_text
 from cgap.base.paths import StrPath, store_path
+from cgap.base.sql import rows_of
 from cgap.commands.gap import gap
 from cgap.reports.decisions import render_decisions
 from cgap.reports.report import render_report
-from cgap.store.catalog import query_text
-from cgap.store.database import open_for_analysis, rows_of
+from cgap.store.database import open_for_analysis
 from cgap.store.lake import Lake
 from cgap.store.privacy import public_names
 from cgap.store.scope import scoped

@@ -9,10 +9,10 @@ from cgap.agents.roster import Player, find_player
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
 from cgap.base.workers import Workers
+from cgap.derive.items import Item, Job, Rejected
 from cgap.derive.labels import check_dataset_name
-from cgap.hanabi.game import Item, Rejected
 from cgap.store.loading import Summary, load
-from cgap.store.staging import GAMES_PER_SHARD, Job
+from cgap.store.staging import GAMES_PER_SHARD
 from cgap.store.writer import Writer
 
 # A game with a Python agent costs about as much as this many compiled ones.

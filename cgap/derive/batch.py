@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cgap.derive.items import Rejected
 from cgap.hanabi.faults import explain_fault
-from cgap.hanabi.game import MAX_PLAYERS, MOVE_BYTES, Game, Rejected, usual_hand_size
+from cgap.hanabi.game import MAX_PLAYERS, MOVE_BYTES, Game, usual_hand_size
 from cgap.hanabi.kernels import engine, replay
 from cgap.hanabi.variants import variant_named
 

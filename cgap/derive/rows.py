@@ -13,10 +13,10 @@ import pyarrow.compute as pc
 
 from cgap.base.errors import CgapError
 from cgap.derive import udf
+from cgap.derive.aliases import alias_of
 from cgap.derive.batch import Batch
 from cgap.hanabi.game import AGENT, HUMAN, OPTION_BITS, STANDARD_VARIANT, UNLABELLED, hash64
 from cgap.hanabi.kernels import engine, replay
-from cgap.store.privacy import alias_of
 
 Tables = dict[str, pa.Table]
 

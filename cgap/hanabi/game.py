@@ -1,7 +1,6 @@
 """The normalised game: what every reader produces and the lake stores."""
 
 import hashlib
-from typing import Any
 
 import msgspec
 
@@ -87,29 +86,3 @@ def hash64(content: bytes) -> int:
 def published_identity(source_id: str) -> bytes:
     """A published record and the raw game that replaces it are one game."""
     return f"published {source_id}".encode()
-
-
-class Rows(msgspec.Struct):
-    """An Arrow table that a source brings beside, or in place of, its games."""
-
-    kind: str
-    table: Any
-
-
-class Rejected(msgspec.Struct, kw_only=True, gc=False):
-    """A game or a file that was not loaded, and why."""
-
-    reason: str
-    source_id: str | None = None
-    turn: int | None = None
-    file: str = ""
-    # If the game was read far enough to have one.
-    fingerprint: int | None = None
-
-    def __str__(self) -> str:
-        game = "" if self.source_id is None else f", game {self.source_id}"
-        turn = "" if self.turn is None else f", turn {self.turn}"
-        return f"{self.file}{game}{turn}: {self.reason}"
-
-
-Item = Game | Rejected | Rows

@@ -9,8 +9,8 @@ import duckdb
 import numpy as np
 from scipy import special
 
-from cgap.store.catalog import identifier, query_text
-from cgap.store.database import GRAIN, Row, fewest_clusters, rows_of
+from cgap.base.definitions import GRAIN, query_text
+from cgap.base.sql import Row, fewest_clusters, identifier, rows_of
 
 RESAMPLES = 10_000
 LEVELS = {"plays": None, "games": "game_id", "players": "player"}

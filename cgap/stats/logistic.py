@@ -10,8 +10,8 @@ from scipy import special
 from statsmodels.genmod.families import Binomial
 from statsmodels.genmod.generalized_linear_model import GLM
 
-from cgap.store.catalog import query_text
-from cgap.store.database import GRAIN, Row
+from cgap.base.definitions import GRAIN, query_text
+from cgap.base.sql import Row
 
 # The paper does not list M2's terms. These are the state of the game that a player can see.
 CONTEXT = ("n_hints", "lives", "tokens", "deck_left")

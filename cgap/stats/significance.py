@@ -15,8 +15,8 @@ from statsmodels.stats.oneway import anova_generic
 from statsmodels.stats.proportion import test_proportions_2indep
 from statsmodels.stats.sandwich_covariance import cov_cluster
 
-from cgap.store.catalog import query_text
-from cgap.store.database import GRAIN, Row, fewest_clusters, rows_of
+from cgap.base.definitions import GRAIN, query_text
+from cgap.base.sql import Row, fewest_clusters, rows_of
 
 # Pairs grow with the square of this, and Tukey's p-values are slow.
 MOST_SUBJECTS = 12

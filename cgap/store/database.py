@@ -4,22 +4,18 @@ import os
 import secrets
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import duckdb
 
 from cgap.base.paths import StrPath, store_path
-from cgap.store.catalog import code_digest, quote
+from cgap.base.sql import quote
+from cgap.store.catalog import code_digest
 from cgap.store.lake import Lake
 
 FILE = "cgap.duckdb"
 # cgap's own work spills to disk past this, and each thread needs its share of it. Users'
 # connections keep DuckDB's defaults.
 WITHIN_MEMORY = f"set memory_limit = '1200MB'; set threads = {min(os.cpu_count() or 1, 4)}"
-# The columns that every analysis keeps apart.
-GRAIN = ("dataset", "n_players", "variant", "setting")
-
-Row = dict[str, Any]
 
 
 def open_database(store: StrPath | None = None) -> duckdb.DuckDBPyConnection:
@@ -52,16 +48,6 @@ def attach(folder: Path) -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(config={"temp_directory": str(spill)})
     connection.execute(f"attach {quote(str(folder / FILE))} as cgap (read_only); use cgap")
     return connection
-
-
-def rows_of(connection: duckdb.DuckDBPyConnection, sql: str, *parameters: object) -> list[Row]:
-    result = connection.execute(sql, parameters)
-    names = [column[0] for column in result.description]
-    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
-
-
-def fewest_clusters(connection: duckdb.DuckDBPyConnection) -> int:
-    return int(connection.execute("select fewest_clusters()").fetchall()[0][0])
 
 
 def state_of(connection: duckdb.DuckDBPyConnection) -> tuple[str, ...] | None:

@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from cgap.analysis.corpora import PAPER_DATASETS
+from cgap.base.definitions import stored_definitions
+from cgap.base.sql import identifier, quote
 from cgap.store import catalog, database
-from cgap.store.catalog import identifier, quote
 from cgap.store.lake import ADDED, GAMES, RECORDS, Lake, Manifest, Shard, put_in_place
 
 # 15 digits survive spreadsheets and JSON readers, which keep numbers as doubles.
@@ -72,7 +73,7 @@ class Draft:
         if not lost:
             return lost
         if gone.kind == ADDED:
-            if gone.name not in catalog.stored_definitions():
+            if gone.name not in stored_definitions():
                 self.connection.execute(f"drop view main.{identifier(gone.name)}")
             self.connection.execute(f"drop table added.{identifier(gone.name)}")
         else:
@@ -108,7 +109,7 @@ class Draft:
         self.connection.register("new_rows", self._lake.read(shard))
         self.connection.execute(f"create table added.{name} as from new_rows")
         self.connection.unregister("new_rows")
-        if shard.name not in catalog.stored_definitions():
+        if shard.name not in stored_definitions():
             self.connection.execute(f"create view main.{name} as from added.{name}")
 
     def admit(self, fingerprints: pa.ChunkedArray) -> np.ndarray:

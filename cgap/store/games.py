@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cgap.derive.aliases import alias_of
 from cgap.derive.batch import to_games
 from cgap.hanabi.game import AGENT, Game
 from cgap.store.lake import GAMES, Lake
-from cgap.store.privacy import alias_of
 
 
 def public_games(

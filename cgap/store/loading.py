@@ -11,14 +11,14 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from tqdm import tqdm
 
+from cgap.base.definitions import query_text
+from cgap.base.sql import rows_of
 from cgap.base.workers import Workers
+from cgap.derive.items import Job, Rejected, Rows
 from cgap.derive.labels import Labels, check_dataset_name
-from cgap.hanabi.game import Rejected, Rows
-from cgap.store.catalog import query_text
-from cgap.store.database import rows_of
 from cgap.store.draft import Draft
 from cgap.store.lake import write_shard
-from cgap.store.staging import Destination, Job, StagedShard, stage
+from cgap.store.staging import Destination, StagedShard, stage
 from cgap.store.writer import Writer
 
 _REJECTS = pa.schema(

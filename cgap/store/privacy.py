@@ -1,18 +1,11 @@
-"""What stands for a person in anything that leaves the store."""
+"""What may leave the store."""
 
-import hmac
 from collections.abc import Iterable
-from functools import lru_cache
 
 import duckdb
 
-from cgap.store.catalog import query_text
-
-
-@lru_cache(maxsize=1 << 16)
-def alias_of(player: str, key: str) -> str:
-    """A keyed hash: without the key, trying every account name does not reverse it."""
-    return "person-" + hmac.digest(key.encode(), player.encode(), "sha256").hex()[:12]
+from cgap.base.definitions import query_text
+from cgap.derive.aliases import alias_of
 
 
 def public_names(

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 
 import duckdb
 
-from cgap.store import catalog
+from cgap.base.definitions import definitions
+from cgap.base.sql import quote
 
 
 @contextmanager
@@ -15,10 +16,10 @@ def scoped(connection: duckdb.DuckDBPyConnection, datasets: Sequence[str]) -> It
     Temporary views come before stored ones when a name is looked up.
     """
     (store,) = connection.execute("select current_database()").fetchone() or ()
-    wanted = ", ".join(map(catalog.quote, datasets)) or "null"
+    wanted = ", ".join(map(quote, datasets)) or "null"
     shadows = {
         name: f"from {store}.main.{name} where dataset in ({wanted})"
-        for name, item in catalog.definitions().items()
+        for name, item in definitions().items()
         if item.kind == "table" and "dataset varchar" in item.text and name != "paper_figures"
     }
     for name, query in shadows.items():

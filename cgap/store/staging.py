@@ -1,7 +1,7 @@
 """A worker's share of a load: check games, write their shard, and derive their rows."""
 
 import secrets
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,33 +10,17 @@ import pyarrow as pa
 from cgap.base.errors import Unreadable
 from cgap.derive import rows as derive
 from cgap.derive.batch import Batch, to_table
+from cgap.derive.intake import check_limits
+from cgap.derive.items import Job, Rejected, Rows
 from cgap.derive.labels import Labels
 from cgap.hanabi.game import (
-    MAX_HAND,
-    MAX_MOVES,
-    MAX_PLAYERS,
-    MIN_PLAYERS,
-    MOVE_BYTES,
     Game,
-    Item,
-    Rejected,
-    Rows,
     fingerprint_of,
     published_identity,
 )
-from cgap.hanabi.variants import variant_named
 from cgap.store.lake import GAMES, RECORDS, write_shard
 
 GAMES_PER_SHARD = 10_000
-
-
-@dataclass(frozen=True)
-class Job:
-    """Something that yields games, and is small enough to send to another process."""
-
-    items: Callable[[], Iterable[Item]]
-    # For the progress bar, in the load's unit.
-    size: int
 
 
 @dataclass(frozen=True)
@@ -104,24 +88,6 @@ def stage(to: Destination, job: Job) -> Staged:
     if games:
         _stage_games(staged, games, fingerprints, to)
     return staged
-
-
-def check_limits(game: Game) -> None:
-    """What the kernels take for granted."""
-    n_players = len(game.players)
-    if not MIN_PLAYERS <= n_players <= MAX_PLAYERS:
-        raise Unreadable(f"it has {n_players} players; Hanabi takes {MIN_PLAYERS} to {MAX_PLAYERS}")
-    if not 0 <= game.start_seat < n_players:
-        raise Unreadable(f"the starting seat {game.start_seat} is not at the table")
-    if not 0 <= game.hand_size <= MAX_HAND:
-        raise Unreadable(f"hands of {game.hand_size} cards are not supported (1 to {MAX_HAND} are)")
-    if not game.moves and not game.is_terminated:
-        raise Unreadable("the export is empty: it has no actions")
-    if len(game.moves) > MAX_MOVES * MOVE_BYTES:
-        raise Unreadable(f"it has more than the limit of {MAX_MOVES:,} moves")
-    if game.recorded_score is not None and not 0 <= game.recorded_score <= 30:
-        raise Unreadable(f"the recorded score {game.recorded_score} is impossible")
-    game.variant = variant_named(game.variant).name
 
 
 def _stage_games(

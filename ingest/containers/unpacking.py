@@ -20,8 +20,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from cgap.base.errors import Unreadable
-from cgap.hanabi.game import Rejected
-from cgap.ingest.formats.reader import File
+from cgap.derive.items import Rejected
+from cgap.ingest.containers.file import File
 
 MAX_FILE = 100 << 30
 MAX_NESTING = 4

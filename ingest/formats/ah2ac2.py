@@ -7,9 +7,11 @@ from safetensors import SafetensorError
 from safetensors.numpy import load
 
 from cgap.base.errors import Unreadable
-from cgap.hanabi.game import MAX_PLAYERS, MIN_PLAYERS, Game, Item, usual_hand_size
+from cgap.derive.items import Item
+from cgap.hanabi.game import MAX_PLAYERS, MIN_PLAYERS, Game, usual_hand_size
+from cgap.ingest.containers.file import File
 from cgap.ingest.formats.move_numbers import decode_moves
-from cgap.ingest.formats.reader import File, Reader, card_code
+from cgap.ingest.formats.reader import Reader, card_code
 
 _TENSORS = {"game_ids": 1, "scores": 1, "num_actions": 1, "decks": 3, "actions": 3}
 

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from cgap.base.errors import Unreadable
+from cgap.derive.items import Item
 from cgap.hanabi.game import (
     COLOUR_HINT,
     DISCARD,
@@ -18,12 +19,12 @@ from cgap.hanabi.game import (
     RANK_HINT,
     STANDARD_VARIANT,
     Game,
-    Item,
     usual_hand_size,
 )
 from cgap.hanabi.variants import variant_named
+from cgap.ingest.containers.file import File
 from cgap.ingest.formats import json_records
-from cgap.ingest.formats.reader import File, Reader, card_code, move_bytes
+from cgap.ingest.formats.reader import Reader, card_code, move_bytes
 
 _GAME_OVER = (4, 5)
 # End conditions: the clock, a player, idleness and a vote. The others follow from the moves.

@@ -5,8 +5,10 @@ import string
 from collections.abc import Iterator, Sequence
 
 from cgap.base.errors import Unreadable
-from cgap.hanabi.game import DECK_PLAYS, RANK_HINT, Game, Item, usual_hand_size
-from cgap.ingest.formats.reader import File, Reader, card_code, move_bytes
+from cgap.derive.items import Item
+from cgap.hanabi.game import DECK_PLAYS, RANK_HINT, Game, usual_hand_size
+from cgap.ingest.containers.file import File
+from cgap.ingest.formats.reader import Reader, card_code, move_bytes
 
 _SYMBOLS = string.ascii_lowercase + string.digits + string.ascii_uppercase
 _LINK = r"(?:replay-json/|^[ \t]*(?=[2-6]1[57][\w-]{25,},))([\w,%-]*)"

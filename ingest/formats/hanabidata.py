@@ -9,6 +9,7 @@ from functools import lru_cache
 import pyarrow as pa
 
 from cgap.base.errors import Unreadable
+from cgap.derive.items import Item, Rows
 from cgap.hanabi.game import (
     AGENT,
     COLOUR_HINT,
@@ -18,10 +19,9 @@ from cgap.hanabi.game import (
     RANK_HINT,
     SELF_HINTS,
     Game,
-    Item,
-    Rows,
 )
-from cgap.ingest.formats.reader import File, Reader, card_code, folder_of, move_bytes
+from cgap.ingest.containers.file import File
+from cgap.ingest.formats.reader import Reader, card_code, folder_of, move_bytes
 from cgap.ingest.sheets.delimited import has_columns, read_rows
 
 _TREATMENT = re.compile(r"Treatment: \('(\w+)', (\d{1,18})L?\)")

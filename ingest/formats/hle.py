@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from cgap.base.errors import Unreadable
+from cgap.derive.items import Item
 from cgap.hanabi.game import (
     COLOUR_HINT,
     DISCARD_SLOT,
@@ -13,10 +14,10 @@ from cgap.hanabi.game import (
     PLAY_SLOT,
     RANK_HINT,
     Game,
-    Item,
 )
+from cgap.ingest.containers.file import File
 from cgap.ingest.formats.move_numbers import COLOURS, decode_card
-from cgap.ingest.formats.reader import File, Reader
+from cgap.ingest.formats.reader import Reader
 
 _ENTRY = re.compile(r"<\([^<>]*>?")
 _DEAL = re.compile(r"<\(Deal (\w\w)\)[^>]*>")

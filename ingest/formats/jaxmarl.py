@@ -8,9 +8,11 @@ from typing import Any
 import msgspec
 
 from cgap.base.errors import Unreadable
-from cgap.hanabi.game import Game, Item
+from cgap.derive.items import Item
+from cgap.hanabi.game import Game
+from cgap.ingest.containers.file import File
 from cgap.ingest.formats.move_numbers import decode_card, decode_moves
-from cgap.ingest.formats.reader import File, Reader, folder_of
+from cgap.ingest.formats.reader import Reader, folder_of
 
 _DECKS = re.compile(rb'\s*\[\s*\{.{0,500}?"deck"\s*:\s*\[\s*"[A-Za-z]\d"', re.DOTALL)
 _ACTIONS = re.compile(rb"\s*\[\s*\[\s*\d+(?:\.0)?\s*[,\]]")

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from cgap.base.errors import Unreadable
+from cgap.ingest.containers.file import File
 from cgap.ingest.formats.json_spans import next_span
-from cgap.ingest.formats.reader import File
 
 PIECE_BYTES = 16 << 20
 MAX_RECORD = 4 << 20

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from cgap.base.errors import Unreadable
-from cgap.hanabi.game import MAX_HAND, PARTIAL_DECK, STANDARD_VARIANT, Game, Item
+from cgap.derive.items import Item
+from cgap.hanabi.game import MAX_HAND, PARTIAL_DECK, STANDARD_VARIANT, Game
+from cgap.ingest.containers.file import File
 from cgap.ingest.formats.move_numbers import decode_moves
-from cgap.ingest.formats.reader import File, Reader
+from cgap.ingest.formats.reader import Reader
 
 # Parameters that must keep their default, and those that change no rule.
 _FIXED = {

@@ -9,8 +9,9 @@ import pyarrow as pa
 from msgspec import Meta
 
 from cgap.base.errors import Unreadable
-from cgap.hanabi.game import Item, Rows
-from cgap.ingest.formats.reader import File, Reader, folder_of
+from cgap.derive.items import Item, Rows
+from cgap.ingest.containers.file import File
+from cgap.ingest.formats.reader import Reader, folder_of
 from cgap.ingest.sheets.delimited import has_columns, read_rows
 from cgap.store.lake import RECORDS
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 
 from cgap.base.errors import Unreadable
-from cgap.ingest.formats.reader import File
+from cgap.ingest.containers.file import File
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 200

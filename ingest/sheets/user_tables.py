@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cgap.base.errors import Unreadable
-from cgap.ingest.formats.reader import MAX_WHOLE_FILE
+from cgap.ingest.containers.file import MAX_WHOLE_FILE
 from cgap.ingest.sheets.cells import Conventions, typed_table
 from cgap.ingest.sheets.delimited import TextTable, parse_table, table_of_rows
 

@@ -9,8 +9,9 @@ import altair as alt
 import vl_convert
 from markupsafe import Markup
 
+from cgap.base.definitions import GRAIN
+from cgap.base.sql import Row
 from cgap.reports.pages import MOVERS, PERCENT, POINTS, mover
-from cgap.store.database import GRAIN, Row
 
 INK, FAINT, GRID = "#1f2328", "#59636e", "#e6e8eb"
 ZERO_LINE: Any = {"condition": {"test": "datum.value === 0", "value": FAINT}, "value": GRID}

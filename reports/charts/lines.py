@@ -6,6 +6,8 @@ from typing import Any
 import altair as alt
 from markupsafe import Markup
 
+from cgap.base.definitions import GRAIN
+from cgap.base.sql import Row
 from cgap.reports.charts.base import (
     FAINT,
     INK,
@@ -22,7 +24,6 @@ from cgap.reports.charts.base import (
     to_svg,
 )
 from cgap.reports.pages import MOVERS, POINTS, group_name, mover, number
-from cgap.store.database import GRAIN, Row
 
 # For categories that are not movers: Paul Tol's muted colours, light and dark by turns.
 CATEGORY_COLOURS = ("#332288", "#DDCC77", "#117733", "#BBBBBB", "#882255", "#44AA99")

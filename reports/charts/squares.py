@@ -5,6 +5,7 @@ from typing import Any
 
 import altair as alt
 
+from cgap.base.sql import Row
 from cgap.reports.charts.base import (
     FAINT,
     INK,
@@ -18,7 +19,6 @@ from cgap.reports.charts.base import (
     to_svg,
 )
 from cgap.reports.pages import MOVERS, PERCENT, group_name, mover
-from cgap.store.database import Row
 
 MOST_PANELS = 8
 _SQUARE = 250

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import altair as alt
 from markupsafe import Markup
 
+from cgap.base.sql import Row
 from cgap.reports.charts.base import FAINT, INK, ZERO_LINE, axis, chart_of, domain_of, to_svg
 from cgap.reports.pages import MOVERS, POINTS, mover
-from cgap.store.database import Row
 
 
 def strip(own: Row, others: Sequence[Row], unit: str) -> Markup:

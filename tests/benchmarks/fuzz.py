@@ -10,8 +10,8 @@ import tempfile
 from pathlib import Path
 
 import atheris
-import cgap.batch
 
+import cgap.derive.batch
 import cgap.ingest.formats.json_spans  # noqa: F401
 
 with atheris.instrument_imports(include=["cgap.ingest"]):

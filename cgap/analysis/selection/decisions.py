@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import duckdb
 
 from cgap.analysis.selection.relations import added_table, columns_of, filtered, find_column
+from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
-from cgap.store.catalog import identifier, query_text
-from cgap.store.database import rows_of
+from cgap.base.sql import identifier, rows_of
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import duckdb
 
 from cgap.analysis.selection.relations import added_table, columns_of, find_column
 from cgap.base.errors import CgapError
-from cgap.store.catalog import identifier
+from cgap.base.sql import identifier
 
 # The columns that an added table is matched on, if it has them and the user names no others.
 _KEYS = ("dataset", "game_id", "source_id", "turn", "seat", "player", "actor", "partner")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import duckdb
 
 from cgap.base.errors import CgapError
-from cgap.store.catalog import identifier
+from cgap.base.sql import identifier
 
 
 def columns_of(connection: duckdb.DuckDBPyConnection, relation: str) -> list[str]:
