@@ -1,12 +1,12 @@
 """The template environment, and how numbers and groups are written."""
 
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
-import cgap
 from cgap.base.sql import Row
 from cgap.hanabi.game import STANDARD_VARIANT
 
@@ -75,7 +75,7 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {"number": number, "group_name": group_name, "mover": mover}
-    templates.globals |= {"interval": interval, "movers": MOVERS, "version": cgap.__version__}
+    templates.globals |= {"interval": interval, "movers": MOVERS, "version": version("cgap")}
     return templates
 
 

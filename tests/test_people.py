@@ -13,7 +13,7 @@ from helpers import load, rows, tuples, value, write_lines
 from naive import Table, describe, random_game
 
 import cgap
-from cgap.store.writer import Writer
+from cgap.analysis.opening import writing
 
 
 def test_skill_classes_pair_types_and_their_gaps_and_ceilings():
@@ -121,7 +121,7 @@ def test_the_screen_removes_bots_games_and_suspects_seats():
         for name, moments in times.items()
         for t in moments
     ]
-    with Writer(Path("store").absolute()) as writer:
+    with writing(Path("store").absolute()) as writer:
         writer.replace(
             "histories",
             "test",

@@ -27,11 +27,11 @@ COUNTS = "select count(*), count(distinct source_id) from games"
 # Runs cgap, and dies at the n-th step that makes something durable or visible.
 KILLED = """
 import os, signal, sys
-import cgap.store.staging
+import cgap.derive.intake
 from cgap.cli import main
 
 steps_left, how = int(sys.argv.pop(1)), signal.Signals[sys.argv.pop(1)]
-cgap.store.staging.GAMES_PER_SHARD = 15
+cgap.derive.intake.GAMES_PER_SHARD = 15
 
 def fatal(step):
     def counted(*arguments):
@@ -211,7 +211,7 @@ def test_adding_games_replays_only_those_but_new_code_replays_all(earlier, monke
     )
     load(LATER[:10])
     assert replayed == [10]
-    for module in (catalog, cgap.store.database):
+    for module in (catalog, cgap.analysis.opening):
         monkeypatch.setattr(module, "code_digest", lambda: "newer")
     assert tuples(COUNTS) == [(15, 15)]
     assert replayed == [10, 5, 10]

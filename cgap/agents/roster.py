@@ -11,12 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from cgap.agents.neighbours import NEIGHBOURS
-from cgap.analysis.corpora import EGER_AGENTS, LADDER_AGENTS, RULE_AGENTS
 from cgap.base.errors import CgapError
 from cgap.hanabi.game import AGENT, EMPTY_HINTS, HUMAN, UNLABELLED, hash64
 
 # In the order of the numbers that the compiled dispatcher knows them by.
-BUILT_IN = (*RULE_AGENTS, *EGER_AGENTS, "eger-full-literal", "blind", *LADDER_AGENTS)
+BUILT_IN = (
+    "simple", "iggi", "internal", "outer", "piers", "bergh", "flawed",
+    "eger-outer", "eger-intentional", "eger-full", "eger-full-literal", "blind",
+    *(f"ladder-{rung}" for rung in range(5)),
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -19,16 +19,13 @@ _HEADLINE_PLAYS = "(from counted_plays where setting != 'human-ai' or actor_kind
 Measurement = tuple[str, str, str, str, float]
 
 
-def measure_paper_figures(connection: duckdb.DuckDBPyConnection) -> None:
-    connection.execute("delete from paper_measurements")
+def measure_paper_figures(connection: duckdb.DuckDBPyConnection) -> pa.Table:
+    """The rows of `paper_measurements`."""
     with scoped(connection, PAPER_DATASETS):
-        connection.execute(f"insert into cgap.paper_measurements {query_text('paper_values')}")
+        viewed = connection.execute(query_text("paper_values")).to_arrow_table()
     with scoped(connection, _THREE_CORPORA):
-        inferred = list(_inferred(connection))
-    if inferred:
-        connection.register("inferred", pa.table(list(zip(*inferred, strict=True)), list("abcde")))
-        connection.execute("insert into paper_measurements from inferred")
-        connection.unregister("inferred")
+        inferred = [dict(zip(viewed.column_names, m, strict=True)) for m in _inferred(connection)]
+    return pa.concat_tables([viewed, pa.Table.from_pylist(inferred, viewed.schema)])
 
 
 def _inferred(connection: duckdb.DuckDBPyConnection) -> Iterator[Measurement]:

@@ -29,3 +29,9 @@ def digest_of(files: Iterable[Path]) -> str:
 def kernel_sources() -> list[Path]:
     """The rules and the posterior, which every other kernel may call."""
     return [PACKAGE / "hanabi/game.py", *(PACKAGE / "hanabi/kernels").glob("*.py")]
+
+
+def package_digest() -> str:
+    """Of all that a worker runs."""
+    layers = ("base", "hanabi", "derive", "agents", "ingest", "store")
+    return digest_of(file for layer in layers for file in (PACKAGE / layer).rglob("*.py"))

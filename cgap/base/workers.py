@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from cgap.base.errors import CgapError
+from cgap.base.paths import package_digest
 
 Input = TypeVar("Input")
 Output = TypeVar("Output")
@@ -94,16 +95,15 @@ def _dask(address: str) -> Iterator[tuple[Executor, int]]:
         from distributed import Client
     except ImportError as error:
         raise CgapError.needs_extra("--scheduler", "cluster") from error
-    from cgap.store.catalog import code_digest
 
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise CgapError(f"no Dask scheduler answers at {address}: {error}") from error
     with client:
-        digests = client.run(code_digest)
+        digests = client.run(package_digest)
         if not digests:
             raise CgapError(f"the scheduler at {address} has no workers")
-        if set(digests.values()) != {code_digest()}:
+        if set(digests.values()) != {package_digest()}:
             raise CgapError("the workers run another version of cgap; install the same one on all")
         yield client.get_executor(pure=False), sum(client.nthreads().values())

@@ -8,13 +8,13 @@ from typing import Any
 
 import pyarrow as pa
 
+from cgap.analysis.opening import writing
 from cgap.base.definitions import stored_definitions
 from cgap.base.errors import CgapError, Unreadable
-from cgap.base.paths import StrPath, store_path
+from cgap.base.paths import StrPath
 from cgap.ingest.sheets.cells import Conventions
 from cgap.ingest.sheets.user_tables import read_table
 from cgap.store.lake import ADDED
-from cgap.store.writer import Writer
 
 
 def add(
@@ -56,7 +56,7 @@ def add(
         raise CgapError("the table has no columns")
     if doubled := [column for column in names if names.count(column) > 1]:
         raise CgapError(f"two columns are named {doubled[0]!r}; rename one")
-    with Writer(store_path(store)) as writer:
+    with writing(store) as writer:
         if writer.shards(ADDED, name) and not replace:
             raise CgapError(f"the name {name} is taken by a table you added; --replace replaces it")
         keywords = (

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cgap.analysis.corpora import CORPORA
+from cgap.analysis.opening import writing
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
+from cgap.derive.items import RECORDS
 from cgap.derive.labels import Labels
 from cgap.ingest.remote.download import Unreachable, download
-from cgap.store.lake import GAMES, RECORDS, Lake
+from cgap.store.lake import GAMES, Lake
 
 
 @dataclass
@@ -77,9 +79,8 @@ def _load(store: Path, wanted: dict[str, list[Path]], summary: BuildSummary) -> 
     from cgap.agents.roster import find_player
     from cgap.commands.ingest import ingest_into
     from cgap.commands.simulate import simulate_into
-    from cgap.store.writer import Writer
 
-    with Writer(store) as writer:
+    with writing(store) as writer:
         for name, paths in wanted.items():
             corpus = CORPORA[name]
             if corpus.pairings:

@@ -8,14 +8,14 @@ from pathlib import Path
 import msgspec
 
 from cgap.agents.roster import find_player
+from cgap.analysis.opening import open_for_analysis, writing
 from cgap.analysis.selection.relations import existing_datasets
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.output import write_text
-from cgap.base.paths import StrPath, store_path
+from cgap.base.paths import StrPath
 from cgap.base.sql import Row, rows_of
 from cgap.commands.simulate import raise_if_stopped, simulate_into
-from cgap.store.database import open_for_analysis
 from cgap.store.scope import scoped
 from cgap.store.writer import Writer
 
@@ -57,7 +57,7 @@ def evaluate(
         dataset, actor = play_panel(agent, dataset, games, seed, store, workers)
     elif agent is None and dataset and actor:
         _check_actor(dataset, actor, store)
-        with Writer(store_path(store)) as writer:
+        with writing(store) as writer:
             _add_references(writer)
     else:
         raise CgapError("give an AGENT to play, or --dataset and --actor for games in the store")
@@ -82,7 +82,7 @@ def play_panel(
     player = find_player(agent)
     partners = [find_player(name) for name in PANEL if name != player.name]
     pairings = [(player, player), *product([player], partners), *product(partners, [player])]
-    with Writer(store_path(store)) as writer:
+    with writing(store) as writer:
         # The agent may have been edited since it last played, so its games never join earlier ones.
         taken = {shard.name for shard in writer.manifest.shards} | {PANEL_NAME}
         if dataset in taken:

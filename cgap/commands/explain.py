@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from cgap.analysis.opening import open_database
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.output import write_text
@@ -11,7 +12,6 @@ from cgap.hanabi.game import Game
 from cgap.hanabi.table import moves_by_order
 from cgap.ingest.formats.hanab_live_links import link_to
 from cgap.reports import viewer
-from cgap.store.database import open_database
 from cgap.store.games import public_games
 from cgap.store.lake import Lake
 

@@ -8,6 +8,7 @@ import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.relations import columns_of, existing_datasets
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
@@ -17,7 +18,6 @@ from cgap.base.sql import identifier, rows_of
 from cgap.commands.housekeeping import describe_in
 from cgap.hanabi.game import AGENT, Game
 from cgap.ingest.formats.hanab_live_export import as_hanab_live
-from cgap.store.database import open_for_analysis
 from cgap.store.games import public_games
 from cgap.store.lake import Lake
 from cgap.store.privacy import public_names

@@ -8,8 +8,9 @@ from typing import Any
 import pyarrow as pa
 from tqdm import tqdm
 
+from cgap.analysis.opening import writing
 from cgap.base.errors import CgapError, Unreadable
-from cgap.base.paths import StrPath, store_path
+from cgap.base.paths import StrPath
 from cgap.derive.items import Item, Job, Rejected, Rows
 from cgap.derive.labels import Labels, check_dataset_name
 from cgap.hanabi.game import HUMAN, Game
@@ -18,7 +19,6 @@ from cgap.ingest.containers.file import File
 from cgap.ingest.formats import hanab_live
 from cgap.ingest.remote.hanab_live_site import Listed, Site
 from cgap.store.loading import Summary, load, merge_rows
-from cgap.store.writer import Writer
 
 DEFAULT_SAMPLE = 100
 _HISTORIES = pa.schema(
@@ -58,7 +58,7 @@ def fetch(
     asked_for = {name.lower() for name in players}
     with_history = sorted(name for name in seated if histories or name.lower() in asked_for)
     history_rows = _history_rows(site, with_history, {name.lower(): name for name in players})
-    with Writer(store_path(store)) as writer:
+    with writing(store) as writer:
         merge_rows(writer, dataset, Rows("histories", history_rows))
         return load(
             writer, dataset, [Job(items.copy, len(items))], labels=Labels(HUMAN, screen=screen)

@@ -5,6 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from cgap.analysis.opening import writing
 from cgap.base.errors import CgapError, Unreadable
 from cgap.base.paths import StrPath, store_path
 from cgap.commands.build import build
@@ -12,10 +13,10 @@ from cgap.commands.fetch import fetch_game, progress
 from cgap.derive import rows as derive
 from cgap.derive.batch import Batch, to_table
 from cgap.derive.intake import check_limits
-from cgap.derive.items import Job
+from cgap.derive.items import RECORDS, Job
 from cgap.hanabi.game import HUMAN, Game, published_identity
 from cgap.ingest.remote.hanab_live_site import Listed, Site
-from cgap.store.lake import GAMES, RECORDS, Lake
+from cgap.store.lake import GAMES, Lake
 from cgap.store.loading import Summary, load
 from cgap.store.writer import Writer
 
@@ -50,7 +51,7 @@ def fetch_paper(*, store: StrPath | None = None, site: Site | None = None) -> Su
             turn = "" if error.turn is None else f", turn {error.turn}"
             notes.append(f"game {source_id}{turn} keeps its published records: {error}")
     replaced = {game.source_id for game in games}
-    with Writer(lake.store) as writer:
+    with writing(lake.store) as writer:
         kept = [row for row in writer.read(RECORDS, DATASET) if row["source_id"] not in replaced]
         if games:
             writer.replace(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
+from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.decisions import Decisions, select_decisions
 from cgap.analysis.selection.moves import select_moves
 from cgap.analysis.selection.relations import find_column
@@ -11,7 +12,6 @@ from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
 from cgap.base.sql import identifier
 from cgap.stats.intervals import gap_intervals
-from cgap.store.database import open_for_analysis
 
 KEPT_APART = ("dataset", "n_players", "variant")
 _CLUSTERS = {"play": None, "game": "game_id", "player": "player", "deck": "deck_id"}

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import duckdb
 
+from cgap.analysis.opening import open_database, writing
 from cgap.base.definitions import query_text, stored_definitions
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import Row, rows_of
 from cgap.commands.query import connect
 from cgap.store import catalog
-from cgap.store.database import open_database
 from cgap.store.lake import ADDED, Lake
 
 
@@ -62,11 +62,10 @@ def describe_in(connection: duckdb.DuckDBPyConnection, name: str | None) -> list
 
 def drop(name: str, store: StrPath | None = None, *, is_table: bool = False) -> str:
     """Delete a dataset, or an added table, and say which. If both have the name, see `is_table`."""
-    from cgap.store.writer import Writer
 
     folder = store_path(store)
     Lake(folder).manifest()  # A mistyped --store must not create one.
-    with Writer(folder) as writer:
+    with writing(folder) as writer:
         shards = writer.manifest.shards
         of_dataset = [] if is_table else [shard for shard in shards if shard.dataset == name]
         is_like_dataset = name.lower() in {s.dataset.lower() for s in shards if s.dataset}
@@ -121,7 +120,6 @@ def is_damage(error: Exception) -> bool:
 
 def rebuild(store: StrPath | None = None) -> None:
     """Derive the database afresh from the lake."""
-    from cgap.store.writer import Writer
 
-    with Writer(store_path(store), rebuild=True):
+    with writing(store, rebuild=True):
         pass

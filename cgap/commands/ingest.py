@@ -4,13 +4,13 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from cgap.analysis.opening import open_database, writing
 from cgap.base.errors import CgapError
-from cgap.base.paths import StrPath, store_path
+from cgap.base.paths import StrPath
 from cgap.base.workers import Workers
 from cgap.derive.labels import Labels, check_dataset_name
 from cgap.ingest.containers.unpacking import Unpacker
 from cgap.ingest.planning import plan
-from cgap.store.database import open_database
 from cgap.store.loading import Summary, load
 from cgap.store.writer import Writer
 
@@ -42,7 +42,7 @@ def ingest_logs(
     for path in listed:
         if not path.is_file() and not path.is_dir():
             raise CgapError(f"{path} is not a file or a folder")
-    with Writer(store_path(store)) as writer:
+    with writing(store) as writer:
         summary = ingest_into(writer, listed, dataset, labels, workers, scheduler)
         _check_agents_played(summary, labels)
     with open_database(store) as connection:

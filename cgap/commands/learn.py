@@ -6,13 +6,12 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from cgap.analysis.opening import open_for_analysis, writing
 from cgap.analysis.selection.relations import existing_datasets
 from cgap.base.definitions import GRAIN
 from cgap.base.errors import CgapError
-from cgap.base.paths import StrPath, store_path
+from cgap.base.paths import StrPath
 from cgap.base.sql import Row
-from cgap.store.database import open_for_analysis
-from cgap.store.writer import Writer
 
 # A spread between people cannot be estimated from fewer.
 _FEWEST_PEOPLE = 3
@@ -36,7 +35,7 @@ def learn(
         raise CgapError(
             f"{dataset} needs {_FEWEST_PEOPLE} people with 10 or more games in a known order"
         )
-    with Writer(store_path(store)) as writer:
+    with writing(store) as writer:
         writer.replace("learning_fits", dataset, pa.Table.from_pylist(fits).drop_columns("dataset"))
     return fits
 

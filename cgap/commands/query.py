@@ -4,9 +4,9 @@ from typing import Any
 
 import duckdb
 
+from cgap.analysis.opening import open_database
 from cgap.base.paths import StrPath
 from cgap.derive import udf
-from cgap.store.database import open_database
 
 
 def connect(store: StrPath | None = None) -> duckdb.DuckDBPyConnection:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.decisions import Decisions, select_decisions
 from cgap.analysis.selection.relations import existing_datasets
 from cgap.base.definitions import query_text
@@ -13,7 +14,6 @@ from cgap.base.sql import rows_of
 from cgap.commands.gap import gap
 from cgap.reports.decisions import render_decisions
 from cgap.reports.report import render_report
-from cgap.store.database import open_for_analysis
 from cgap.store.lake import Lake
 from cgap.store.privacy import public_names
 from cgap.store.scope import scoped

@@ -6,13 +6,14 @@ from itertools import product
 
 from cgap.agents.match import Match
 from cgap.agents.roster import Player, find_player
+from cgap.analysis.opening import writing
 from cgap.base.errors import CgapError
-from cgap.base.paths import StrPath, store_path
+from cgap.base.paths import StrPath
 from cgap.base.workers import Workers
+from cgap.derive.intake import GAMES_PER_SHARD
 from cgap.derive.items import Item, Job, Rejected
 from cgap.derive.labels import check_dataset_name
 from cgap.store.loading import Summary, load
-from cgap.store.staging import GAMES_PER_SHARD
 from cgap.store.writer import Writer
 
 # A game with a Python agent costs about as much as this many compiled ones.
@@ -41,7 +42,7 @@ def simulate(
     check_dataset_name(dataset)
     players = find_players([agents] if isinstance(agents, str) else agents)
     pairings = list(product(players, repeat=2))
-    with Writer(store_path(store)) as writer:
+    with writing(store) as writer:
         summary = simulate_into(writer, dataset, pairings, games, seed, workers, scheduler)
     raise_if_stopped(summary)
     return summary

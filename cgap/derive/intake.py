@@ -1,8 +1,54 @@
 """Check games as they come in."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
 from cgap.base.errors import Unreadable
+from cgap.derive.batch import Batch, to_table
+from cgap.derive.items import Item, Rejected, Rows
+from cgap.derive.labels import Labels
 from cgap.hanabi.game import MAX_HAND, MAX_MOVES, MAX_PLAYERS, MIN_PLAYERS, MOVE_BYTES, Game
 from cgap.hanabi.variants import variant_named
+
+GAMES_PER_SHARD = 10_000
+
+
+def intake(
+    items: Iterable[Item], dataset: str, labels: Labels
+) -> Iterator[Batch | Rejected | Rows | Counter[str]]:
+    """Legal games in batches, the others as rejects, and counts of what was odd about them."""
+    games: list[Game] = []
+    fingerprints: list[int] = []
+    for item in items:
+        if not isinstance(item, Game):
+            yield item
+            continue
+        # Before the labels, which are the user's and no part of the game's identity.
+        fingerprint = item.fingerprint(dataset)
+        try:
+            check_limits(item)
+            labels.apply(item)
+        except Unreadable as error:
+            yield Rejected(
+                file=item.file, source_id=item.source_id, reason=str(error), fingerprint=fingerprint
+            )
+            continue
+        games.append(item)
+        fingerprints.append(fingerprint)
+        if len(games) == GAMES_PER_SHARD:
+            yield from _replayed(games, fingerprints)
+            games, fingerprints = [], []
+    if games:
+        yield from _replayed(games, fingerprints)
+
+
+def _replayed(games: Sequence[Game], fingerprints: Sequence[int]) -> Iterator[Batch | Rejected]:
+    batch = Batch(to_table(games, fingerprints))
+    if not batch.is_legal.all():
+        yield from batch.rejects()
+        batch = Batch(batch.games.filter(batch.is_legal))
+    if len(batch.games):
+        yield batch
 
 
 def check_limits(game: Game) -> None:

@@ -8,6 +8,9 @@ import msgspec
 
 from cgap.hanabi.game import Game
 
+# The kind of `Rows` that are published plays, which stand in for their games.
+RECORDS = "records"
+
 
 class Rows(msgspec.Struct):
     """An Arrow table that a source brings beside, or in place of, its games."""

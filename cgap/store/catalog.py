@@ -2,14 +2,26 @@
 
 import re
 import tomllib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
+from typing import Any
 
 import duckdb
 
 from cgap.base.definitions import Definition, stored_definitions
 from cgap.base.paths import PACKAGE, SQL, digest_of, kernel_sources
 from cgap.base.sql import identifier, quote
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """A table that no view can compute, which a higher layer fills when its datasets change."""
+
+    table: str
+    datasets: Sequence[str]
+    measure: Callable[[duckdb.DuckDBPyConnection], Any]
 
 
 @cache

@@ -2,17 +2,18 @@
 
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import duckdb
 import numpy as np
 import pyarrow as pa
 
-from cgap.analysis.corpora import PAPER_DATASETS
 from cgap.base.definitions import stored_definitions
 from cgap.base.sql import identifier, quote
+from cgap.derive.items import RECORDS
 from cgap.store import catalog, database
-from cgap.store.lake import ADDED, GAMES, RECORDS, Lake, Manifest, Shard, put_in_place
+from cgap.store.lake import ADDED, GAMES, Lake, Manifest, Shard, put_in_place
 
 # 15 digits survive spreadsheets and JSON readers, which keep numbers as doubles.
 _N_GAME_IDS = 10**15
@@ -147,17 +148,18 @@ class Draft:
         self.connection.execute(f"insert into shards values ({values})")
         self._changed.add(shard.dataset)
 
-    def finish(self, manifest: Manifest) -> None:
+    def finish(self, manifest: Manifest, measurements: Sequence[catalog.Measurement]) -> None:
         """Refresh what depends on whole datasets, and close the file."""
         self.connection.commit()
         self.connection.execute(database.WITHIN_MEMORY)
         if self._changed - {None}:
             self.connection.execute("delete from screened_seats")
             self.connection.execute("insert into screened_seats by name from bot_screen")
-        if not self._changed.isdisjoint(PAPER_DATASETS):
-            from cgap.analysis.paper import measure_paper_figures
-
-            measure_paper_figures(self.connection)
+        for measurement in measurements:
+            if not self._changed.isdisjoint(measurement.datasets):
+                self.connection.execute(f"delete from {measurement.table}")
+                rows = measurement.measure(self.connection)
+                self.connection.from_arrow(rows).insert_into(measurement.table)
         self.connection.execute("delete from store_state")
         state = [catalog.code_digest(), manifest.digest()]
         self.connection.execute("insert into store_state values (?, ?)", state)

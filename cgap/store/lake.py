@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 
-# Kinds of shard. Any other kind is the name of a table that takes the shard's rows as they are.
-GAMES, RECORDS, ADDED = "games", "records", "added"
+# Kinds of shard. Any other but RECORDS is the name of a table that takes the shard's rows as they are.
+GAMES, ADDED = "games", "added"
 
 
 class Shard(msgspec.Struct, frozen=True):

@@ -1,5 +1,6 @@
 """The publisher's share of a load: take what workers staged, and store each game once."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -47,6 +48,8 @@ class Summary:
     # Of the games that were loaded.
     actors: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
+    # What `intake` counted, over all games that were read.
+    findings: Counter[str] = field(default_factory=Counter)
 
     @property
     def rejected(self) -> int:
@@ -103,6 +106,7 @@ def load(
             rejects = [reject for reject in staged.rejects if not draft.has(reject.fingerprint)]
             summary.already_present += len(staged.rejects) - len(rejects)
             summary.rejects += rejects
+            summary.findings += staged.findings
             files_read |= staged.files
             progress.update(staged.size)
     _replace_rejects(writer, dataset, summary.rejects, files_read)

@@ -1,26 +1,22 @@
 """A worker's share of a load: check games, write their shard, and derive their rows."""
 
 import secrets
-from collections.abc import Sequence
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import pyarrow as pa
 
-from cgap.base.errors import Unreadable
 from cgap.derive import rows as derive
-from cgap.derive.batch import Batch, to_table
-from cgap.derive.intake import check_limits
-from cgap.derive.items import Job, Rejected, Rows
+from cgap.derive.batch import Batch
+from cgap.derive.intake import intake
+from cgap.derive.items import RECORDS, Job, Rejected, Rows
 from cgap.derive.labels import Labels
 from cgap.hanabi.game import (
-    Game,
     fingerprint_of,
     published_identity,
 )
-from cgap.store.lake import GAMES, RECORDS, write_shard
-
-GAMES_PER_SHARD = 10_000
+from cgap.store.lake import GAMES, write_shard
 
 
 @dataclass(frozen=True)
@@ -51,54 +47,25 @@ class Staged:
     rejects: list[Rejected] = field(default_factory=list)
     side_rows: list[Rows] = field(default_factory=list)
     files: set[str] = field(default_factory=set)
+    findings: Counter[str] = field(default_factory=Counter)
 
 
 def stage(to: Destination, job: Job) -> Staged:
     staged = Staged(job.size)
-    games: list[Game] = []
-    fingerprints: list[int] = []
-    for item in job.items():
-        if isinstance(item, Game):
-            staged.files.add(item.file)
-            # Before the labels, which are the user's and no part of the game's identity.
-            fingerprint = item.fingerprint(to.dataset)
-            try:
-                check_limits(item)
-                to.labels.apply(item)
-            except Unreadable as error:
-                item = Rejected(
-                    file=item.file,
-                    source_id=item.source_id,
-                    reason=str(error),
-                    fingerprint=fingerprint,
-                )
-            else:
-                games.append(item)
-                fingerprints.append(fingerprint)
-        if isinstance(item, Rejected):
+    for item in intake(job.items(), to.dataset, to.labels):
+        if isinstance(item, Batch):
+            staged.files.update(item.games["file"].unique().to_pylist())
+            staged.shards.append(_write(GAMES, item.games, derive.from_games(item, to.key), to))
+        elif isinstance(item, Rejected):
             staged.files.add(item.file)
             staged.rejects.append(item)
-        elif isinstance(item, Rows) and item.kind == RECORDS:
+        elif isinstance(item, Counter):
+            staged.findings += item
+        elif item.kind == RECORDS:
             _stage_records(staged, item.table, to)
-        elif isinstance(item, Rows):
+        else:
             staged.side_rows.append(item)
-        if len(games) == GAMES_PER_SHARD:
-            _stage_games(staged, games, fingerprints, to)
-            games, fingerprints = [], []
-    if games:
-        _stage_games(staged, games, fingerprints, to)
     return staged
-
-
-def _stage_games(
-    staged: Staged, games: Sequence[Game], fingerprints: Sequence[int], to: Destination
-) -> None:
-    batch = Batch(to_table(games, fingerprints))
-    if not batch.is_legal.all():
-        staged.rejects += batch.rejects()
-        batch = Batch(batch.games.filter(batch.is_legal))
-    if len(batch.games):
-        staged.shards.append(_write(GAMES, batch.games, derive.from_games(batch, to.key), to))
 
 
 def _stage_records(staged: Staged, records: pa.Table, to: Destination) -> None:

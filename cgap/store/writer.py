@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from types import TracebackType
@@ -11,6 +11,7 @@ from typing import Any, Self
 import pyarrow as pa
 from filelock import FileLock, Timeout
 
+from cgap.store.catalog import Measurement
 from cgap.store.draft import Draft
 from cgap.store.lake import Lake, Shard, write_shard
 
@@ -18,7 +19,10 @@ from cgap.store.lake import Lake, Shard, write_shard
 class Writer:
     """A context manager. Leaving it without an exception commits."""
 
-    def __init__(self, store: Path, *, rebuild: bool = False) -> None:
+    def __init__(
+        self, store: Path, measurements: Sequence[Measurement], *, rebuild: bool = False
+    ) -> None:
+        self._measurements = measurements
         self.lake = Lake(store)
         self.scratch = store / ".cgap-scratch"
         self._rebuild = rebuild
@@ -54,7 +58,7 @@ class Writer:
         with self._undo:
             if kind is None:
                 draft = self.draft()
-                draft.finish(self.manifest)
+                draft.finish(self.manifest, self._measurements)
                 self.lake.commit(self.manifest)
                 # A crash here leaves a stale database, which the next command catches up.
                 draft.swap_in()

@@ -9,11 +9,10 @@ import pyarrow as pa
 from msgspec import Meta
 
 from cgap.base.errors import Unreadable
-from cgap.derive.items import Item, Rows
+from cgap.derive.items import RECORDS, Item, Rows
 from cgap.ingest.containers.file import File
 from cgap.ingest.formats.reader import Reader, folder_of
 from cgap.ingest.sheets.delimited import has_columns, read_rows
-from cgap.store.lake import RECORDS
 
 _PLAYS = ("game_key", "turn", "posterior_p_life_loss", "pair_type")
 _POSTERIORS = ("data_source", "game_key", "turn", "posterior_joint")
