@@ -6,7 +6,7 @@ import click
 
 from cgap.base.errors import CgapError
 from cgap.base.output import terminal_text
-from cgap.cli import analysis, loading, upkeep
+from cgap.cli import agents, analysis, exporting, loading, tables, upkeep
 from cgap.cli.options import store_option
 
 
@@ -20,7 +20,7 @@ def cli() -> None:
     """
 
 
-for _module in (loading, analysis, upkeep):
+for _module in (loading, tables, agents, analysis, exporting, upkeep):
     for _command in _module.commands.commands.values():
         cli.add_command(store_option(_command))
 

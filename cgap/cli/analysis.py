@@ -136,36 +136,6 @@ def report(table: str | None, predicted: str | None, outcome: str | None, **argu
 
 
 @commands.command()
-@click.argument("agent", required=False)
-@click.option("--dataset", metavar="NAME", help="With --actor: where its games are.")
-@click.option("--actor", metavar="NAME", help="Evaluate games that are in the store already.")
-@click.option(
-    "--games",
-    type=click.IntRange(1),
-    default=100,
-    show_default=True,
-    help="Decks for each pairing.",
-)
-@options.seed_option
-@options.workers_option
-@options.out_option("The card; its JSON goes beside it.  [default: out/card-NAME.html]")
-@click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
-def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
-    """Play an agent with itself and a fixed panel, and write its card.
-
-    \b
-    cgap evaluate my_agent.py:act
-    cgap evaluate --dataset hanabidata --actor eger-full
-    """
-    evaluation = cgap.evaluate(agent, **arguments)
-    if form == "json":
-        click.echo(evaluation.json_path.read_text(encoding="utf-8"))
-        return
-    show_dicts(evaluation.numbers["measures"], form, None)
-    say(f"\n{evaluation.card_path}\n{evaluation.json_path}")
-
-
-@commands.command()
 @click.argument("game")
 @click.argument("turn", type=int, required=False)
 @click.option("--dataset", metavar="NAME", help="Where to look, if several have this source_id.")

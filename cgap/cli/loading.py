@@ -1,4 +1,4 @@
-"""Commands that put things into the store."""
+"""Commands that put games into the store."""
 
 import re
 from typing import Any
@@ -6,19 +6,19 @@ from typing import Any
 import click
 
 import cgap
-from cgap.cli.options import comma_list, say, scheduler_option, seed_option, workers_option
+from cgap.cli.options import (
+    comma_list,
+    dataset_option,
+    finish_load,
+    say,
+    scheduler_option,
+    workers_option,
+)
 
 commands = click.Group()
-dataset_option = click.option("--dataset", metavar="NAME", required=True)
 screen_option = click.option(
     "--screen/--no-screen", default=True, help="Apply the bot screen to people.  [default: on]"
 )
-
-
-def _finish(summary: Any) -> None:
-    say(summary)
-    if not summary.loaded + summary.already_present:
-        raise cgap.CgapError("no game could be loaded")
 
 
 @commands.command()
@@ -57,27 +57,7 @@ def ingest(paths: tuple[str, ...], dataset: str, **options: Any) -> None:
     \b
     cgap ingest logs/ --dataset pilot --players human --agent mybot
     """
-    _finish(cgap.ingest_logs(paths, dataset, **options))
-
-
-@commands.command()
-@click.argument("agents", nargs=-1, required=True)
-@click.option(
-    "--games", type=click.IntRange(1), default=100, show_default=True, help="For each pair."
-)
-@seed_option
-@dataset_option
-@workers_option
-@scheduler_option
-def simulate(agents: tuple[str, ...], **options: Any) -> None:
-    """Play every ordered pair of agents.
-
-    An agent is a built-in name, file.py:object, module:object, obl:LEVEL or llm:MODEL.
-
-    \b
-    cgap simulate piers my_agent.py:act --games 200 --seed 1 --dataset trial
-    """
-    _finish(cgap.simulate(agents, **options))
+    finish_load(cgap.ingest_logs(paths, dataset, **options))
 
 
 @commands.command()
@@ -114,26 +94,4 @@ def fetch(ids: tuple[str, ...], server: str, **options: Any) -> None:
     words = [word for given in ids for word in given.split(",") if word]
     if bad := [word for word in words if not re.fullmatch("[0-9]{1,10}", word)]:
         raise click.UsageError(f"{bad[0]!r} is not a game id")
-    _finish(cgap.fetch([int(word) for word in words], site=Site(server), **options))
-
-
-@commands.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False))
-@click.option("--as", "name", metavar="NAME", required=True, help="The table's name in SQL.")
-@click.option("--replace", is_flag=True, help="Replace an added table of that name.")
-@click.option("--sheet", metavar="NAME", help="The sheet of a workbook that has several.")
-@click.option("--decimal", type=click.Choice([".", ","]), help="If the file leaves it open.")
-@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="If the file leaves it open.")
-@click.option("--text", metavar="COL,...", multiple=True, callback=comma_list, help="Keep as text.")
-@click.option("--header-line", type=click.IntRange(1), help="If titles hide the header.")
-@click.option("--encoding", metavar="NAME", help="If it is not Unicode.")
-def add(file: str, name: str, **options: Any) -> None:
-    """Keep your own CSV, TSV, xlsx, Parquet or JSON table in the store, for joins.
-
-    \b
-    cgap add conditions.csv --as conditions
-    cgap gap --join conditions --by arm
-    """
-    table = cgap.add(file, name, **options)
-    columns = ", ".join(f"{field.name} ({field.type})" for field in table.schema)
-    say(f"{name.lower()}: {len(table)} rows with {columns}")
+    finish_load(cgap.fetch([int(word) for word in words], site=Site(server), **options))

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
+from cgap.base.errors import CgapError
 from cgap.base.output import FORMAT_OF_SUFFIX, FORMATS, replacing, terminal_text, write_rows
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -38,6 +39,7 @@ seed_option = click.option("--seed", type=click.IntRange(0), default=0, show_def
 workers_option = click.option(
     "--workers", type=click.IntRange(1), help="Processes to use.  [default: by the job's size]"
 )
+dataset_option = click.option("--dataset", metavar="NAME", required=True)
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on a Dask cluster.")
 
 
@@ -107,3 +109,9 @@ def show_dicts(rows: Sequence[dict[str, Any]], form: str | None, out: Path | Non
 
 def say(message: object) -> None:
     click.echo("\n".join(map(terminal_text, str(message).splitlines())))
+
+
+def finish_load(summary: Any) -> None:
+    say(summary)
+    if not summary.loaded + summary.already_present:
+        raise CgapError("no game could be loaded")

@@ -54,24 +54,6 @@ def drop(name: str, is_table: bool, yes: bool) -> None:
 
 
 @commands.command()
-@click.argument("name")
-@click.option(
-    "--out", metavar="FILE", required=True, help=".parquet or .csv; for games, .json or .jsonl too."
-)
-@click.option(
-    "--dataset", "datasets", metavar="NAME", multiple=True, help="Only this one; may be repeated."
-)
-def export(name: str, out: str, datasets: tuple[str, ...]) -> None:
-    """Write a table or view to a file, or games as hanab.live JSON. People appear as aliases.
-
-    \b
-    cgap export plays --out plays.parquet
-    cgap export games --dataset pilot --out pilot.json
-    """
-    say(f"{out}: {cgap.export(name, out, datasets=datasets)} rows")
-
-
-@commands.command()
 def check() -> None:
     """Verify every checksum, every stored posterior and the two invariants."""
     if problems := cgap.check():

@@ -7,6 +7,7 @@ import duckdb
 import pandas as pd
 from scipy import stats
 
+from cgap.agents.panel import PANEL_NAME
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.moves import select_moves
 from cgap.analysis.selection.relations import filtered, find_column
@@ -14,7 +15,7 @@ from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
 from cgap.base.sql import Row, fewest_clusters, identifier, quote, rows_of
-from cgap.commands.evaluate import PANEL_NAME, play_panel
+from cgap.commands.evaluate import play_panel
 from cgap.commands.gap import KEPT_APART
 from cgap.stats.significance import arm_difference, clustered_variance
 

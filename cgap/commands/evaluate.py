@@ -7,25 +7,17 @@ from pathlib import Path
 
 import msgspec
 
+from cgap.agents.panel import PANEL, PANEL_DECKS, PANEL_NAME
 from cgap.agents.roster import find_player
+from cgap.analysis.card import card_numbers
 from cgap.analysis.opening import open_for_analysis, writing
 from cgap.analysis.selection.relations import existing_datasets
-from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.output import write_text
 from cgap.base.paths import StrPath
-from cgap.base.sql import Row, rows_of
+from cgap.base.sql import Row
 from cgap.commands.simulate import raise_if_stopped, simulate_into
-from cgap.store.scope import scoped
 from cgap.store.writer import Writer
-
-# Cards can be compared only within one version. Any change to these agents needs a new name.
-PANEL_NAME = "panel-v1"
-PANEL = (
-    "simple", "iggi", "internal", "outer", "piers", "bergh", "flawed",
-    "eger-outer", "eger-intentional", "eger-full",
-)  # fmt: skip
-PANEL_DECKS = 100
 
 
 @dataclass(frozen=True)
@@ -61,7 +53,7 @@ def evaluate(
             _add_references(writer)
     else:
         raise CgapError("give an AGENT to play, or --dataset and --actor for games in the store")
-    numbers = _numbers(dataset, actor, store)
+    numbers = card_numbers(dataset, actor, store)
     card_path = Path(out or f"out/card-{_slug(actor)}.html")
     if card_path.suffix.lower() == ".json":
         card_path = card_path.with_suffix(".html")
@@ -112,41 +104,6 @@ def _check_actor(dataset: str, actor: str, store: StrPath | None) -> None:
         raise CgapError(
             f"{actor!r} has no counted game in {dataset}. Its actors: {', '.join(actors) or 'none'}"
         )
-
-
-def _numbers(dataset: str, actor: str, store: StrPath | None) -> Row:
-    with open_for_analysis(store) as connection:
-        with_people = "select distinct dataset from seats where actor_kind = 'human'"
-        human_datasets = [name for (name,) in connection.execute(with_people).fetchall()]
-        with scoped(connection, [dataset, PANEL_NAME, *human_datasets]):
-            summaries = rows_of(connection, "from actor_summary")
-        with scoped(connection, [dataset]):
-            parts = {
-                part: rows_of(connection, query_text(f"card_{part}"), actor)
-                for part in ("partners", "calibration", "cues")
-            }
-            (n_fallbacks,) = connection.execute(
-                "select sum(n_fallbacks) from seats where actor = ?", [actor]
-            ).fetchall()[0]
-        is_panel = "select bool_and(source = ?) from games where dataset = ?"
-        (has_played_panel,) = connection.execute(is_panel, [PANEL_NAME, dataset]).fetchall()[0]
-        paper = rows_of(connection, query_text("published_gaps"))
-    own = [row for row in summaries if (row["dataset"], row["actor"]) == (dataset, actor)]
-    return {
-        "actor": actor,
-        "dataset": dataset,
-        "panel": PANEL_NAME if has_played_panel else None,
-        "n_fallbacks": n_fallbacks,
-        "measures": own,
-        **parts,
-        "references": [
-            row
-            for row in summaries
-            if (row["dataset"] == PANEL_NAME or row["actor"] == "human")
-            and (row["dataset"], row["actor"]) != (dataset, actor)
-        ],
-        "published": paper,
-    }
 
 
 def _slug(name: str) -> str:

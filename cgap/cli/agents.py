@@ -1,0 +1,69 @@
+"""Commands that let agents play."""
+
+from typing import Any
+
+import click
+
+import cgap
+from cgap.cli import options
+from cgap.cli.options import (
+    dataset_option,
+    finish_load,
+    say,
+    scheduler_option,
+    seed_option,
+    show_dicts,
+    workers_option,
+)
+
+commands = click.Group()
+
+
+@commands.command()
+@click.argument("agents", nargs=-1, required=True)
+@click.option(
+    "--games", type=click.IntRange(1), default=100, show_default=True, help="For each pair."
+)
+@seed_option
+@dataset_option
+@workers_option
+@scheduler_option
+def simulate(agents: tuple[str, ...], **arguments: Any) -> None:
+    """Play every ordered pair of agents.
+
+    An agent is a built-in name, file.py:object, module:object, obl:LEVEL or llm:MODEL.
+
+    \b
+    cgap simulate piers my_agent.py:act --games 200 --seed 1 --dataset trial
+    """
+    finish_load(cgap.simulate(agents, **arguments))
+
+
+@commands.command()
+@click.argument("agent", required=False)
+@click.option("--dataset", metavar="NAME", help="With --actor: where its games are.")
+@click.option("--actor", metavar="NAME", help="Evaluate games that are in the store already.")
+@click.option(
+    "--games",
+    type=click.IntRange(1),
+    default=100,
+    show_default=True,
+    help="Decks for each pairing.",
+)
+@seed_option
+@workers_option
+@options.out_option("The card; its JSON goes beside it.  [default: out/card-NAME.html]")
+@click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
+def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
+    """Play an agent with itself and a fixed panel, and write its card.
+
+    \b
+    cgap evaluate my_agent.py:act
+    cgap evaluate --dataset hanabidata --actor eger-full
+    """
+    evaluation = cgap.evaluate(agent, **arguments)
+    if form == "json":
+        click.echo(evaluation.json_path.read_text(encoding="utf-8"))
+        return
+    show_dicts(evaluation.numbers["measures"], form, None)
+    say(f"\n{evaluation.card_path}\n{evaluation.json_path}")

@@ -1,0 +1,32 @@
+"""The command that adds a table of the user's."""
+
+from typing import Any
+
+import click
+
+import cgap
+from cgap.cli.options import comma_list, say
+
+commands = click.Group()
+
+
+@commands.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False))
+@click.option("--as", "name", metavar="NAME", required=True, help="The table's name in SQL.")
+@click.option("--replace", is_flag=True, help="Replace an added table of that name.")
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook that has several.")
+@click.option("--decimal", type=click.Choice([".", ","]), help="If the file leaves it open.")
+@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="If the file leaves it open.")
+@click.option("--text", metavar="COL,...", multiple=True, callback=comma_list, help="Keep as text.")
+@click.option("--header-line", type=click.IntRange(1), help="If titles hide the header.")
+@click.option("--encoding", metavar="NAME", help="If it is not Unicode.")
+def add(file: str, name: str, **options: Any) -> None:
+    """Keep your own CSV, TSV, xlsx, Parquet or JSON table in the store, for joins.
+
+    \b
+    cgap add conditions.csv --as conditions
+    cgap gap --join conditions --by arm
+    """
+    table = cgap.add(file, name, **options)
+    columns = ", ".join(f"{field.name} ({field.type})" for field in table.schema)
+    say(f"{name.lower()}: {len(table)} rows with {columns}")
