@@ -15,7 +15,15 @@ from cgap.base.errors import CgapError
 from cgap.derive import udf
 from cgap.derive.aliases import alias_of
 from cgap.derive.batch import Batch
-from cgap.hanabi.game import AGENT, HUMAN, OPTION_BITS, STANDARD_VARIANT, UNLABELLED, hash64
+from cgap.hanabi.game import (
+    AGENT,
+    HUMAN,
+    OPTION_BITS,
+    STANDARD_VARIANT,
+    UNLABELLED,
+    hash64,
+    usual_hand_size,
+)
 from cgap.hanabi.kernels import engine, replay
 
 Tables = dict[str, pa.Table]
@@ -23,7 +31,8 @@ Tables = dict[str, pa.Table]
 # What a play's row repeats from its seat, so that most queries need no join. Hints and discards
 # repeat only the actor: text columns are most of the cost of storing a game.
 _CONTEXT = (
-    "setting", "n_players", "variant", "is_completed", "player", "actor", "actor_kind", "partner",
+    "setting", "n_players", "variant", "hand_size", "is_completed",
+    "player", "actor", "actor_kind", "partner",
 )  # fmt: skip
 _NULLABLE = {"focus_slot", "next_action", "is_next_loss", "is_focus_unplayable"}
 
@@ -93,6 +102,7 @@ def from_records(records: pa.Table, key: str) -> Tables:
             "source": ["published"] * n_games,
             "variant": [STANDARD_VARIANT] * n_games,
             "n_players": np.full(n_games, 2),
+            "hand_size": np.full(n_games, usual_hand_size(2)),
             "is_completed": pc.not_equal(firsts["end_reason"], "truncated"),
             "is_replayed": np.zeros(n_games, bool),
         }
@@ -115,7 +125,7 @@ def from_records(records: pa.Table, key: str) -> Tables:
     return {"games": games, "seats": seats, "plays": plays}
 
 
-_Seat = tuple[str, str | None, str | None, str, str, str]
+_Seat = tuple[str, str | None, str | None, str, str, str, int | None]
 _SEAT_COLUMNS = ("setting", "player", "alias", "actor", "actor_kind", "partner")
 
 
@@ -127,6 +137,8 @@ def _lineup(players: tuple[str | None, ...], kinds: tuple[str, ...], key: str) -
         setting = UNLABELLED
     else:
         setting = "ai-ai" if HUMAN not in kinds else "human-ai" if AGENT in kinds else "human-human"
+    people = sorted({alias_of(player, key) for player, kind in seats if player and kind != AGENT})
+    team_id = hash64(" ".join(people).encode()) % 10**15 if people else None
     return [
         (
             setting,
@@ -135,6 +147,7 @@ def _lineup(players: tuple[str | None, ...], kinds: tuple[str, ...], key: str) -
             actors[seat],
             kind,
             " + ".join(sorted({*actors[:seat], *actors[seat + 1 :]})),
+            team_id,
         )
         for seat, (player, kind) in enumerate(seats)
     ]
@@ -149,6 +162,7 @@ def _with_seats(games: pa.Table, lineups: pa.Table, key: str) -> tuple[pa.Table,
         )
         for seat in _lineup(tuple(players), tuple(kinds), key)
     ]
+    *labels, team_ids = zip(*rows, strict=True)
     n_players, first_seat = games["n_players"].to_numpy(), _first_seats(games)
     game = np.repeat(games["game"].to_numpy(), n_players)
     seat = np.arange(len(game)) - first_seat[game]
@@ -159,8 +173,10 @@ def _with_seats(games: pa.Table, lineups: pa.Table, key: str) -> tuple[pa.Table,
             "seat": seat,
             **{
                 name: pa.array(values, pa.string()).dictionary_encode()
-                for name, values in zip(_SEAT_COLUMNS, zip(*rows, strict=True), strict=True)
+                for name, values in zip(_SEAT_COLUMNS, labels, strict=True)
             },
+            "team_id": pa.array(team_ids, pa.int64()),
+            "hand_size": games["hand_size"].take(game),
             "n_players": n_players[game],
             "variant": games["variant"].dictionary_encode().take(game),
             "is_completed": games["is_completed"].take(game),
@@ -170,7 +186,9 @@ def _with_seats(games: pa.Table, lineups: pa.Table, key: str) -> tuple[pa.Table,
             "n_fallbacks": [count for counts, n in fallbacks for count in counts or [0] * n],
         }
     )
-    return games.append_column("setting", seats["setting"].take(first_seat)), seats
+    for name in ("setting", "team_id"):
+        games = games.append_column(name, seats[name].take(first_seat))
+    return games, seats
 
 
 def _first_seats(games: pa.Table) -> np.ndarray:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 
-# Kinds of shard. Any other but RECORDS is the name of a table that takes the shard's rows as they are.
+# Kinds of shard, beside RECORDS. Any other names the table that takes its rows as they are.
 GAMES, ADDED = "games", "added"
 
 

@@ -5,6 +5,7 @@ create table plays (
     dataset varchar,
     n_players integer,
     variant varchar,
+    hand_size integer,
     setting varchar,
     actor_kind varchar,
     actor varchar,

@@ -36,7 +36,7 @@ def select_decisions(
         f"{identifier(c)}, " for c in columns_of(connection, table) if c.lower() not in ours
     )
     connection.execute(
-        f"create temp view all_decisions as select {kept}rowid + 1 as cgap_row, "
+        f"create temp view all_decisions as select {kept}row_number() over () as cgap_row, "
         f"{predicted}::varchar as cgap_predicted, {outcome}::varchar as cgap_outcome, "
         f"{unit}::varchar as cgap_cluster, try_cast({predicted} as double) as p_loss, "
         f"as_outcome({outcome}) as is_loss from {table}"
