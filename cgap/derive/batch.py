@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from operator import attrgetter
 
 import numpy as np
@@ -89,17 +90,26 @@ class Batch:
     def is_legal(self) -> np.ndarray:
         return np.asarray(self.outcomes["fault"] == engine.LEGAL)
 
-    def rejects(self) -> list[Rejected]:
-        illegal = self.games.filter(~self.is_legal)
+    @property
+    def n_dropped_moves(self) -> np.ndarray:
+        n_logged = self.logs["moves_end"] - self.logs["moves_start"]
+        return np.asarray(n_logged - self.outcomes["n_turns"])
+
+    def rejects(self, is_bad: np.ndarray | None = None) -> list[Rejected]:
+        """For the illegal games, or for those given, of which the legal go on past their end."""
+        is_bad = ~self.is_legal if is_bad is None else is_bad
+        illegal = self.games.filter(is_bad)
         games = zip(to_games(illegal), illegal["fingerprint"].to_pylist(), strict=True)
-        outcomes = self.outcomes[~self.is_legal][["fault", "n_turns", "score", "score_lenient"]]
+        outcomes = self.outcomes[is_bad][["fault", "n_turns", "score", "score_lenient"]]
         return [
             Rejected(
                 file=game.file,
                 fingerprint=fingerprint,
                 source_id=game.source_id,
                 turn=None if fault in (engine.IMPOSSIBLE_DECK, engine.WRONG_SCORE) else turn,
-                reason=explain_fault(game, fault, turn, *scores),
+                reason="it goes on past its end"
+                if fault == engine.LEGAL
+                else explain_fault(game, fault, turn, *scores),
             )
             for (game, fingerprint), (fault, turn, *scores) in zip(
                 games, outcomes.tolist(), strict=True
@@ -107,6 +117,10 @@ class Batch:
         ]
 
     def events(self) -> Events:
+        return self._events
+
+    @cached_property
+    def _events(self) -> Events:
         # The kernel trusts the counts of the first pass, which hold only for legal games.
         if not self.is_legal.all():
             raise ValueError(f"cannot describe an illegal game: {self.rejects()[0]}")

@@ -3,7 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
+
 from cgap.base.errors import Unreadable
+from cgap.derive import findings
 from cgap.derive.batch import Batch, to_table
 from cgap.derive.items import Item, Rejected, Rows
 from cgap.derive.labels import Labels
@@ -42,12 +45,20 @@ def intake(
         yield from _replayed(games, fingerprints)
 
 
-def _replayed(games: Sequence[Game], fingerprints: Sequence[int]) -> Iterator[Batch | Rejected]:
+def _replayed(
+    games: Sequence[Game], fingerprints: Sequence[int]
+) -> Iterator[Batch | Rejected | Counter[str]]:
     batch = Batch(to_table(games, fingerprints))
-    if not batch.is_legal.all():
-        yield from batch.rejects()
-        batch = Batch(batch.games.filter(batch.is_legal))
+    is_swapped = findings.looks_swapped(batch)
+    yield findings.count_endings(batch, is_swapped)
+    is_bad = ~batch.is_legal | is_swapped & findings.runs_on(batch)
+    if is_bad.any():
+        for place, reject in zip(np.flatnonzero(is_bad), batch.rejects(is_bad), strict=True):
+            reject.reason += f"; {findings.SWAP}" * bool(is_swapped[place])
+            yield reject
+        batch = Batch(batch.games.filter(~is_bad))
     if len(batch.games):
+        yield findings.count_discards_at_8(batch)
         yield batch
 
 

@@ -1,5 +1,6 @@
 """What readers and simulations hand over."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -35,7 +36,8 @@ class Rejected(msgspec.Struct, kw_only=True, gc=False):
         return f"{self.file}{game}{turn}: {self.reason}"
 
 
-Item = Game | Rejected | Rows
+# A Counter holds what a reader noticed, to be summed over the load.
+Item = Game | Rejected | Rows | Counter[str]
 
 
 @dataclass(frozen=True)

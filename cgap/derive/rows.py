@@ -50,7 +50,7 @@ def from_games(batch: Batch, key: str) -> Tables:
             **_columns(outcomes, ["score", "score_lenient", "n_turns"]),
             "end_reason": _labels(outcomes["end_reason"], engine.END_REASONS),
             "is_completed": outcomes["end_reason"] != engine.TRUNCATED,
-            "n_dropped_moves": logs["moves_end"] - logs["moves_start"] - outcomes["n_turns"],
+            "n_dropped_moves": batch.n_dropped_moves,
             "is_replayed": np.ones(len(shard), bool),
             "played_at": pc.multiply(shard["played_at"], 1e6)
             .cast("int64", safe=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from cgap.base.errors import Unreadable
-from cgap.derive.items import Item, Rejected
+from cgap.derive.items import Rejected
 from cgap.hanabi.game import Game
 
 # For formats that cannot be read in pieces.
@@ -53,7 +53,9 @@ class File:
         turn = error.turn if isinstance(error, Unreadable) else None
         return Rejected(file=self.name, source_id=source_id, turn=turn, reason=str(error))
 
-    def attempt(self, source_id: str, translate: Callable[..., Game], *parts: object) -> Item:
+    def attempt(
+        self, source_id: str, translate: Callable[..., Game], *parts: object
+    ) -> Game | Rejected:
         """One game from `translate(source_id, *parts)`, or its reject."""
         try:
             game = translate(source_id, *parts)

@@ -1,6 +1,7 @@
 """The Hanabi Learning Environment's `move_history()`, printed. Games may follow one another."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
@@ -16,6 +17,7 @@ from cgap.hanabi.game import (
     Game,
 )
 from cgap.ingest.containers.file import File
+from cgap.ingest.formats.hle_parameters import Witness
 from cgap.ingest.formats.move_numbers import COLOURS, decode_card
 from cgap.ingest.formats.reader import Reader
 
@@ -37,10 +39,13 @@ def recognises(head: bytes) -> bool:
 
 def read(files: Sequence[File]) -> Iterator[Item]:
     (file,) = files
-    games = _separate(_ENTRY.findall(file.read_text()))
+    text = file.read_text()
+    games, marks_refunds = _separate(_ENTRY.findall(text)), "scored info_token" in text
+    signs: Counter[str] = Counter()
     for index, entries in enumerate(games):
         place = file.stem if len(games) == 1 else f"{file.stem}#{index}"
-        yield file.attempt(place, _translate, entries, index > 0)
+        yield file.attempt(place, _translate, entries, index > 0, Witness(signs, marks_refunds))
+    yield signs
 
 
 def _separate(entries: list[str]) -> list[list[str]]:
@@ -56,7 +61,7 @@ def _separate(entries: list[str]) -> list[list[str]]:
     ]
 
 
-def _translate(source_id: str, entries: list[str], follows_another: bool) -> Game:
+def _translate(source_id: str, entries: list[str], follows_another: bool, witness: Witness) -> Game:
     opening = [deal[1] for deal in takewhile(bool, map(_DEAL.fullmatch, entries)) if deal]
     if "XX" in opening:
         raise Unreadable("its deals are hidden: log move_history(), not last_moves()")
@@ -77,6 +82,7 @@ def _translate(source_id: str, entries: list[str], follows_another: bool) -> Gam
         if deal := _DEAL.fullmatch(entry):
             deck.append(deal[1])
             hands[mover].append(deal[1])
+            witness.deal()
             continue
         if spend := _SPEND.fullmatch(entry):
             slot, mover = int(spend[2]), int(spend[3])
@@ -93,12 +99,14 @@ def _translate(source_id: str, entries: list[str], follows_another: bool) -> Gam
             raise Unreadable(
                 f"player {mover} is out of turn: an action is missing or doubled", turn
             )
+        witness.move(entry, turn, len(deck))
         if spend:
             if hands[mover][slot : slot + 1] != [spend[5]]:
                 raise Unreadable(f"slot {slot} does not hold {spend[5]}: a deal is missing", turn)
             del hands[mover][slot]
             score += spend[4] is not None
         moves += bytes(move)
+    witness.end(deck)
     return Game(
         source="hle",
         source_id=source_id,
