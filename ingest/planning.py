@@ -39,6 +39,8 @@ class Plan:
     groups: list[Group] = field(default_factory=list)
     rejects: list[Rejected] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)
+    # Whether a file looks like an export whose seals are missing.
+    has_unsealed_aliases: bool = False
 
     @property
     def n_bytes(self) -> int:
@@ -70,6 +72,7 @@ def plan(files: Iterable[File | Rejected]) -> Plan:
             continue
         head = file.head()
         reader = next((reader for reader in READERS if reader.recognises(head)), None)
+        result.has_unsealed_aliases |= b'"person-' in head and b'"seal"' not in head
         if reader and reader.group:
             shared[reader, reader.group(file)].append(file)
         elif reader:

@@ -80,7 +80,7 @@ def test_exported_games_ingest_back_to_the_same_plays(suffix):
     load([varied_game(seed) for seed in range(20)], "first", players="human")
     Path("game.txt").write_text(open_spiel_game(0, {"hand_size": 2})[0])
     cgap.ingest_logs("game.txt", "first")
-    assert cgap.export("games", f"out.{suffix}", datasets=["first"]) == 21
+    assert cgap.export("games", f"out.{suffix}", datasets=["first"], source_ids=True) == 21
     assert cgap.ingest_logs(f"out.{suffix}", "second").loaded == 21
     assert plays_of("second") == plays_of("first")
     assert (

@@ -67,4 +67,4 @@ def _find(game: str, dataset: str | None, store: StrPath | None) -> tuple[Row, G
             "`cgap fetch paper` replaces such records by their games."
         )
     ((_, log),) = public_games(Lake(store_path(store)), [row["dataset"]], [row["fingerprint"]])
-    return row, log
+    return row | {"source_id": log.source_id, "file": log.file}, log

@@ -1,6 +1,8 @@
-"""Write a table, a view or whole games to a file, with people under their aliases."""
+"""Write a table, a view or whole games to a file, as they may leave the store."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import duckdb
@@ -9,22 +11,28 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cgap.analysis.opening import open_for_analysis
-from cgap.analysis.selection.relations import columns_of, existing_datasets
-from cgap.base.definitions import query_text
+from cgap.analysis.selection.relations import added_table, columns_of, existing_datasets
 from cgap.base.errors import CgapError
 from cgap.base.output import replacing, write_rows
 from cgap.base.paths import StrPath, store_path
-from cgap.base.sql import identifier, rows_of
+from cgap.base.sql import identifier
 from cgap.commands.housekeeping import describe_in
-from cgap.hanabi.game import AGENT, Game
+from cgap.hanabi.game import Game
 from cgap.ingest.formats.hanab_live_export import as_hanab_live
-from cgap.store.games import public_games
+from cgap.store.games import exported_games
 from cgap.store.lake import Lake
-from cgap.store.privacy import public_names
+from cgap.store.privacy import Asked, Privacy
+
+_BATCH_ROWS = 100_000
 
 
 def export_rows(
-    name: str, out: StrPath, *, datasets: Sequence[str] = (), store: StrPath | None = None
+    name: str,
+    out: StrPath,
+    *,
+    datasets: Sequence[str] = (),
+    asked: Asked = Asked(),  # noqa: B008 (frozen)
+    store: StrPath | None = None,
 ) -> int:
     """Write `name` to `out`, and return the number of rows or games.
 
@@ -38,68 +46,72 @@ def export_rows(
         raise CgapError("--out must end in .parquet or .csv, or for `games` in .json or .jsonl")
     with open_for_analysis(store) as connection, replacing(path) as draft:
         chosen = existing_datasets(connection, datasets)
+        privacy = Privacy(connection, lake.manifest().key, asked)
         if is_games:
-            return _write_games(_marked_games(connection, lake, chosen), draft, suffix == ".json")
-        query = _public_rows(connection, name, bool(datasets), lake.manifest().key)
-        parameters = [list(datasets)] if datasets else []
-        (n_rows,) = connection.execute(f"select count(*) from ({query})", parameters).fetchall()[0]
-        _write_batches(connection.execute(query, parameters).to_arrow_reader(100_000), draft)
-    return int(n_rows)
+            return _write_games(exported_games(lake, chosen, privacy), draft, suffix == ".json")
+        entry = describe_in(connection, name)[0]
+        if entry["type"] == "macro":
+            raise CgapError(f"{name} is a macro; call it with `cgap sql --out`")
+        is_added = entry["type"] == "added"
+        relation = added_table(connection, name) if is_added else identifier(entry["name"])
+        _check_asked(asked, name, columns_of(connection, relation))
+        rows = _select(connection, relation, datasets)
+        if is_added:
+            return _write_tables([_added(rows.read_all(), privacy)], draft)
+        batches = chain([rows.schema.empty_table()], map(pa.table, rows))
+        return _write_tables((privacy.rows(entry["name"], batch) for batch in batches), draft)
 
 
-def _public_rows(
-    connection: duckdb.DuckDBPyConnection, name: str, is_filtered: bool, key: str
-) -> str:
-    entry = describe_in(connection, name)[0]
-    if entry["type"] == "macro":
-        raise CgapError(f"{name} is a macro; call it with `cgap sql --out`")
-    relation = identifier(entry["name"])
-    selected = {c.lower(): f"source.{identifier(c)}" for c in columns_of(connection, relation)}
-    if is_filtered and "dataset" not in selected:
-        raise CgapError(f"{name} has no column dataset")
-    joins = ""
-    if entry["type"] != "added":
-        selected.pop("file", None)  # A path may hold an account's name.
-        if {"source_id", "game_id"} <= selected.keys():
-            joins += (
-                f" left join ({query_text('export_marks').rstrip().rstrip(';')}) using (game_id)"
-            )
-            selected["source_id"] = "if(is_id_private, game_id::varchar, source_id) as source_id"
-    if "player" in selected:
-        listing = f"select distinct player::varchar from {relation} where player is not null"
-        players = [player for (player,) in connection.execute(listing).fetchall()]
-        columns = (
-            pa.array(n, pa.string()) for n in (players, public_names(connection, players, key))
+def _check_asked(asked: Asked, name: str, columns: Sequence[str]) -> None:
+    known = {column.lower() for column in columns}
+    for wanted in (*asked.columns, *(link.rpartition("=")[2] for link in asked.on)):
+        if wanted.strip().lower() not in known:
+            raise CgapError(f"{name} has no column {wanted!r}. It has: {', '.join(columns)}")
+
+
+def _select(
+    connection: duckdb.DuckDBPyConnection, relation: str, datasets: Sequence[str]
+) -> pa.RecordBatchReader:
+    if not datasets:
+        return connection.execute(f"from {relation}").to_arrow_reader(_BATCH_ROWS)
+    if "dataset" not in map(str.lower, columns_of(connection, relation)):
+        raise CgapError(f"{relation} has no column dataset")
+    chosen = connection.execute(f"from {relation} where dataset in $1", [list(datasets)])
+    return chosen.to_arrow_reader(_BATCH_ROWS)
+
+
+def _added(rows: pa.Table, privacy: Privacy) -> pa.Table:
+    public = privacy.added(rows)
+    if left_out := [name for name in rows.column_names if name not in public.column_names]:
+        print(
+            f"cgap: left out {', '.join(left_out)}, which might tell who an alias is. "
+            "--columns names those to keep.",
+            file=sys.stderr,
         )
-        connection.register("aliases", pa.table(list(columns), ["person", "public_name"]))
-        joins += " left join aliases on source.player::varchar = aliases.person"
-        is_agent = f"source.actor_kind = '{AGENT}'" if "actor_kind" in selected else "false"
-        selected["player"] = f"if({is_agent}, source.player::varchar, public_name) as player"
-    where = "where source.dataset in $1" if is_filtered else ""
-    return f"select {', '.join(selected.values())} from {relation} as source {joins} {where}"
+    return public
 
 
-def _write_batches(batches: pa.RecordBatchReader, path: Path) -> None:
+def _write_tables(tables: Iterable[pa.Table], path: Path) -> int:
+    """There is at least one table, though it may have no rows."""
+    rest, n_rows = iter(tables), 0
+    first = next(rest)
+
+    def counted() -> Iterator[pa.Table]:
+        nonlocal n_rows
+        for table in filter(len, chain([first], rest)):
+            n_rows += len(table)
+            yield table
+
     if path.suffix.lower() == ".parquet":
-        with pq.ParquetWriter(path, batches.schema, compression="zstd") as writer:
-            for batch in batches:
-                writer.write_batch(batch)
+        with pq.ParquetWriter(path, first.schema, compression="zstd") as writer:
+            for table in counted():
+                writer.write_table(table)
     else:
+        batches = (batch for table in counted() for batch in table.to_batches(_BATCH_ROWS))
         rows = (row for batch in batches for row in zip(*batch.to_pydict().values(), strict=True))
         with path.open("w", encoding="utf-8", newline="") as stream:
-            write_rows(batches.schema.names, rows, "csv", stream)
-
-
-def _marked_games(
-    connection: duckdb.DuckDBPyConnection, lake: Lake, datasets: Sequence[str]
-) -> Iterator[Game]:
-    marks = {row["fingerprint"]: row for row in rows_of(connection, query_text("export_marks"))}
-    for fingerprint, game in public_games(lake, datasets):
-        if mark := marks.get(fingerprint):
-            # Under an alias, the screen could not tell a bot again.
-            game.excluded_seats = mark["screened"]
-            game.source_id = str(mark["game_id"]) if mark["is_id_private"] else game.source_id
-        yield game
+            write_rows(first.column_names, rows, "csv", stream)
+    return n_rows
 
 
 def _write_games(games: Iterable[Game], path: Path, is_list: bool) -> int:

@@ -2,15 +2,23 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from cgap.analysis.opening import open_database, writing
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
 from cgap.base.workers import Workers
+from cgap.derive import findings
+from cgap.derive.aliases import ALIAS
+from cgap.derive.items import Job
 from cgap.derive.labels import Labels, check_dataset_name
+from cgap.derive.seals import Homecoming, content_of, seal_of
 from cgap.ingest.containers.unpacking import Unpacker
+from cgap.ingest.formats import hle_parameters
+from cgap.ingest.formats.hanab_live_export import as_read_back
 from cgap.ingest.planning import plan
+from cgap.store.games import public_games
 from cgap.store.loading import Summary, load
 from cgap.store.writer import Writer
 
@@ -65,10 +73,12 @@ def ingest_into(
     unpacker = Unpacker(writer.scratch)
     work = plan(unpacker.files(paths))
     pool = Workers.choose(workers, scheduler, is_big=work.n_bytes > _BIG_INGEST)
+    seals = _seals_by_content(writer, dataset) if work.has_unsealed_aliases else {}
+    homecoming = Homecoming(writer.manifest.key, seals)
     summary = load(
         writer,
         dataset,
-        work.jobs(),
+        (Job(partial(homecoming, job.items), job.size) for job in work.jobs()),
         labels=labels,
         workers=pool,
         total=work.n_bytes,
@@ -76,7 +86,20 @@ def ingest_into(
         files=unpacker.opened,
     )
     summary.strays = work.strays
+    for judge in (findings, hle_parameters):
+        for objection in judge.objections(summary.findings):
+            raise CgapError(f"{objection}. Nothing was stored.")
+        summary.notes += judge.remarks(summary.findings)
     return summary
+
+
+def _seals_by_content(writer: Writer, dataset: str) -> dict[int, int]:
+    """Aliases are this store's alone, so a game that has them, and the same moves, is the same."""
+    return {
+        content_of(as_read_back(game)): seal_of(fingerprint, writer.manifest.key, dataset)
+        for fingerprint, game in public_games(writer.lake, [dataset])
+        if any(ALIAS.fullmatch(player or "") for player in game.players)
+    }
 
 
 def _check_agents_played(summary: Summary, labels: Labels) -> None:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from cgap.base.errors import CgapError, Unreadable
+from cgap.derive.seals import Exported
 from cgap.hanabi.game import AGENT, EMPTY_HINTS, HUMAN, UNLABELLED, Game
 
 
@@ -24,7 +25,7 @@ class Labels:
         if self.allow_empty_hints:
             game.rules |= EMPTY_HINTS
         game.is_screenable &= self.screen
-        if game.kinds is not None:
+        if game.kinds is not None and not isinstance(game, Exported):
             return
         if self.seat_names:
             if len(self.seat_names) != len(game.players):
@@ -32,6 +33,8 @@ class Labels:
                     f"--seats names {len(self.seat_names)} seats, but it has {len(game.players)}"
                 )
             game.players = list(self.seat_names)
+        if game.kinds is not None and not self.players and not self.agents:
+            return
         others = self.players or (HUMAN if self.agents else UNLABELLED)
         game.kinds = [others] * len(game.players)
         for agent in self.agents:

@@ -1,30 +1,75 @@
-"""Read whole games back from the lake."""
+"""Read whole games back from the lake, as they may leave the store."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec.structs import asdict
 
-from cgap.derive.aliases import alias_of
-from cgap.derive.batch import to_games
+from cgap.derive.aliases import alias_of, game_alias_of
+from cgap.derive.batch import to_games, to_table
+from cgap.derive.items import RECORDS
+from cgap.derive.seals import Exported, is_among_agents
 from cgap.hanabi.game import AGENT, Game
-from cgap.store.lake import GAMES, Lake
+from cgap.store.lake import ADDED, GAMES, Lake, Shard
+from cgap.store.privacy import Privacy
 
 
 def public_games(
     lake: Lake, datasets: Sequence[str], fingerprints: Sequence[int] | None = None
 ) -> Iterator[tuple[int, Game]]:
-    """Each game with its fingerprint, and with people under their aliases."""
+    """Games for a page to show, each with its stored fingerprint."""
     manifest = lake.manifest()
-    for shard in manifest.shards:
-        if shard.kind != GAMES or shard.name not in datasets:
-            continue
+
+    def source_id(text: str, is_open: bool) -> str:
+        return text if is_open else game_alias_of(text, manifest.key)
+
+    for shard in _game_shards(lake, datasets):
         rows = lake.read(shard)
         if fingerprints is not None:
             rows = rows.filter(pc.is_in(rows["fingerprint"], pa.array(fingerprints, pa.uint64())))
-        for fingerprint, game in zip(rows["fingerprint"].to_pylist(), to_games(rows), strict=True):
-            game.players = [
-                player if player is None or kind == AGENT else alias_of(player, manifest.key)
-                for player, kind in zip(game.players, game.kinds or (), strict=True)
-            ]
-            yield fingerprint, game
+        yield from _disguised(rows, manifest.key, source_id)
+
+
+def exported_games(lake: Lake, datasets: Sequence[str], privacy: Privacy) -> Iterator[Exported]:
+    """Games for another store to load, with their seals and the bot screen's verdicts."""
+    for shard in _game_shards(lake, datasets):
+        yield from _exported(lake.read(shard), shard.name, privacy)
+
+
+def public_shard(lake: Lake, shard: Shard, privacy: Privacy) -> pa.Table:
+    """The rows of a shard of any kind, for a package. Its games' fingerprints are their seals."""
+    rows = lake.read(shard)
+    if shard.kind == ADDED:
+        return privacy.added(rows)
+    if shard.kind == GAMES:
+        games = list(_exported(rows, shard.name, privacy))
+        return to_table(games, [game.seal or 0 for game in games])
+    if shard.kind == RECORDS:
+        seals = [privacy.seal(number, shard.name) for number in rows["fingerprint"].to_pylist()]
+        place = rows.column_names.index("fingerprint")
+        rows = rows.set_column(place, "fingerprint", pa.array(seals, pa.uint64()))
+    return privacy.rows(shard.kind, rows)
+
+
+def _game_shards(lake: Lake, datasets: Sequence[str]) -> list[Shard]:
+    return [s for s in lake.manifest().shards if s.kind == GAMES and s.name in datasets]
+
+
+def _exported(rows: pa.Table, dataset: str, privacy: Privacy) -> Iterator[Exported]:
+    for fingerprint, game in _disguised(rows, privacy.key, privacy.source_id):
+        game.excluded_seats |= privacy.screened.get(fingerprint, 0)
+        seal = privacy.seal(fingerprint, dataset, is_among_agents(game.kinds))
+        yield Exported(**asdict(game), seal=seal)
+
+
+def _disguised(
+    rows: pa.Table, key: str, source_id: Callable[[str, bool], str]
+) -> Iterator[tuple[int, Game]]:
+    for fingerprint, game in zip(rows["fingerprint"].to_pylist(), to_games(rows), strict=True):
+        game.players = [
+            player if player is None or kind == AGENT else alias_of(player, key)
+            for player, kind in zip(game.players, game.kinds or (), strict=True)
+        ]
+        game.source_id, game.file = source_id(game.source_id, is_among_agents(game.kinds)), ""
+        yield fingerprint, game

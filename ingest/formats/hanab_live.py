@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import count
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from cgap.base.errors import Unreadable
 from cgap.derive.items import Item
+from cgap.derive.seals import Exported
 from cgap.hanabi.game import (
     COLOUR_HINT,
     DISCARD,
@@ -19,6 +20,7 @@ from cgap.hanabi.game import (
     RANK_HINT,
     STANDARD_VARIANT,
     Game,
+    fingerprint_of,
     usual_hand_size,
 )
 from cgap.hanabi.variants import variant_named
@@ -32,6 +34,7 @@ _TERMINATIONS = (3, 4, 6, 10)
 _BY_THE_RULES = (1, 2, 5, 8, 9)
 _WITHOUT_EFFECT = {"timed", "timeBase", "timePerTurn", "numPlayers", "maxPlayers", "tableName"}
 _BOT_TAG = b"[INFO: v"
+_SEAL = re.compile("([0-9a-f]{16})([0-9a-f]{8})")
 
 _Seats = Annotated[int, Meta(ge=0, le=63)]
 _SuitIndex = Annotated[int, Meta(ge=0, le=5)]
@@ -73,6 +76,8 @@ class _Export(_Heading, kw_only=True):
     end_condition: int | None = None
     unnamed_seats: _Seats = 0
     excluded_seats: _Seats = 0
+    seat_kinds: list[Literal["human", "agent", "unlabelled"]] | None = None
+    seal: Any = None
 
 
 # Not strict: a data frame writes 3 as 3.0. A rank of 2.5 is still refused.
@@ -147,7 +152,7 @@ def _translate(source_id: str, export: _Export, mentions_clue: bool) -> Game:
     is_terminated = export.end_condition in _TERMINATIONS
     while actions and actions[-1].type in _GAME_OVER:
         is_terminated |= actions.pop().value not in _BY_THE_RULES
-    game = Game(
+    game = (Game if export.seat_kinds is None else Exported)(
         source="hanab.live",
         source_id=source_id,
         has_own_id=export.id is not None,
@@ -163,7 +168,23 @@ def _translate(source_id: str, export: _Export, mentions_clue: bool) -> Game:
     )
     if export.options:
         _apply_options(game, export.options)
+    if isinstance(game, Exported):
+        _apply_marks(game, export)
     return game
+
+
+def _apply_marks(game: Exported, export: _Export) -> None:
+    game.kinds = list(export.seat_kinds or ())
+    if len(game.kinds) != len(game.players):
+        raise Unreadable(f"seatKinds has {len(game.kinds)} seats, and players {len(game.players)}")
+    if (seal := _SEAL.fullmatch(str(export.seal))) and seal[2] == checksum_of(game):
+        game.seal = int(seal[1], 16)
+
+
+def checksum_of(game: Game) -> str:
+    """Written after a seal, so that a game that was edited since counts as another."""
+    told = (game.source_id, game.players, game.deck, game.moves)
+    return f"{fingerprint_of('', told) >> 32:08x}"
 
 
 def _variant(heading: _Heading) -> str:
