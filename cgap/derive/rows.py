@@ -18,6 +18,7 @@ from cgap.derive.batch import Batch
 from cgap.hanabi.game import (
     AGENT,
     HUMAN,
+    MAX_PLAYERS,
     OPTION_BITS,
     STANDARD_VARIANT,
     UNLABELLED,
@@ -34,6 +35,8 @@ _CONTEXT = (
     "setting", "n_players", "variant", "hand_size", "is_completed",
     "player", "actor", "actor_kind", "partner",
 )  # fmt: skip
+# What the kernels' rows declare their booleans as, since some can be MISSING too.
+_FLAG = np.int8
 _NULLABLE = {"focus_slot", "next_action", "is_next_loss", "is_focus_unplayable"}
 
 
@@ -45,7 +48,7 @@ def from_games(batch: Batch, key: str) -> Tables:
             **{name: shard[name] for name in ("fingerprint", "source", "source_id", "file")},
             "deck_id": [hash64(deck) % 10**15 for deck in shard["deck"].to_pylist()],
             "variant": shard["variant"],
-            "options": [_options(rules) for rules in logs["rules"].tolist()],
+            "options": _options(shard["rules"]),
             **_columns(logs, ["n_players", "hand_size", "start_seat"]),
             **_columns(outcomes, ["score", "score_lenient", "n_turns"]),
             "end_reason": _labels(outcomes["end_reason"], engine.END_REASONS),
@@ -111,7 +114,7 @@ def from_records(records: pa.Table, key: str) -> Tables:
         {
             "players": pa.array(players, pa.list_(pa.string())),
             "kinds": [[HUMAN, HUMAN]] * n_games,
-            "fallbacks": pa.nulls(n_games),
+            "fallbacks": pa.nulls(n_games, pa.list_(pa.int32())),
             "tagged_seats": np.zeros(n_games, np.int32),
             "excluded_seats": np.zeros(n_games, np.int32),
             "is_screenable": np.zeros(n_games, bool),
@@ -155,27 +158,31 @@ def _lineup(players: tuple[str | None, ...], kinds: tuple[str, ...], key: str) -
 
 def _with_seats(games: pa.Table, lineups: pa.Table, key: str) -> tuple[pa.Table, pa.Table]:
     """The games with their setting, and their seats."""
-    rows = [
-        seat
-        for players, kinds in zip(
-            lineups["players"].to_pylist(), lineups["kinds"].to_pylist(), strict=True
-        )
-        for seat in _lineup(tuple(players), tuple(kinds), key)
-    ]
-    *labels, team_ids = zip(*rows, strict=True)
     n_players, first_seat = games["n_players"].to_numpy(), _first_seats(games)
     game = np.repeat(games["game"].to_numpy(), n_players)
     seat = np.arange(len(game)) - first_seat[game]
-    fallbacks = zip(lineups["fallbacks"].to_pylist(), n_players.tolist(), strict=True)
+    examples, lineup_of = _distinct_lineups(lineups, game, seat)
+    distinct = zip(
+        *(lineups[n].take(examples).to_pylist() for n in ("players", "kinds")), strict=True
+    )
+    rows = [
+        row for players, kinds in distinct for row in _lineup(tuple(players), tuple(kinds), key)
+    ]
+    *labels, team_ids = zip(*rows, strict=True)
+    row_of = (n_players[examples].cumsum() - n_players[examples])[lineup_of[game]] + seat
+    n_fallbacks = np.zeros(len(game), np.int64)
+    n_fallbacks[lineups["fallbacks"].is_valid().to_numpy()[game]] = pc.list_flatten(
+        lineups["fallbacks"]
+    ).to_numpy()
     seats = pa.table(
         {
             "game": game,
             "seat": seat,
             **{
-                name: pa.array(values, pa.string()).dictionary_encode()
+                name: pa.array(values, pa.string()).dictionary_encode().take(row_of)
                 for name, values in zip(_SEAT_COLUMNS, labels, strict=True)
             },
-            "team_id": pa.array(team_ids, pa.int64()),
+            "team_id": pa.array(team_ids, pa.int64()).take(row_of),
             "hand_size": games["hand_size"].take(game),
             "n_players": n_players[game],
             "variant": games["variant"].dictionary_encode().take(game),
@@ -183,12 +190,27 @@ def _with_seats(games: pa.Table, lineups: pa.Table, key: str) -> tuple[pa.Table,
             "is_screenable": lineups["is_screenable"].take(game),
             "has_bot_tag": lineups["tagged_seats"].to_numpy()[game] >> seat & 1 == 1,
             "is_excluded": lineups["excluded_seats"].to_numpy()[game] >> seat & 1 == 1,
-            "n_fallbacks": [count for counts, n in fallbacks for count in counts or [0] * n],
+            "n_fallbacks": n_fallbacks,
         }
     )
     for name in ("setting", "team_id"):
         games = games.append_column(name, seats[name].take(first_seat))
     return games, seats
+
+
+def _distinct_lineups(
+    lineups: pa.Table, game: np.ndarray, seat: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """A game for each way that the seats are filled, and for each game which way is its own."""
+    codes = np.full((len(lineups), 2, MAX_PLAYERS), -1, np.int32)
+    for index, name in enumerate(("players", "kinds")):
+        values = pc.list_flatten(lineups[name]).combine_chunks()
+        codes[game, index, seat] = values.dictionary_encode(null_encoding="encode").indices
+    keys = pa.Array.from_buffers(
+        pa.binary(codes[0].nbytes), len(codes), [None, pa.py_buffer(codes)]
+    )
+    lineup_of = keys.dictionary_encode().indices.to_numpy()
+    return np.unique(lineup_of, return_index=True)[1], lineup_of
 
 
 def _first_seats(games: pa.Table) -> np.ndarray:
@@ -210,7 +232,7 @@ def _columns(rows: np.ndarray, names: Iterable[str] | None = None) -> dict[str, 
         is_null = values == replay.MISSING if name in _NULLABLE else None
         if values.dtype.kind == "f":
             is_null = np.isnan(values)
-        columns[name] = pa.array(values == 1 if name.startswith("is_") else values, mask=is_null)
+        columns[name] = pa.array(values == 1 if values.dtype == _FLAG else values, mask=is_null)
     return columns
 
 
@@ -218,9 +240,13 @@ def _labels(codes: np.ndarray | pa.Array, labels: Sequence[str]) -> pa.Array:
     return pa.DictionaryArray.from_arrays(pa.array(codes), pa.array(labels))
 
 
-@lru_cache
-def _options(rules: int) -> str:
-    return ",".join(name for name, bit in OPTION_BITS.items() if rules & bit)
+def _options(rules: pa.ChunkedArray) -> pa.Array:
+    sets = rules.combine_chunks().dictionary_encode()
+    names = (
+        ",".join(name for name, bit in OPTION_BITS.items() if bits & bit)
+        for bits in sets.dictionary.to_pylist()
+    )
+    return pa.array(names, pa.string()).take(sets.indices)
 
 
 def _check_invariants(plays: pa.Table, games: pa.Table) -> None:
