@@ -17,10 +17,10 @@ from cgap.ingest.formats import (
     hanabidata,
     hle,
     jaxmarl,
+    json_records,
     openspiel,
     published,
 )
-from cgap.ingest.formats.json_records import PIECE_BYTES
 from cgap.ingest.formats.reader import Reader
 
 # The first that recognises a file reads it.
@@ -31,7 +31,7 @@ READERS = tuple(
     )
 )  # fmt: skip
 
-Group = tuple[Reader, Sequence[File]]
+Group = tuple[Reader, list[File]]
 
 
 @dataclass
@@ -51,16 +51,24 @@ class Plan:
             yield Job(self.rejects.copy, 0)
         pending: list[Group] = []
         size = 0
-        for reader, files in self.groups:
-            pieces = ([piece] for piece in reader.split(files[0])) if reader.split else [files]
-            for piece in pieces:
-                pending.append((reader, piece))
-                size += sum(file.size for file in piece)
-                if size >= PIECE_BYTES * 0.9:
-                    yield Job(partial(read_groups, pending), size)
-                    pending, size = [], 0
+        for reader, files in self._pieces():
+            if reader.split and pending and pending[-1][0] is reader:
+                pending[-1][1].extend(files)
+            else:
+                pending.append((reader, list(files)))
+            size += files[0].size if reader.split else sum(file.size for file in files)
+            if size >= json_records.PIECE_BYTES * 0.9:
+                yield Job(partial(read_groups, pending), size)
+                pending, size = [], 0
         if pending:
             yield Job(partial(read_groups, pending), size)
+
+    def _pieces(self) -> Iterator[Group]:
+        for reader, files in self.groups:
+            if reader.split and files[0].size > json_records.PIECE_BYTES:
+                yield from ((reader, [piece]) for piece in reader.split(files[0]))
+            else:
+                yield reader, files
 
 
 def plan(files: Iterable[File | Rejected]) -> Plan:
@@ -70,7 +78,7 @@ def plan(files: Iterable[File | Rejected]) -> Plan:
         if isinstance(file, Rejected):
             result.rejects.append(file)
             continue
-        head = file.head()
+        head, file.peeked = file.head(), None
         reader = next((reader for reader in READERS if reader.recognises(head)), None)
         result.has_unsealed_aliases |= b'"person-' in head and b'"seal"' not in head
         if reader and reader.group:

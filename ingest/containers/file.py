@@ -1,48 +1,59 @@
 """A plain file, as readers get it."""
 
+# A Path costs more to make, and to send to a worker, than a small file does to read.
+# ruff: noqa: PTH119, PTH122, PTH123
+
 import codecs
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path, PurePath
 
 from cgap.base.errors import Unreadable
+from cgap.base.paths import StrPath
 from cgap.derive.items import Rejected
 from cgap.hanabi.game import Game
 
 # For formats that cannot be read in pieces.
 MAX_WHOLE_FILE = 256 << 20
-
-
 HEAD_BYTES = 64 << 10
 
 
-@dataclass(frozen=True)
+def head_of(content: bytes) -> bytes:
+    return content[:HEAD_BYTES].removeprefix(codecs.BOM_UTF8)
+
+
+@dataclass
 class File:
     """A plain file, or a stretch of one. Archives have been unpacked by now."""
 
     # As the user knows it: `logs.zip/june/1.json`.
     name: str
-    path: Path
+    path: StrPath
     size: int
     # Whether the user named it, as against its lying in a folder or an archive.
     is_named: bool = False
+    is_piece: bool = False
     start: int = 0
     # How many lines or list items come before `start`.
     n_before: int = 0
+    # The head, between the look for an archive and the look for a format, to save a read.
+    peeked: bytes | None = None
 
     @property
     def stem(self) -> str:
-        return PurePath(self.name.removesuffix(".gz")).stem
+        return os.path.splitext(os.path.basename(self.name.removesuffix(".gz")))[0]
 
     def head(self) -> bytes:
         """The start of the whole file, which tells its format."""
-        with self.path.open("rb") as stream:
-            return stream.read(HEAD_BYTES).removeprefix(codecs.BOM_UTF8)
+        if self.peeked is not None:
+            return self.peeked
+        with open(self.path, "rb", buffering=0) as stream:
+            return head_of(stream.read(HEAD_BYTES))
 
     def read_bytes(self) -> bytes:
         if self.size > MAX_WHOLE_FILE:
             raise Unreadable(f"it is past this format's limit of {MAX_WHOLE_FILE >> 20} MB a file")
-        with self.path.open("rb") as stream:
+        with open(self.path, "rb") as stream:
             stream.seek(self.start)
             return stream.read(self.size)
 

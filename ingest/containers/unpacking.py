@@ -4,6 +4,9 @@ Members are unpacked under numbers, never under their own names, so an archive c
 where anything is written.
 """
 
+# Paths are text here, as in `File`, for folders of a million small files.
+# ruff: noqa: PTH123, PTH202
+
 import bz2
 import codecs
 import gzip
@@ -11,11 +14,13 @@ import io
 import itertools
 import json
 import lzma
+import os
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 from typing import IO, Any
 
@@ -34,12 +39,15 @@ _DECOMPRESSORS: dict[bytes, Any] = {
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
+_MAGIC_NUMBERS = tuple(_DECOMPRESSORS)
 _DAMAGED = (
     EOFError, gzip.BadGzipFile, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile,
     # zipfile's words for a password and for an unknown method, and names that are not text.
     RuntimeError, ValueError,
 )  # fmt: skip
 _CHUNK = 1 << 20
+# Version control, editors' checkpoints and macOS's shadow files hold copies, not new games.
+_HIDDEN = (".", "__MACOSX")
 
 
 @dataclass
@@ -70,22 +78,13 @@ class Unpacker:
 
     def files(self, paths: Iterable[Path]) -> Iterator[File | Rejected]:
         for given in paths:
-            for path in self._walk(given.resolve(), set()):
-                if (name := _printable(str(path))) not in self.opened:
+            real, is_named = str(given.resolve()), not given.is_dir()
+            for path in [real] if is_named else _walk(real, set()):
+                if (name := _printable(path)) not in self.opened:
                     self.opened.add(name)
-                    yield from self._file_on_disk(path, is_named=not given.is_dir())
+                    yield from self._file_on_disk(File(name, path, os.path.getsize(path), is_named))
 
-    def _walk(self, path: Path, visited: set[Path]) -> Iterator[Path]:
-        if path.is_file():
-            yield path
-        elif path.is_dir() and path not in visited and not (path / "lake/manifest.json").exists():
-            visited.add(path)
-            for entry in sorted(path.iterdir()):
-                if not _is_hidden(entry.name):
-                    yield from self._walk(entry.resolve() if entry.is_symlink() else entry, visited)
-
-    def _file_on_disk(self, path: Path, is_named: bool) -> list[File | Rejected]:
-        file = File(_printable(str(path)), path, path.stat().st_size, is_named)
+    def _file_on_disk(self, file: File) -> list[File | Rejected]:
         allowance = _Allowance(min(MAX_FILE, max(FREE_EXPANSION, MAX_EXPANSION * file.size)))
         try:
             if file.size > MAX_FILE:
@@ -95,12 +94,9 @@ class Unpacker:
             return [file.reject(error)]
 
     def _open(self, file: File, allowance: _Allowance, depth: int) -> Iterator[File | Rejected]:
-        with file.path.open("rb") as stream:
-            head = stream.read(512)
-        decompress = next(
-            (d for magic, d in _DECOMPRESSORS.items() if head.startswith(magic)), None
-        )
-        if decompress:
+        head = file.head()
+        if head.startswith(_MAGIC_NUMBERS):
+            decompress = next(d for magic, d in _DECOMPRESSORS.items() if head.startswith(magic))
             members = _decompressed(file, decompress)
         elif head.startswith(b"PK\x03\x04"):
             members = _zip_members(file, allowance)
@@ -109,6 +105,7 @@ class Unpacker:
         elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             members = _transcoded(file, json.detect_encoding(head))
         else:
+            file.peeked = None if depth else head
             yield file
             return
         if depth == MAX_NESTING:
@@ -128,15 +125,28 @@ class Unpacker:
                 copies = copies[:-1]
         for copy in copies:
             yield from self._open(
-                replace(copy, size=copy.path.stat().st_size), allowance, depth + 1
+                replace(copy, size=os.path.getsize(copy.path)), allowance, depth + 1
             )
+
+
+def _walk(folder: str, visited: set[str]) -> Iterator[str]:
+    if folder in visited or Path(folder, "lake/manifest.json").exists():
+        return
+    visited.add(folder)
+    for entry in sorted(os.scandir(folder), key=attrgetter("name")):
+        if not entry.name.startswith(_HIDDEN):
+            path = os.path.realpath(entry) if entry.is_symlink() else entry.path
+            if entry.is_file():
+                yield path
+            elif entry.is_dir():
+                yield from _walk(path, visited)
 
 
 Members = Iterator[tuple[str, IO[bytes]]]
 
 
 def _decompressed(file: File, decompress: Any) -> Members:
-    with file.path.open("rb") as packed, decompress(packed) as stream:
+    with open(file.path, "rb") as packed, decompress(packed) as stream:
         # A bomb shows in its first megabytes, long before it has used up its allowance.
         while stream.tell() <= FREE_EXPANSION:
             try:
@@ -151,7 +161,7 @@ def _decompressed(file: File, decompress: Any) -> Members:
 
 
 def _transcoded(file: File, encoding: str) -> Members:
-    with file.path.open("rb") as stream:
+    with open(file.path, "rb") as stream:
         yield file.name, codecs.EncodedFile(stream, "utf-8", encoding, "replace")
 
 
@@ -190,10 +200,7 @@ def _read_some(source: IO[bytes]) -> bytes:
 
 
 def _is_hidden(name: str) -> bool:
-    """Version control, editors' checkpoints and macOS's shadow files hold copies, not new games."""
-    return any(
-        part.startswith((".", "__MACOSX")) and part not in (".", "..") for part in name.split("/")
-    )
+    return any(part.startswith(_HIDDEN) and part not in (".", "..") for part in name.split("/"))
 
 
 def _printable(name: str) -> str:

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from cgap.base.errors import Unreadable
-from cgap.derive.items import Item
+from cgap.derive.items import Item, Rejected
 from cgap.derive.seals import Exported
 from cgap.hanabi.game import (
     COLOUR_HINT,
@@ -26,12 +26,11 @@ from cgap.hanabi.game import (
 from cgap.hanabi.variants import variant_named
 from cgap.ingest.containers.file import File
 from cgap.ingest.formats import json_records
+from cgap.ingest.formats.hanab_live_lists import BY_THE_RULES, GAME_OVER, Lifted, lift
 from cgap.ingest.formats.reader import Reader, card_code, move_bytes
 
-_GAME_OVER = (4, 5)
 # End conditions: the clock, a player, idleness and a vote. The others follow from the moves.
 _TERMINATIONS = (3, 4, 6, 10)
-_BY_THE_RULES = (1, 2, 5, 8, 9)
 _WITHOUT_EFFECT = {"timed", "timeBase", "timePerTurn", "numPlayers", "maxPlayers", "tableName"}
 _BOT_TAG = b"[INFO: v"
 _SEAL = re.compile("([0-9a-f]{16})([0-9a-f]{8})")
@@ -91,16 +90,32 @@ def recognises(head: bytes) -> bool:
 
 
 def read(files: Sequence[File]) -> Iterator[Item]:
-    (file,) = files
-    for place, record in json_records.records(file):
-        yield (
-            file.reject(record, place)
-            if isinstance(record, Unreadable)
-            else parse(file, place, record)
-        )
+    found = json_records.records(files)
+    spans = zip(found.starts, found.ends, strict=True)
+    lifted = lift(found.text, found.starts, found.ends)
+    for (file, place), (start, end), parts in zip(found.places, spans, lifted, strict=True):
+        if place is None:
+            yield file.reject("the file is cut off: its list is never closed")
+        elif end - start > json_records.MAX_RECORD:
+            yield file.reject(json_records.TOO_LONG, place)
+        else:
+            yield parse_lifted(file, place, parts) or parse(file, place, found.text[start:end])
 
 
-def parse(file: File, place: str, record: bytes) -> Item:
+def parse_lifted(file: File, place: str, lifted: Lifted) -> Game | None:
+    """None leaves the record to `parse`, which also words every reject."""
+    rest, deck, moves, is_terminated = lifted
+    try:
+        export = _decode_export(rest)
+        source_id = place if export.id is None else str(export.id)
+        game = _game(source_id, export, deck, moves, bool(is_terminated))
+    except (msgspec.DecodeError, RecursionError, UnicodeDecodeError, Unreadable):
+        return None
+    game.file = file.name
+    return game if export.first_player is None else None
+
+
+def parse(file: File, place: str, record: bytes) -> Game | Rejected:
     try:
         export = _decode_export(record)
     except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
@@ -109,7 +124,7 @@ def parse(file: File, place: str, record: bytes) -> Item:
     return file.attempt(source_id, _translate, export, b'"clue"' in record)
 
 
-def _undecodable(file: File, place: str, record: bytes, error: Exception) -> Item:
+def _undecodable(file: File, place: str, record: bytes, error: Exception) -> Rejected:
     """Find out as much as the record still tells: its id, its variant, the turn at fault."""
     if isinstance(error, RecursionError):
         return file.reject("its JSON is nested past the limit", place)
@@ -130,13 +145,7 @@ def _undecodable(file: File, place: str, record: bytes, error: Exception) -> Ite
 
 
 def _translate(source_id: str, export: _Export, mentions_clue: bool) -> Game:
-    variant = variant_named(_variant(export)).name
-    players: list[str | None] = [name or None for name in export.players or []]
-    players = players or [None] * (export.player_count or 0)
-    if export.unnamed_seats:
-        players = [None if export.unnamed_seats >> s & 1 else p for s, p in enumerate(players)]
-    if export.characters:
-        raise Unreadable("the option detrimentalCharacters is not supported")
+    _supported_variant(export)
     actions = export.actions
     if (
         export.first_player is not None
@@ -149,19 +158,36 @@ def _translate(source_id: str, export: _Export, mentions_clue: bool) -> Game:
             "every action has type 1, a play in the 2019 spelling and a discard since; "
             'add "firstPlayer": 0 if they are plays'
         )
-    is_terminated = export.end_condition in _TERMINATIONS
-    while actions and actions[-1].type in _GAME_OVER:
-        is_terminated |= actions.pop().value not in _BY_THE_RULES
+    is_terminated = False
+    while actions and actions[-1].type in GAME_OVER:
+        is_terminated |= actions.pop().value not in BY_THE_RULES
+    deck = bytes(map(_card_code, export.deck))
+    return _game(source_id, export, deck, _moves(actions), is_terminated)
+
+
+def _supported_variant(export: _Export) -> str:
+    variant = variant_named(_variant(export)).name
+    if export.characters:
+        raise Unreadable("the option detrimentalCharacters is not supported")
+    return variant
+
+
+def _game(source_id: str, export: _Export, deck: bytes, moves: bytes, is_terminated: bool) -> Game:
+    players: list[Any] = export.players or [None] * (export.player_count or 0)
+    if export.unnamed_seats or "" in players:
+        players = [
+            None if export.unnamed_seats >> s & 1 else p or None for s, p in enumerate(players)
+        ]
     game = (Game if export.seat_kinds is None else Exported)(
         source="hanab.live",
         source_id=source_id,
         has_own_id=export.id is not None,
         players=players,
-        variant=variant,
-        deck=bytes(map(_card_code, export.deck)),
-        moves=_moves(actions),
+        variant=_supported_variant(export),
+        deck=deck,
+        moves=moves,
         start_seat=export.first_player or 0,
-        is_terminated=is_terminated,
+        is_terminated=is_terminated or export.end_condition in _TERMINATIONS,
         excluded_seats=export.excluded_seats,
         recorded_score=export.score,
         tagged_seats=_tagged_seats(bytes(export.notes)),
@@ -226,7 +252,7 @@ def _card_code(card: _Card) -> int:
 @lru_cache(maxsize=4096)
 def _move(action: _Action, turn: int | None = None) -> bytes:
     """The site's four types of action are the lake's first four kinds of move."""
-    if action.type in _GAME_OVER:
+    if action.type in GAME_OVER:
         raise Unreadable("actions follow the one that ends the game", turn)
     if isinstance(action.type, str) or not PLAY <= action.type <= RANK_HINT:
         raise Unreadable(f"unknown action type {action.type!r:.40}", turn)

@@ -2,66 +2,88 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from cgap.base.errors import Unreadable
-from cgap.ingest.containers.file import File
+from cgap.ingest.containers.file import File, head_of
 from cgap.ingest.formats.json_spans import next_span
 
 PIECE_BYTES = 16 << 20
 MAX_RECORD = 4 << 20
-_TOO_LONG = f"a record is past the limit of {MAX_RECORD >> 20} MB, or is never closed"
-_MARK = re.compile(b"^" + codecs.BOM_UTF8, re.MULTILINE)
+TOO_LONG = f"a record is past the limit of {MAX_RECORD >> 20} MB, or is never closed"
+_FILLED = re.compile(rb"\S")
+
+
+class Records(NamedTuple):
+    text: bytes
+    # `games:3` is a line and `games#2` an item. None marks the end of a list that is never closed.
+    places: list[tuple[File, str | None]]
+    starts: list[int]
+    ends: list[int]
 
 
 def split(file: File) -> Iterator[File]:
     """Stretches of a big file that begin and end between records."""
-    start, n_before, is_lines = 0, 0, _is_lines(file)
+    start, n_before, is_lines = 0, 0, _is_lines(file.head())
     while file.size - start > PIECE_BYTES:
-        piece = replace(file, start=start, size=PIECE_BYTES, n_before=n_before)
-        text = _text(piece)
-        if is_lines:
-            size, count = text.rfind(b"\n") + 1, text.count(b"\n")
-        else:
-            ends = [end for _, end in _spans(text) if end > 0]
-            size, count = max(ends, default=0), len(ends)
-        if size == 0:
+        piece = replace(file, start=start, size=PIECE_BYTES, n_before=n_before, is_piece=True)
+        text = piece.read_bytes()
+        ends = _line_ends(text) if is_lines else [end for _, end in _spans(_unmarked(text))]
+        ends = [end for end in ends if end > 0]
+        if not ends:
             # No record ends in a whole piece. Reading it says so, and the rest is given up.
             yield piece
             return
-        yield replace(piece, size=size)
-        start, n_before = start + size, n_before + count
-    yield replace(file, start=start, size=file.size - start, n_before=n_before)
+        yield replace(piece, size=ends[-1])
+        start, n_before = start + ends[-1], n_before + len(ends)
+    yield replace(file, start=start, size=file.size - start, n_before=n_before, is_piece=start > 0)
 
 
-def records(file: File) -> Iterator[tuple[str, bytes | Unreadable]]:
-    """Each record's text, with a name for its place: `games:3` is a line, `games#2` an item."""
-    text, stem = _text(file), file.stem
-    is_last = file.start + file.size == file.path.stat().st_size
-    is_whole = is_last and file.start == 0
-    if _is_lines(file):
-        lines = text.split(b"\n")
-        is_alone = is_whole and not any(map(bytes.strip, lines[1:]))
-        for number, line in enumerate(lines, file.n_before + 1):
-            if line.strip():
-                yield stem if is_alone else f"{stem}:{number}", _within_limit(line)
-        return
-    spans = list(_spans(text))
-    is_list = file.head().lstrip().startswith(b"[")
-    is_alone = len(spans) == 1 and not is_list and is_whole
+def records(files: Sequence[File]) -> Records:
+    """Those of many files at once, so that a small file costs little more than a line."""
+    found, texts, offset = Records(b"", [], [], []), [], 0
+    for file in files:
+        content = file.read_bytes()
+        texts.append(text := _unmarked(content))
+        head = file.head() if file.is_piece else head_of(content)
+        for place, start, end in (
+            _lines(file, text) if _is_lines(head) else _items(file, text, head)
+        ):
+            found.places.append((file, place))
+            found.starts.append(offset + start)
+            found.ends.append(offset + end)
+        offset += len(text)
+    return found._replace(text=b"".join(texts))
+
+
+def _lines(file: File, text: bytes) -> Iterator[tuple[str | None, int, int]]:
+    stem, ends = file.stem, [*_line_ends(text), len(text) + 1]
+    is_alone = not file.is_piece and not _FILLED.search(text, ends[0])
+    for number, (start, end) in enumerate(pairwise([0, *ends]), file.n_before + 1):
+        if _FILLED.search(text, start, end):
+            yield stem if is_alone else f"{stem}:{number}", start, end - 1
+
+
+def _items(file: File, text: bytes, head: bytes) -> Iterator[tuple[str | None, int, int]]:
+    stem, spans, is_list = file.stem, list(_spans(text)), head.lstrip().startswith(b"[")
+    is_alone = len(spans) == 1 and not is_list and not file.is_piece
     for index, (start, end) in enumerate(spans, file.n_before):
-        record = text[start:end] if end > 0 else text[start:]
-        yield stem if is_alone else f"{stem}#{index}", _within_limit(record)
+        yield stem if is_alone else f"{stem}#{index}", start, end if end > 0 else len(text)
     is_tail_reported = bool(spans) and spans[-1][1] < 0
-    if is_list and is_last and not is_tail_reported and not text.rstrip().endswith(b"]"):
-        raise Unreadable("the file is cut off: its list is never closed")
+    is_open = is_list and not is_tail_reported and not text.rstrip().endswith(b"]")
+    if is_open and file.start + file.size == Path(file.path).stat().st_size:
+        yield None, 0, 0
 
 
-def _within_limit(record: bytes) -> bytes | Unreadable:
-    return record if len(record) <= MAX_RECORD else Unreadable(_TOO_LONG)
+def _line_ends(text: bytes) -> Iterator[int]:
+    end = 0
+    while end := text.find(b"\n", end) + 1:
+        yield end
 
 
 def _spans(text: bytes) -> Iterator[tuple[int, int]]:
@@ -73,14 +95,14 @@ def _spans(text: bytes) -> Iterator[tuple[int, int]]:
         yield start, end
 
 
-def _text(file: File) -> bytes:
-    text = file.read_bytes()
-    # Spaces keep the offsets right. Files joined with `cat` have a mark on each part.
-    return text if text.isascii() else _MARK.sub(b"   ", text)
+def _unmarked(text: bytes) -> bytes:
+    """Files joined with `cat` have a mark on each part. Spaces keep the offsets right."""
+    if codecs.BOM_UTF8[:1] not in text:
+        return text
+    return (b"\n" + text).replace(b"\n" + codecs.BOM_UTF8, b"\n   ")[1:]
 
 
-def _is_lines(file: File) -> bool:
-    head = file.head()
+def _is_lines(head: bytes) -> bool:
     return not head.lstrip().startswith(b"[") and any(
         line.startswith(b"{") and line.rstrip().endswith(b"}") and line.count(b'"deck"') == 1
         for line in head.split(b"\n")

@@ -20,7 +20,7 @@ class Reader:
     read: Callable[[Sequence[File]], Iterator[Item]]
     # For formats that spread games over several files: files with the same key are one group.
     group: Callable[[File], str] | None = None
-    # For formats that can be read in pieces.
+    # For formats that can be read in pieces. Their `read` takes any number of files and pieces.
     split: Callable[[File], Iterator[File]] | None = None
 
 
