@@ -2,16 +2,20 @@
 
 import json
 import random
+import re
 from pathlib import Path
 
 import pyspiel
 import pytest
 import writers
+from fuzzing import seed_files
 from helpers import load, plays_of, rows, tuples, value
 from naive import Table, random_game
 from test_replay import varied_game
 
 import cgap
+from cgap.ingest.containers.unpacking import Unpacker
+from cgap.ingest.planning import plan
 
 
 def test_one_game_gives_the_same_plays_in_every_format():
@@ -138,3 +142,24 @@ def test_the_sites_sample_games_load_but_for_the_known_six(corpora):
     assert summary.loaded == 4
     assert ["Up or Down" in reject.reason for reject in summary.rejects] == [True, True]
     assert cgap.check() == []
+
+
+@pytest.mark.parametrize(
+    ("files", "pattern", "spelling"),
+    [
+        ("hanab_live", rb": (\d+)", rb': "\1"'),
+        ("hanabidata", rb"\n", b"\r"),
+        ("openspiel", rb"\n", b"\r"),
+        ("hle", rb" ", "\N{NO-BREAK SPACE}".encode()),
+        ("published", rb"(?<![^,\n])(\d+)(?=,)", rb"\1.0"),
+    ],
+)
+def test_a_log_saved_another_way_reads_the_same(files, pattern, spelling):
+    def read(files):
+        (job,) = plan(Unpacker(Path()).files([writers.save(files, Path("logs"))])).jobs()
+        return list(job.items())
+
+    clean = seed_files()[files]
+    assert read({name: re.sub(pattern, spelling, text) for name, text in clean.items()}) == read(
+        clean
+    )

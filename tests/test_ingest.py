@@ -275,3 +275,15 @@ def test_the_reject_of_a_damaged_archive_goes_away_once_it_is_mended():
     assert value("select file from rejects").endswith("upload/b.json")
     ingest(zipped({"a.json": LINES}))
     assert value("select count(*) from rejects") == 0
+
+
+def test_names_that_look_alike_are_one_name():
+    spellings = ["Zoë Ann", " Zoë Ann ", "Zoë\N{NO-BREAK SPACE}Ann", "Zoe\u0308 Ann"]
+    load(
+        [GAMES[0] | {"id": n, "players": [name, "bot "]} for n, name in enumerate(spellings)],
+        agents=["bot"],
+    )
+    assert tuples("select player, actor, count(*) from seats group by all order by 1") == [
+        ("Zoë Ann", "human", 4),
+        ("bot", "bot", 4),
+    ]

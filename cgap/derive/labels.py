@@ -1,7 +1,9 @@
 """What the user says about logs that the logs do not say themselves."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from cgap.base.errors import CgapError, Unreadable
 from cgap.derive.seals import Exported
@@ -33,6 +35,7 @@ class Labels:
                     f"--seats names {len(self.seat_names)} seats, but it has {len(game.players)}"
                 )
             game.players = list(self.seat_names)
+        game.players = list(map(_tidy, game.players))
         if game.kinds is not None and not self.players and not self.agents:
             return
         others = self.players or (HUMAN if self.agents else UNLABELLED)
@@ -40,8 +43,14 @@ class Labels:
         for agent in self.agents:
             for seat, name in enumerate(game.players):
                 # A name matches in any letter case, and is stored as the user spelt it.
-                if name and name.casefold() == agent.casefold():
+                if name and name.casefold() == _tidy(agent.casefold()):
                     game.players[seat], game.kinds[seat] = agent, AGENT
+
+
+@lru_cache(maxsize=1 << 16)
+def _tidy(name: str | None) -> str | None:
+    """Names that differ only in spaces, or in how accents are stored, are one person's."""
+    return unicodedata.normalize("NFC", " ".join((name or "").split())) or None
 
 
 def check_dataset_name(name: str) -> None:

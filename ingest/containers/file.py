@@ -4,7 +4,9 @@
 # ruff: noqa: PTH119, PTH122, PTH123
 
 import codecs
+import io
 import os
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -41,7 +43,9 @@ class File:
 
     @property
     def stem(self) -> str:
-        return os.path.splitext(os.path.basename(self.name.removesuffix(".gz")))[0]
+        """With accents as they are typed, not as macOS stores them."""
+        name = os.path.basename(self.name.removesuffix(".gz"))
+        return unicodedata.normalize("NFC", os.path.splitext(name)[0])
 
     def head(self) -> bytes:
         """The start of the whole file, which tells its format."""
@@ -58,7 +62,9 @@ class File:
             return stream.read(self.size)
 
     def read_text(self) -> str:
-        return self.read_bytes().decode("utf-8-sig", errors="replace")
+        """With any line ends, and with plain spaces for those of a web page."""
+        stream = io.TextIOWrapper(io.BytesIO(self.read_bytes()), "utf-8-sig", "replace")
+        return stream.read().replace("\N{NO-BREAK SPACE}", " ")
 
     def reject(self, error: Exception | str, source_id: str | None = None) -> Rejected:
         turn = error.turn if isinstance(error, Unreadable) else None

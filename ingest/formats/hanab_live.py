@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import replace
 
 from cgap.base.errors import Unreadable
 from cgap.derive.items import Item, Rejected
@@ -32,6 +33,7 @@ from cgap.ingest.formats.reader import Reader, card_code, move_bytes
 # End conditions: the clock, a player, idleness and a vote. The others follow from the moves.
 _TERMINATIONS = (3, 4, 6, 10)
 _WITHOUT_EFFECT = {"timed", "timeBase", "timePerTurn", "numPlayers", "maxPlayers", "tableName"}
+_TYPES_AS_TEXT: dict[object, int] = {str(number): number for number in range(6)}
 _BOT_TAG = b"[INFO: v"
 _SEAL = re.compile("([0-9a-f]{16})([0-9a-f]{8})")
 
@@ -147,6 +149,8 @@ def _undecodable(file: File, place: str, record: bytes, error: Exception) -> Rej
 def _translate(source_id: str, export: _Export, mentions_clue: bool) -> Game:
     _supported_variant(export)
     actions = export.actions
+    if actions and type(actions[0].type) is str:
+        actions = [replace(a, type=_TYPES_AS_TEXT.get(a.type, a.type)) for a in actions]
     if (
         export.first_player is not None
         or mentions_clue

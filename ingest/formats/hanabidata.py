@@ -123,7 +123,7 @@ def _translate(
     listed = [card_code(int(s), int(r)) for s, r in re.findall(r"\(([0-9]), ([0-9])\)", text)]
     if bytes(listed) != deck[10:]:
         raise Unreadable(f"impossible deck: it is not the one that seed {treatment[2]} deals")
-    lines = re.findall(r"\nMOVE:(.*)", text)
+    lines = re.findall(r"MOVE:(.*)", text)
     moves = b"".join(_move(turn, line) for turn, line in enumerate(lines))
     # The list of games names no game, so a time is matched by what it does say.
     matching_times = times.get((participant, treatment[1], treatment[2], score[1]))

@@ -34,7 +34,7 @@ _PLAYERS_BY_OPENING_DEALS = {10: 2, 15: 3, 16: 4, 20: 5}
 
 
 def recognises(head: bytes) -> bool:
-    return re.search(rb"<\(Deal \w\w\)", head) is not None
+    return re.search(rb"<\(Deal\W+\w\w\)", head) is not None
 
 
 def read(files: Sequence[File]) -> Iterator[Item]:

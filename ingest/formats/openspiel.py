@@ -21,7 +21,7 @@ _WITHOUT_EFFECT = {"seed", "observation_type"}
 
 
 def recognises(head: bytes) -> bool:
-    return re.search(rb"^\[Game\]\s+hanabi\b", head, re.MULTILINE) is not None
+    return re.search(rb"(?:^|\r)\[Game\]\s+hanabi\b", head, re.MULTILINE) is not None
 
 
 def read(files: Sequence[File]) -> Iterator[Item]:

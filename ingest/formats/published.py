@@ -25,7 +25,7 @@ class _Play(msgspec.Struct):
     """The two files' columns, under their own names."""
 
     turn: _Count
-    player: str
+    player: Annotated[str, Meta(min_length=1)]
     player_seat: Literal[0, 1]
     card_index: _Count
     was_playable: bool
@@ -56,14 +56,16 @@ def read(files: Sequence[File]) -> Iterator[Item]:
         )
     posteriors = {
         (row["game_key"], row["turn"]): row
-        for row in read_rows(joint_files[0], _POSTERIORS)
+        for row in _rows(joint_files[0], _POSTERIORS)
         if row["data_source"].lower() == "hanab_live"
     }
     games = defaultdict(list)
-    for row in read_rows(play_files[0], _PLAYS):
+    for row in _rows(play_files[0], _PLAYS):
         # The authors' corpus is the rows with a pair type. The others did not pass their screen.
         if row["pair_type"].lower() not in ("", "na", "n/a", "nan", "null"):
             games[row["game_key"]].append(row)
+    if not games:
+        raise Unreadable("the file of plays has no row with a pair_type")
     records = []
     for source_id, rows in games.items():
         try:
@@ -73,6 +75,12 @@ def read(files: Sequence[File]) -> Iterator[Item]:
             yield play_files[0].reject(error, source_id)
     if records:
         yield Rows(RECORDS, pa.Table.from_pylist(records))
+
+
+def _rows(file: File, columns: Sequence[str]) -> Iterator[dict[str, str]]:
+    """A data frame may write 12 as 12.0."""
+    for row in read_rows(file, columns):
+        yield {name: cell.removesuffix(".0") for name, cell in row.items()}
 
 
 def _play(row: dict[str, str], posterior: dict[str, str] | None) -> _Play:
