@@ -300,3 +300,72 @@ def random_game(seed, players=("Ann", "Bob"), options=None, slips=0.05):
         game["actions"].append(rng.choice(pool or others or legal))
         table.apply(game["actions"][-1])
     return game
+
+
+class Watcher(Table):
+    """A standard game that can tell what a seat sees, as the Hanabi Learning Environment does."""
+
+    def __init__(self, identities, n_players):
+        deck = [{"suitIndex": card // 5, "rank": card % 5 + 1} for card in identities]
+        super().__init__({"deck": deck, "players": [None] * n_players})
+        self.size, self.told, self.last = len(self.hands[0]), [set() for _ in deck], {}
+
+    def seats_from(self, seat):
+        return [(seat + distance) % self.n for distance in range(self.n)]
+
+    def numbered(self):
+        hand = (self.hands[self.seat] + [None])[: self.size]
+        return [{"type": k, "target": o, "value": 0} for k in (DISCARD, PLAY) for o in hand] + [
+            {"type": kind, "target": seat, "value": value}
+            for kind, values in ((COLOUR, range(5)), (RANK, range(1, 6)))
+            for seat in self.seats_from(self.seat)[1:]
+            for value in values
+        ]
+
+    def legal_mask(self):
+        legal = self.legal_actions()
+        return [action in legal for action in self.numbered()]
+
+    def apply(self, action):
+        kind, target, before = action["type"], action["target"], (sum(self.stacks), self.tokens)
+        self.last = {"mover": self.seat, "kind": kind}
+        if kind >= COLOUR:
+            touched = self.touched(action)
+            self.last |= {"receiver": target, "hint": (kind, action["value"])}
+            self.last["touched"] = [self.hands[target].index(order) for order in touched]
+            for order in touched:
+                self.told[order].add(self.last["hint"])
+        else:
+            self.last |= {"slot": self.hands[self.seat].index(target), "card": self.deck[target]}
+        super().apply(action)
+        if kind == PLAY:
+            self.last |= {"scored": sum(self.stacks) > before[0], "token": self.tokens > before[1]}
+
+    def vector(self, seat, is_weighted=False):
+        seats, cards, last = self.seats_from(seat), sorted(set(self.deck)), self.last.get
+        slots = [(self.hands[s] + [None])[: self.size] for s in seats]
+        copies, discarded = Counter(self.deck), Counter(self.discards)
+        left = {c: copies[c] - discarded[c] - (c[1] <= self.stacks[c[0]]) for c in cards}
+        row = [o is not None and self.deck[o] == c for h in slots[1:] for o in h for c in cards]
+        row += [None in hand for hand in slots]
+        row += [place < 50 - self.drawn for place in range(50 - self.n * self.size)]
+        row += [self.stacks[suit] == rank for suit, rank in cards]
+        row += [n < self.tokens for n in range(8)] + [n < self.lives for n in range(3)]
+        row += [n < discarded[card] for card in cards for n in range(copies[card])]
+        row += [last("mover") == s for s in seats]
+        row += [last("kind") == kind for kind in (PLAY, DISCARD, COLOUR, RANK)]
+        row += [last("receiver") == s for s in seats]
+        row += [last("hint") == hint for hint in STANDARD.hints]
+        row += [slot in last("touched", ()) for slot in range(self.size)]
+        row += [slot == last("slot") for slot in range(self.size)]
+        row += [card == last("card") for card in cards]
+        row += [last("scored", False), last("token", False)]
+        for order in (order for hand in slots for order in hand):
+            if order is None:
+                row += [0] * 35
+                continue
+            possible = [card in self.allowed[order] for card in cards]
+            counts = [left[card] * (card in self.allowed[order]) for card in cards]
+            row += [n / sum(counts) for n in counts] if is_weighted else possible
+            row += [hint in self.told[order] for hint in STANDARD.hints]
+        return row

@@ -2,17 +2,18 @@
 
 from collections import Counter
 
-from cgap.hanabi.game import COLOUR_HINT, DISCARD, PARTIAL_DECK, PLAY, Game
+from cgap.hanabi.game import COLOUR_HINT, DISCARD, MAX_TOKENS, PARTIAL_DECK, PLAY, Game
 from cgap.hanabi.kernels import engine
 from cgap.hanabi.table import Card, Table, moves_of
-from cgap.hanabi.variants import variant_named
+from cgap.hanabi.variants import Variant, variant_named
 
 OUT_OF_STEP = "an earlier action is probably missing or doubled"
 
 
 def explain_fault(game: Game, fault: int, turn: int, score: int, score_lenient: int) -> str:
     if fault == engine.IMPOSSIBLE_DECK:
-        return f"impossible deck: {_deck_fault(game)}"
+        reason = deck_fault(game.deck, variant_named(game.variant), game.rules)
+        return f"impossible deck: {reason}"
     if fault == engine.WRONG_SCORE:
         return (
             f"the recorded score is {game.recorded_score}, but the moves give {score} "
@@ -47,6 +48,7 @@ def move_fault(table: Table, fault: int, kind: int, target: int, value: int) -> 
         engine.BAD_HINT_VALUE: f"{seat} hints {named}, which {table.variant.name} does not have",
         engine.NO_TOKEN: f"{seat} hints with no token left",
         engine.TOUCHES_NOTHING: f"{seat} hints {named}, which touches no card of seat {target}",
+        engine.TOKENS_FULL: f"{seat} discards with all {MAX_TOKENS} tokens in hand",
         engine.UNKNOWN_DRAW: "the game goes on after a draw that the log does not show",
     }[fault]
 
@@ -65,11 +67,10 @@ def _why_not_held(table: Table, moves: list[tuple[int, int, int]], turn: int) ->
     return f"it {state}: {OUT_OF_STEP}"
 
 
-def _deck_fault(game: Game) -> str:
-    variant = variant_named(game.variant)
-    expected, found = Counter(variant.cards), Counter(map(Card.of, game.deck))
-    if len(game.deck) != expected.total() and not game.rules & PARTIAL_DECK:
-        return f"it has {len(game.deck)} cards, and {variant.name} has {expected.total()}"
+def deck_fault(deck: bytes, variant: Variant, rules: int = 0) -> str:
+    expected, found = Counter(variant.cards), Counter(map(Card.of, deck))
+    if len(deck) != expected.total() and not rules & PARTIAL_DECK:
+        return f"it has {len(deck)} cards, and {variant.name} has {expected.total()}"
     for card, copies in found.items():
         if copies > expected[card]:
             return (

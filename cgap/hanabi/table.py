@@ -1,13 +1,16 @@
 """One game at a table, stepped from Python: for explanations, diagnoses and Python agents."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from cgap.hanabi.game import DISCARD, MOVE_BYTES, N_RANKS, PLAY, Game, usual_hand_size
 from cgap.hanabi.kernels import engine
-from cgap.hanabi.variants import variant_named
+from cgap.hanabi.kernels.compiling import Record
+from cgap.hanabi.numbering import move_table
+from cgap.hanabi.variants import Variant, variant_named
 
 
 class Card(NamedTuple):
@@ -30,25 +33,46 @@ class Table:
 
     def __init__(self, game: Game) -> None:
         self.variant = variant_named(game.variant)
-        self.n_players = len(game.players)
-        self.deck = [Card.of(identity) for identity in game.deck]
         # The second state is room for the view of a compiled agent.
         self.states = np.repeat(engine.blank_state(self.variant), 2)
         self.state = self.states[0]
-        self._copies_of = {
-            Card.of(identity): mask
-            for identity, mask in enumerate(self.state["copies_of"].tolist())
-            if mask
-        }
-        hand_size = game.hand_size or usual_hand_size(self.n_players)
+        n_players = len(game.players)
+        hand_size = game.hand_size or usual_hand_size(n_players)
         deck = np.frombuffer(bytearray(game.deck), np.uint8)
-        engine.deal(self.state, deck, self.n_players, hand_size, game.start_seat, game.rules)
+        engine.deal(self.state, deck, n_players, hand_size, game.start_seat, game.rules)
+
+    @classmethod
+    def watching(cls, state: Record, variant: Variant) -> "Table":
+        """A table that follows a state which others step."""
+        table = cls.__new__(cls)
+        table.state, table.variant = state, variant
+        return table
+
+    @cached_property
+    def n_players(self) -> int:
+        return self["n_players"]
+
+    @cached_property
+    def deck(self) -> list[Card]:
+        return list(map(Card.of, self.state["identity"][: self["n_known"]].tolist()))
+
+    @cached_property
+    def _copies_of(self) -> dict[Card, int]:
+        masks = enumerate(self.state["copies_of"].tolist())
+        return {Card.of(identity): mask for identity, mask in masks if mask}
 
     def __getitem__(self, field: str) -> int:
         return int(self.state[field])
 
     def step(self, kind: int, target: int, value: int) -> int:
         return engine.step(self.state, kind, target, value)
+
+    def legal_numbers(self) -> list[int]:
+        """The numbers of the mover's legal moves, in a game of the standard variant."""
+        moves = move_table(self.n_players)[self["seat"]]
+        is_legal = np.empty(len(moves), bool)
+        engine.mark_legal(self.state, moves, is_legal)
+        return list(is_legal.nonzero()[0].tolist())
 
     @property
     def is_over(self) -> bool:

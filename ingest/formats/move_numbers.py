@@ -1,4 +1,4 @@
-"""The numbering of moves and cards that the Hanabi Learning Environment and its heirs share."""
+"""Read the move numbers and card names of the Hanabi Learning Environment and its heirs."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -6,23 +6,11 @@ from itertools import cycle
 from typing import Any
 
 from cgap.base.errors import Unreadable
-from cgap.hanabi.game import COLOUR_HINT, DISCARD_SLOT, MAX_MOVES, PLAY_SLOT, RANK_HINT
+from cgap.hanabi.game import MAX_MOVES
+from cgap.hanabi.numbering import numbered_moves
 from cgap.ingest.formats.reader import card_code
 
 COLOURS = "RYGWB"
-
-
-@cache
-def numbered_moves(n_players: int, hand_size: int, n_colours: int, seat: int) -> dict[int, bytes]:
-    """Discards, plays, colour hints and rank hints, the nearest seat first."""
-    others = [(seat + offset) % n_players for offset in range(1, n_players)]
-    moves = [
-        *((DISCARD_SLOT, slot, 0) for slot in range(hand_size)),
-        *((PLAY_SLOT, slot, 0) for slot in range(hand_size)),
-        *((COLOUR_HINT, other, colour) for other in others for colour in range(n_colours)),
-        *((RANK_HINT, other, rank) for other in others for rank in range(1, 6)),
-    ]
-    return dict(enumerate(map(bytes, moves)))
 
 
 def decode_moves(

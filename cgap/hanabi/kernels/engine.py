@@ -50,7 +50,8 @@ TRUNCATED, NATURAL, PERFECT, STRIKEOUT = range(4)
     TOUCHES_NOTHING,
     UNKNOWN_DRAW,
     WRONG_SCORE,
-) = range(11)
+    TOKENS_FULL,
+) = range(12)
 
 NEVER, UNKNOWN, NO_LAST_TURN = -1000, -1, 30_000
 
@@ -223,31 +224,63 @@ def is_over(game: Record) -> bool:
     return game.lives == 0 or game.score == game.n_suits * N_RANKS or game.turn > game.last_turn
 
 
-@kernel
-def step(game: Record, kind: int, target: int, value: int) -> int:
-    """Make a move and return LEGAL, or return the fault and change nothing."""
+@inlined
+def _fault(game: Record, kind: int, target: int, value: int, rules: int) -> int:
+    """Why a move cannot be made at all, under the options `rules`."""
     if game.n_drawn > game.n_known:
         return UNKNOWN_DRAW
     if kind > DISCARD_SLOT:
         return UNKNOWN_KIND
-    if is_hint(kind):
-        touched = hint_mask(game, kind, value)
-        if target >= game.n_players or (target == game.seat and not game.rules & SELF_HINTS):
-            return BAD_RECEIVER
-        if not touched:
-            return BAD_HINT_VALUE
-        if game.tokens == 0:
-            return NO_TOKEN
-        if not touched & game.held[target] and not game.rules & EMPTY_HINTS:
-            return TOUCHES_NOTHING
-        _give_hint(game, target, touched)
-    else:
+    if not is_hint(kind):
         slot = slot_of(game, kind, target)
         if slot < 0:
             return CARD_NOT_HELD if kind <= DISCARD else EMPTY_SLOT
-        if order_in(game, slot) >= game.n_known:
-            return UNKNOWN_DRAW
-        _spend_card(game, slot, is_play(kind))
+        return UNKNOWN_DRAW if order_in(game, slot) >= game.n_known else LEGAL
+    touched = hint_mask(game, kind, value)
+    if target >= game.n_players or (target == game.seat and not rules & SELF_HINTS):
+        return BAD_RECEIVER
+    if not touched:
+        return BAD_HINT_VALUE
+    if game.tokens == 0:
+        return NO_TOKEN
+    return LEGAL if touched & game.held[target] or rules & EMPTY_HINTS else TOUCHES_NOTHING
+
+
+@kernel
+def standard_fault(game: Record, kind: int, target: int, value: int) -> int:
+    """The definition of a legal move: LEGAL, or what the standard rules have against it."""
+    fault = _fault(game, kind, target, value, 0)
+    is_discard = not is_hint(kind) and not is_play(kind)
+    return TOKENS_FULL if fault == LEGAL and is_discard and game.tokens == MAX_TOKENS else fault
+
+
+@kernel
+def mark_legal(game: Record, moves: np.ndarray, is_legal: np.ndarray) -> None:
+    """For each row of `moves`, whether it is legal."""
+    for index in range(len(moves)):
+        kind, target, value = move_at(moves, index)
+        is_legal[index] = standard_fault(game, kind, target, value) == LEGAL
+
+
+@inlined
+def move_at(moves: np.ndarray, index: int) -> tuple[int, int, int]:
+    return np.int64(moves[index, 0]), np.int64(moves[index, 1]), np.int64(moves[index, 2])  # type: ignore[return-value]
+
+
+@kernel
+def step(game: Record, kind: int, target: int, value: int) -> int:
+    """Make a move and return LEGAL, or return the fault and change nothing.
+
+    Beyond the legal moves it takes what the game's options allow, and a discard at 8 tokens, which
+    several programs allow with no word of it in their logs.
+    """
+    fault = _fault(game, kind, target, value, game.rules)
+    if fault != LEGAL:
+        return fault
+    if is_hint(kind):
+        _give_hint(game, target, hint_mask(game, kind, value))
+    else:
+        _spend_card(game, slot_of(game, kind, target), is_play(kind))
     game.turn += 1
     game.seat = game.seat + 1 if game.seat + 1 < game.n_players else 0
     return LEGAL

@@ -17,6 +17,7 @@ from cgap.hanabi.kernels.engine import (
     is_hint,
     is_over,
     is_play,
+    move_at,
     order_in,
     slot_of,
     step,
@@ -25,7 +26,9 @@ from cgap.hanabi.kernels.engine import (
 from cgap.hanabi.kernels.posterior import joint_chance
 
 CUES = ("focus", "just_touched", "touched_earlier", "newest_untouched", "other_untouched")
+FOCUS, JUST_TOUCHED, TOUCHED_EARLIER, NEWEST_UNTOUCHED, OTHER_UNTOUCHED = range(len(CUES))
 ACTIONS = ("play", "discard", "hint")
+PLAYED, DISCARDED, HINTED = range(len(ACTIONS))
 # Stands for NULL in integer fields.
 MISSING = -1
 
@@ -56,16 +59,11 @@ DISCARD_ROW = _row(f"{_EVENT} slot suit rank n_hints", floats="p_critical", flag
 
 
 @inlined
-def _start(state: np.ndarray, blanks: np.ndarray, log: Record, decks: np.ndarray) -> int:
+def start_log(state: np.ndarray, blanks: np.ndarray, log: Record, decks: np.ndarray) -> int:
     state[0] = blanks[log.variant]
     deck = decks[log.deck_start : log.deck_end]
     n_players, hand_size = np.int64(log.n_players), np.int64(log.hand_size)
     return deal(state[0], deck, n_players, hand_size, np.int64(log.start_seat), np.int64(log.rules))  # type: ignore[arg-type]
-
-
-@inlined
-def _move(moves: np.ndarray, index: int) -> tuple[int, int, int]:
-    return np.int64(moves[index, 0]), np.int64(moves[index, 1]), np.int64(moves[index, 2])  # type: ignore[return-value]
 
 
 @kernel
@@ -85,11 +83,11 @@ def check_logs(
     game = state[0]
     for index in range(len(logs)):
         log, outcome = logs[index], outcomes[index]
-        fault = _start(state, blanks, log, decks)
+        fault = start_log(state, blanks, log, decks)
         for place in range(log.moves_start, log.moves_end):
             if fault != LEGAL or is_over(game):
                 break
-            kind, target, value = _move(moves, place)
+            kind, target, value = move_at(moves, place)
             fault = step(game, kind, target, value)
             outcome.n_plays += is_play(kind)
             outcome.n_hints += is_hint(kind)
@@ -125,27 +123,27 @@ def record_logs(
     game = state[0]
     n_plays = n_masks = n_hints = n_discards = 0
     for index in range(len(logs)):
-        _start(state, blanks, logs[index], decks)
+        start_log(state, blanks, logs[index], decks)
         first_hint = n_hints
         for turn in range(outcomes[index].n_turns):
-            kind, target, value = _move(moves, logs[index].moves_start + turn)
+            kind, target, value = move_at(moves, logs[index].moves_start + turn)
             seat = game.seat
             if is_hint(kind):
                 row = hints[n_hints]
                 _describe_turn(row, game, index)
                 _describe_and_give_hint(row, game, kind, target, value)
-                action, is_loss = 2, MISSING
+                action, is_loss = HINTED, MISSING
             elif is_play(kind):
                 row_of_play = plays[n_plays]
                 _describe_turn(row_of_play, game, index)
                 _describe_play(row_of_play, hands[n_masks:], game, slot_of(game, kind, target))
                 n_plays, n_masks = n_plays + 1, n_masks + row_of_play.n_slots
-                action, is_loss = 0, row_of_play.is_loss
+                action, is_loss = PLAYED, row_of_play.is_loss
             else:
                 _describe_turn(discards[n_discards], game, index)
                 _describe_discard(discards[n_discards], game, slot_of(game, kind, target))
                 n_discards += 1
-                action, is_loss = 1, MISSING
+                action, is_loss = DISCARDED, MISSING
             for earlier in range(max(first_hint, n_hints - game.n_players), n_hints):
                 if hints[earlier].receiver == seat and hints[earlier].next_action == MISSING:
                     hints[earlier].next_action, hints[earlier].is_next_loss = action, is_loss
@@ -187,14 +185,14 @@ def _cue(game: Record, order: int) -> int:
     """An index into CUES. `known_safe` needs the posterior, and is put over these later."""
     previous_turn = game.turn - game.n_players
     if game.focused_at[order] > previous_turn:
-        return 0
+        return FOCUS
     if game.n_hints[order]:
-        return 1 if game.touched_at[order] > previous_turn else 2
+        return JUST_TOUCHED if game.touched_at[order] > previous_turn else TOUCHED_EARLIER
     newest_untouched = -1
     for slot in range(game.hand_len[game.seat]):
         held = game.hands[game.seat, slot]
         newest_untouched = held if game.n_hints[held] == 0 else newest_untouched
-    return 3 if order == newest_untouched else 4
+    return NEWEST_UNTOUCHED if order == newest_untouched else OTHER_UNTOUCHED
 
 
 @helper

@@ -1,0 +1,122 @@
+"""Many standard games, stepped together."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cgap.base.errors import CgapError
+from cgap.hanabi.environment import stepping
+from cgap.hanabi.environment.encoding import N_CARDS, N_IDENTITIES, RECALL, observation_size
+from cgap.hanabi.faults import deck_fault, move_fault
+from cgap.hanabi.game import MOVE_BYTES, usual_hand_size
+from cgap.hanabi.kernels import engine
+from cgap.hanabi.numbering import LONGEST_GAME, STANDARD, TABLE_SIZES, count_moves, move_table
+from cgap.hanabi.table import Table
+
+
+class IllegalMove(CgapError):
+    def __init__(self, game: int, turn: int, reason: str) -> None:
+        super().__init__(game, turn, reason)
+        self.game, self.turn, self.reason = game, turn, reason
+
+    def __str__(self) -> str:
+        return f"game {self.game}, turn {self.turn}: {self.reason}"
+
+
+class Environment:
+    """One game for each row of `decks`, whose cards are 5 * suit + rank - 1, top first.
+
+    Seat 0 starts, so the games in `live` are all at the same turn. Arrays in and out have a row for
+    each of those, in that order.
+    """
+
+    def __init__(self, decks: ArrayLike, n_players: int = 2) -> None:
+        if n_players not in TABLE_SIZES:
+            raise CgapError(f"a game has 2 to 5 players, not {n_players!r}")
+        self.n_players, self.hand_size = int(n_players), usual_hand_size(n_players)
+        self.decks = _checked_decks(np.asarray(decks))
+        n_games = len(self.decks)
+        self.turn = 0
+        self.live = np.arange(n_games)
+        self.states = np.empty(n_games, engine.STATE)
+        self._recalls = np.zeros(n_games, RECALL)
+        self._moves = np.empty((n_games, LONGEST_GAME, MOVE_BYTES), np.uint8)
+        blank = engine.blank_state(STANDARD)
+        game = stepping.deal_each(self.states, blank, self.decks, self.n_players, self.hand_size)
+        if game >= 0:
+            reason = deck_fault(self.decks[game].tobytes(), STANDARD)
+            raise CgapError(f"game {game}: impossible deck: {reason}")
+
+    @property
+    def seat(self) -> int:
+        """The seat to move."""
+        return self.turn % self.n_players
+
+    def observe(self, seat: int | None = None, *, is_weighted: bool = False) -> np.ndarray:
+        """What the mover, or `seat`, sees. `is_weighted` gives JaxMARL's last section."""
+        rows = np.empty((len(self.live), observation_size(self.n_players)), np.float32)
+        observer = self.seat if seat is None else range(self.n_players)[seat]
+        stepping.observe_each(
+            self.states, self._recalls, self.live, observer, self.hand_size, is_weighted, rows
+        )
+        return rows
+
+    def legal_moves(self, seat: int | None = None) -> np.ndarray:
+        """Which move numbers are legal: none, for a seat that is not to move."""
+        masks = np.zeros((len(self.live), count_moves(self.n_players)), bool)
+        if seat in (None, self.seat):
+            stepping.mark_each(self.states, self.live, move_table(self.n_players)[self.seat], masks)
+        return masks
+
+    def step(self, numbers: ArrayLike, *, is_lenient: ArrayLike = False) -> None:
+        """Make a move in each live game, or raise IllegalMove and change none.
+
+        is_lenient: whether to take an empty hint or a discard at 8 tokens; one flag, or one a row.
+        """
+        numbers, table = np.asarray(numbers), move_table(self.n_players)[self.seat]
+        if numbers.shape != self.live.shape or numbers.dtype.kind not in "iu":
+            raise CgapError(
+                f"expected {len(self.live)} whole move numbers, one for each game, "
+                f"and got {numbers.dtype} of shape {numbers.shape}"
+            )
+        for row in np.flatnonzero((numbers < 0) | (numbers >= len(table))).tolist():
+            reason = f"{numbers[row]} is not a move in a game of {self.n_players} players"
+            raise IllegalMove(int(self.live[row]), self.turn, reason)
+        moves = table.take(numbers.astype(np.intp), axis=0)
+        lenient = np.full(len(moves), is_lenient, bool)
+        row, fault = stepping.first_fault(self.states, self.live, moves, lenient)
+        if fault != engine.LEGAL:
+            game = int(self.live[row])
+            reason = move_fault(self.table(game), fault, *moves[row].tolist())
+            raise IllegalMove(game, self.turn, f"move {numbers[row]} is illegal: {reason}")
+        goes_on = np.empty(len(moves), bool)
+        stepping.step_each(self.states, self._recalls, self.live, moves, goes_on)
+        self._moves[self.live, self.turn] = moves
+        self.live = self.live[goes_on]
+        self.turn += 1
+
+    def stop(self, games: ArrayLike) -> None:
+        """Leave these games unfinished."""
+        self.live = self.live[~np.isin(self.live, games)]
+
+    def table(self, game: int) -> Table:
+        """One game's state, to read. It follows the game as that goes on."""
+        return Table.watching(self.states[game], STANDARD)
+
+    def moves(self) -> list[bytes]:
+        """Every game's moves so far, as the lake stores them."""
+        lengths = self.states["turn"].tolist()
+        return [made[:n].tobytes() for made, n in zip(self._moves, lengths, strict=True)]
+
+
+def _checked_decks(decks: np.ndarray) -> np.ndarray:
+    if decks.ndim != 2 or decks.shape[1] != N_CARDS or decks.dtype.kind not in "iu":
+        raise CgapError(
+            f"decks must be whole numbers of shape (games, {N_CARDS}), "
+            f"not {decks.dtype} of shape {decks.shape}"
+        )
+    for game, place in np.argwhere((decks < 0) | (decks >= N_IDENTITIES)):
+        raise CgapError(
+            f"game {game}: impossible deck: {decks[game, place]} is not a card. "
+            f"A card is 5 * suit + rank - 1, from 0 to {N_IDENTITIES - 1}"
+        )
+    return np.array(decks, np.uint8, order="C")
