@@ -1,7 +1,7 @@
 """What every compiled agent works with: a view without its own cards, moves, and dice.
 
-Agents play two-player games of the standard variant. A rule returns a move, or NO_MOVE to pass
-the choice on, so that an agent reads as `first_rule(...) or second_rule(...)`.
+Agents play the standard variant. A rule returns a move, or NO_MOVE to pass the choice on, so that
+an agent reads as `first_rule(...) or second_rule(...)`.
 """
 
 import numpy as np
@@ -9,9 +9,9 @@ import numpy as np
 from cgap.hanabi.game import COLOUR_HINT, DISCARD_SLOT, MAX_CARDS, N_RANKS, PLAY_SLOT, RANK_HINT
 from cgap.hanabi.kernels.compiling import Record, helper, inlined
 from cgap.hanabi.kernels.engine import UNKNOWN, hint_mask
+from cgap.hanabi.numbering import N_COLOURS
 
 NO_MOVE = 0
-N_COLOURS = 5
 # Hints are numbered 0-4 for the colours, then 5-9 for the ranks.
 N_HINTS = N_COLOURS + N_RANKS
 
@@ -60,11 +60,11 @@ def _kind_and_value(number: int) -> tuple[int, int]:
 
 
 @helper
-def hint(view: Record, number: int) -> int:
+def hint(view: Record, receiver: int, number: int) -> int:
     if number < 0 or view.tokens == 0:
         return NO_MOVE
     kind, value = _kind_and_value(number)
-    return kind << 8 | partner(view) << 4 | value
+    return kind << 8 | receiver << 4 | value
 
 
 @inlined
@@ -74,27 +74,38 @@ def touched_by(view: Record, number: int) -> int:
 
 
 @inlined
-def partner(view: Record) -> int:
-    return 1 - view.seat
+def seat_after(view: Record, distance: int) -> int:
+    seat: int = view.seat + distance
+    return seat if seat < view.n_players else seat - view.n_players
 
 
 @inlined
-def hint_about(view: Record, slot: int, is_rank: bool) -> int:
-    """The number of the hint that names the rank, or the colour, of one of the partner's cards."""
-    identity: int = view.identity[view.hands[partner(view), slot]]
+def next_seat(view: Record) -> int:
+    return seat_after(view, 1)
+
+
+@inlined
+def hint_about(view: Record, seat: int, slot: int, is_rank: bool) -> int:
+    """The number of the hint that names the rank, or the colour, of another seat's card."""
+    identity: int = view.identity[view.hands[seat, slot]]
     return N_COLOURS + identity % N_RANKS if is_rank else identity // N_RANKS
 
 
 @inlined
-def partners_card(view: Record, slot: int) -> int:
-    return 1 << view.bit[view.hands[partner(view), slot]]
+def tell(view: Record, seat: int, slot: int, is_rank: bool) -> int:
+    return hint(view, seat, hint_about(view, seat, slot, is_rank))
 
 
 @inlined
-def left_open_after(view: Record, slot: int, touched: int) -> int:
-    """What the partner's card could be once a hint has been given."""
-    is_touched = partners_card(view, slot) & touched
-    return view.left_open[partner(view), slot] & (touched if is_touched else ~touched)
+def card_in(view: Record, seat: int, slot: int) -> int:
+    return 1 << view.bit[view.hands[seat, slot]]
+
+
+@inlined
+def left_open_after(view: Record, seat: int, slot: int, touched: int) -> int:
+    """What another seat's card could be once a hint has been given."""
+    is_touched = card_in(view, seat, slot) & touched
+    return view.left_open[seat, slot] & (touched if is_touched else ~touched)
 
 
 @inlined

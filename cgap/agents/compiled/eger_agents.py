@@ -1,50 +1,59 @@
 """The three agents that HanabiData's participants played with (Eger et al., 2017).
 
-They never count the cards they can see, and they may discard at 8 tokens.
+They play two-player games, and never count the cards they can see. As recorded they may discard at
+8 tokens; with `is_standard` they pass over such a rule, and hint if no other is left.
 """
 
 import numpy as np
 
 from cgap.agents.compiled.agent_parts import (
-    N_COLOURS,
     N_HINTS,
     NO_MOVE,
+    card_in,
     discard,
     hint,
-    hint_about,
     is_within,
     left_open_after,
-    partner,
-    partners_card,
+    next_seat,
     play,
     roll,
+    tell,
     touched_by,
 )
+from cgap.agents.compiled.rule_agents import tell_random
 from cgap.hanabi.game import MAX_TOKENS, N_RANKS
 from cgap.hanabi.kernels.compiling import Record, helper, popcount
+from cgap.hanabi.numbering import N_COLOURS
 
 # Bits of a mind's `aimed`.
 _COLOUR, _RANK, _BOTH = 1, 2, 3
+# The score of a hint that the partner would misread.
+_MISLEADS = -1
 
 
 @helper
-def eger_outer(view: Record, mind: Record) -> int:
+def outer(view: Record, mind: Record, is_standard: bool) -> int:
+    may_discard = not is_standard or view.tokens < MAX_TOKENS
     return (
         _play_sure(view, False)
-        or _discard_spent(view, mind)
+        or (_discard_spent(view, mind) if may_discard else NO_MOVE)
         or _tell_highest_playable(view, mind)
-        or _tell_unused_kind(view, mind, roll(mind, view.hand_len[partner(view)]))
-        or discard(roll(mind, view.hand_len[view.seat]))
+        or _tell_unused_kind(view, mind, roll(mind, view.hand_len[next_seat(view)]))
+        or (discard(roll(mind, view.hand_len[view.seat])) if may_discard else NO_MOVE)
+        or tell_random(view, mind)
     )
 
 
 @helper
-def eger_intentional(view: Record, mind: Record, plays_newest: bool) -> int:
+def intentional(view: Record, mind: Record, is_standard: bool, plays_newest: bool) -> int:
+    may_discard = not is_standard or view.tokens < MAX_TOKENS
     return (
         _play_sure(view, plays_newest)
         or (_discard_spent(view, mind) if view.tokens < MAX_TOKENS else NO_MOVE)
-        or _best_intentional_hint(view)
-        or _least_costly_discard(view)
+        or _best_hint(view, 0)
+        or (_least_costly_discard(view) if may_discard else NO_MOVE)
+        or _best_hint(view, _MISLEADS)
+        or tell_random(view, mind)
     )
 
 
@@ -93,8 +102,9 @@ def _discard_spent(view: Record, mind: Record) -> int:
 @helper
 def _tell_highest_playable(view: Record, mind: Record) -> int:
     for rank in range(N_RANKS - 1, -1, -1):
-        for slot in range(view.hand_len[partner(view)]):
-            if partners_card(view, slot) & view.playable & touched_by(view, N_COLOURS + rank):
+        wanted = view.playable & touched_by(view, N_COLOURS + rank)
+        for slot in range(view.hand_len[next_seat(view)]):
+            if card_in(view, next_seat(view), slot) & wanted:
                 move = _tell_unused_kind(view, mind, slot)
                 if move:
                     return move
@@ -103,44 +113,46 @@ def _tell_highest_playable(view: Record, mind: Record) -> int:
 
 @helper
 def _tell_unused_kind(view: Record, mind: Record, slot: int) -> int:
-    order = view.hands[partner(view), slot]
+    order = view.hands[next_seat(view), slot]
     aimed = mind.aimed[order]
     if view.tokens == 0 or aimed == _BOTH:
         return NO_MOVE
     is_rank = aimed == _COLOUR if aimed else roll(mind, 2) == 1
     mind.aimed[order] |= _RANK if is_rank else _COLOUR
-    return hint(view, hint_about(view, slot, is_rank))
+    return tell(view, next_seat(view), slot, is_rank)
 
 
 @helper
-def _best_intentional_hint(view: Record) -> int:
-    spent, best, highest = _spent(view), -1, 0
+def _best_hint(view: Record, highest: int) -> int:
+    """The hint with the best score, if that is above `highest`."""
+    spent, best = _spent(view), -1
     for number in range(N_HINTS):
-        score = _hint_score(view, touched_by(view, number), spent)
-        if score > highest:
+        touched = touched_by(view, number)
+        score = _hint_score(view, touched, spent)
+        if score > highest and touched & view.held[next_seat(view)]:
             best, highest = number, score
-    return hint(view, best)
+    return hint(view, next_seat(view), best)
 
 
 @helper
 def _hint_score(view: Record, touched: int, spent: int) -> int:
-    """How well the partner's reading of a hint meets the goals for its cards; 0 if it misleads."""
+    """How well the partner's reading of a hint meets the goals for its cards."""
     score, is_news = 0, False
-    for slot in range(view.hand_len[partner(view)]):
-        card = partners_card(view, slot)
+    for slot in range(view.hand_len[next_seat(view)]):
+        card = card_in(view, next_seat(view), slot)
         if not card & touched:
             continue
-        after = left_open_after(view, slot, touched)
-        is_news |= after != view.left_open[partner(view), slot]
+        after = left_open_after(view, next_seat(view), slot, touched)
+        is_news |= after != view.left_open[next_seat(view), slot]
         if after & view.playable:
             if not card & view.playable:
-                return 0
+                return _MISLEADS
             score += 3
         elif after & spent:
-            identity = view.identity[view.hands[partner(view), slot]]
+            identity = view.identity[view.hands[next_seat(view), slot]]
             is_five = identity % N_RANKS == N_RANKS - 1
             if not card & spent and (is_five or view.copies_of[identity] & view.discarded):
-                return 0
+                return _MISLEADS
             score += 2 if card & spent else 1
     return score if is_news else 0
 

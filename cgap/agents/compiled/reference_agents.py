@@ -3,12 +3,12 @@
 from cgap.agents.compiled.agent_parts import (
     N_HINTS,
     NO_MOVE,
+    card_in,
     hint,
     left_open_after,
-    partner,
-    partners_card,
     play,
     roll,
+    seat_after,
     touched_by,
 )
 from cgap.agents.compiled.rule_agents import drop, drop_random, drop_useless, safe, tell_random
@@ -37,7 +37,8 @@ def ladder(view: Record, mind: Record, rung: int) -> int:
 def blind(view: Record, mind: Record) -> int:
     """Never looks at a card. Picking among hints that touch something would reveal the hand."""
     if view.tokens == MAX_TOKENS or (view.tokens > 0 and roll(mind, 4) > 0):
-        return hint(view, roll(mind, N_HINTS))
+        chosen = roll(mind, N_HINTS * (view.n_players - 1))
+        return hint(view, seat_after(view, 1 + chosen // N_HINTS), chosen % N_HINTS)
     return drop_random(view, mind)
 
 
@@ -45,7 +46,7 @@ def blind(view: Record, mind: Record) -> int:
 def _play_focus(view: Record) -> int:
     could_play = unseen_by(view, view.seat) & view.playable
     for slot in range(view.hand_len[view.seat]):
-        is_focus = view.focused_at[view.hands[view.seat, slot]] == view.turn - 1
+        is_focus = view.focused_at[view.hands[view.seat, slot]] > view.turn - view.n_players
         if is_focus and view.left_open[view.seat, slot] & could_play:
             return play(slot)
     return NO_MOVE
@@ -54,16 +55,18 @@ def _play_focus(view: Record) -> int:
 @helper
 def _tell_focus(view: Record, is_request: bool) -> int:
     """A hint that tells something new of a playable focus, or one that cannot be taken for such."""
-    for number in range(N_HINTS):
-        touched = touched_by(view, number)
-        focus = focus_of(view, partner(view), touched)
-        if focus < 0:
-            continue
-        after = left_open_after(view, focus, touched)
-        if is_request:
-            is_news = after != view.left_open[partner(view), focus]
-            if is_news and partners_card(view, focus) & view.playable:
-                return hint(view, number)
-        elif not after & view.playable:
-            return hint(view, number)
+    for distance in range(1, view.n_players):
+        seat = seat_after(view, distance)
+        for number in range(N_HINTS):
+            touched = touched_by(view, number)
+            focus = focus_of(view, seat, touched)
+            if focus < 0:
+                continue
+            after = left_open_after(view, seat, focus, touched)
+            if is_request:
+                is_news = after != view.left_open[seat, focus]
+                if is_news and card_in(view, seat, focus) & view.playable:
+                    return hint(view, seat, number)
+            elif not after & view.playable:
+                return hint(view, seat, number)
     return NO_MOVE

@@ -1,29 +1,32 @@
 """The paper's seven rule agents, after Walton-Rivers et al., Osawa, and van den Bergh et al.
 
-Their chances are per-card ones. "First" means oldest.
+Their chances are per-card ones. "First" means oldest. A rule that looks for a hint goes through
+the other seats in order of play, and the nearest wins a tie. A random hint is for the next seat.
 """
 
 import numpy as np
 
 from cgap.agents.compiled.agent_parts import (
-    N_COLOURS,
     N_HINTS,
     NO_MOVE,
+    card_in,
     discard,
     hint,
     hint_about,
     is_within,
     left_open_after,
-    partner,
-    partners_card,
+    next_seat,
     play,
     roll,
+    seat_after,
+    tell,
     touched_by,
 )
 from cgap.hanabi.game import MAX_TOKENS, N_RANKS
 from cgap.hanabi.kernels.compiling import Record, helper
 from cgap.hanabi.kernels.engine import unseen_by
 from cgap.hanabi.kernels.posterior import per_card_chance
+from cgap.hanabi.numbering import N_COLOURS
 
 
 @helper
@@ -32,7 +35,7 @@ def simple(view: Record) -> int:
         _safe_lowest(view)
         or _tell_completing(view)
         or drop(view, 0)
-        or hint(view, hint_about(view, 0, False))
+        or tell(view, next_seat(view), 0, False)
     )
 
 
@@ -158,56 +161,64 @@ def _gamble(view: Record, threshold: float) -> int:
 
 @helper
 def _tell_missing(view: Record, wanted: int, is_rank_first: bool) -> int:
-    """Hint what is not yet known of the partner's first `wanted` card that is not fully known."""
-    for slot in range(view.hand_len[partner(view)]):
-        if partners_card(view, slot) & wanted:
-            for is_rank in (is_rank_first, not is_rank_first):
-                number = hint_about(view, slot, is_rank)
-                if not is_within(view.left_open[partner(view), slot], touched_by(view, number)):
-                    return hint(view, number)
+    """Hint what is not yet known of the first `wanted` card that is not fully known."""
+    for distance in range(1, view.n_players):
+        seat = seat_after(view, distance)
+        for slot in range(view.hand_len[seat]):
+            if card_in(view, seat, slot) & wanted:
+                for is_rank in (is_rank_first, not is_rank_first):
+                    number = hint_about(view, seat, slot, is_rank)
+                    if not is_within(view.left_open[seat, slot], touched_by(view, number)):
+                        return hint(view, seat, number)
     return NO_MOVE
 
 
 @helper
 def _tell_playable_coin(view: Record, mind: Record) -> int:
-    for slot in range(view.hand_len[partner(view)]):
-        if partners_card(view, slot) & view.playable:
-            return hint(view, hint_about(view, slot, roll(mind, 2) == 1))
+    for distance in range(1, view.n_players):
+        seat = seat_after(view, distance)
+        for slot in range(view.hand_len[seat]):
+            if card_in(view, seat, slot) & view.playable:
+                return tell(view, seat, slot, roll(mind, 2) == 1)
     return NO_MOVE
 
 
 @helper
 def tell_random(view: Record, mind: Record) -> int:
-    slot = roll(mind, view.hand_len[partner(view)])
-    return hint(view, hint_about(view, slot, roll(mind, 2) == 1))
+    slot = roll(mind, view.hand_len[next_seat(view)])
+    return tell(view, next_seat(view), slot, roll(mind, 2) == 1)
 
 
 @helper
 def _tell_most(view: Record) -> int:
-    best, most = -1, 0
-    for number in range(N_HINTS):
-        touched, count = touched_by(view, number), 0
-        for slot in range(view.hand_len[partner(view)]):
-            left_open = view.left_open[partner(view), slot]
-            count += left_open & touched != 0 and left_open & ~touched != 0
-        if count > most and touched & view.held[partner(view)]:
-            best, most = number, count
-    return hint(view, best)
+    best, most = NO_MOVE, 0
+    for distance in range(1, view.n_players):
+        seat = seat_after(view, distance)
+        for number in range(N_HINTS):
+            touched, count = touched_by(view, number), 0
+            for slot in range(view.hand_len[seat]):
+                left_open = view.left_open[seat, slot]
+                count += left_open & touched != 0 and left_open & ~touched != 0
+            if count > most and touched & view.held[seat]:
+                best, most = hint(view, seat, number), count
+    return best
 
 
 @helper
 def _tell_completing(view: Record) -> int:
-    best, most = -1, 0
-    for number in range(N_HINTS):
-        touched, count = touched_by(view, number), 0
-        for slot in range(view.hand_len[partner(view)]):
-            # Only "before" leaves out played copies, as in the agent that the paper ran.
-            before = view.left_open[partner(view), slot] & ~view.discarded & ~view.played
-            after = left_open_after(view, slot, touched) & ~view.discarded
-            count += is_within(after, view.playable) and not is_within(before, view.playable)
-        if count > most and touched & view.held[partner(view)]:
-            best, most = number, count
-    return hint(view, best)
+    best, most = NO_MOVE, 0
+    for distance in range(1, view.n_players):
+        seat = seat_after(view, distance)
+        for number in range(N_HINTS):
+            touched, count = touched_by(view, number), 0
+            for slot in range(view.hand_len[seat]):
+                # Only "before" leaves out played copies, as in the agent that the paper ran.
+                before = view.left_open[seat, slot] & ~view.discarded & ~view.played
+                after = left_open_after(view, seat, slot, touched) & ~view.discarded
+                count += is_within(after, view.playable) and not is_within(before, view.playable)
+            if count > most and touched & view.held[seat]:
+                best, most = hint(view, seat, number), count
+    return best
 
 
 @helper

@@ -1,49 +1,97 @@
 """Deal seeded games and let the compiled agents play them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from cgap.agents.compiled import eger_agents, reference_agents, rule_agents
 from cgap.agents.compiled.agent_parts import NO_MOVE, hide_own_cards, roll, unpack
+from cgap.agents.compiled.registry import BUILT_IN, BuiltIn, Strategy
+from cgap.hanabi.game import EMPTY_HINTS, MAX_PLAYERS, MOVE_BYTES, usual_hand_size
 from cgap.hanabi.kernels.compiling import Record, helper, kernel
-from cgap.hanabi.kernels.engine import LEGAL, deal, is_over, step
+from cgap.hanabi.kernels.engine import LEGAL, STATE, blank_state, deal, is_over, step
+from cgap.hanabi.numbering import LONGEST_GAME as LONGEST_GAME
+from cgap.hanabi.numbering import STANDARD, numbers_of
 
-# Each discard or 5 buys one hint, so a two-player game is shorter than this.
-LONGEST_GAME = 100
+# The registry, as kernels can read it.
+_AGENTS = np.array(
+    [(agent.strategy, agent.rung, agent.is_standard) for agent in BUILT_IN.values()],
+    [("strategy", "i8"), ("rung", "i8"), ("is_standard", "?")],
+)
+_HAND_SIZES = np.array([usual_hand_size(n) for n in range(MAX_PLAYERS + 1)])
+
+
+def play_out(team: Sequence[BuiltIn], decks: np.ndarray, minds: np.ndarray) -> list[bytes]:
+    """Each deck's moves, as the lake stores them. `minds[game, seat]` is a MIND."""
+    for agent in team:
+        agent.check_table_size(len(team))
+    moves = np.empty((len(decks), LONGEST_GAME, MOVE_BYTES), np.uint8)
+    lengths, room = np.empty(len(decks), np.int64), np.zeros(2, STATE)
+    numbers = np.array([agent.number for agent in team])
+    play_games(numbers, EMPTY_HINTS, decks, minds, blank_state(STANDARD), room, moves, lengths)
+    return [made[:length].tobytes() for made, length in zip(moves, lengths.tolist(), strict=True)]
+
+
+def choose_numbers(
+    agent: BuiltIn, states: np.ndarray, games: np.ndarray, minds: np.ndarray
+) -> np.ndarray:
+    """The number of an agent's move in each of `states[games]`. `minds[game, seat]` is a MIND."""
+    n_players = int(states[0]["n_players"])
+    agent.check_table_size(n_players)
+    moves = np.empty((len(games), MOVE_BYTES), np.uint8)
+    _choose_in_each(agent.number, states, games, minds, np.zeros(2, STATE), moves)
+    return numbers_of(moves, states["seat"][games], n_players)
 
 
 @helper
-def _dispatch(view: Record, mind: Record, agent: int) -> int:
-    """`agent` is a place in cgap.agents.BUILT_IN."""
-    if agent == 0:
+def _dispatch(view: Record, mind: Record, agent: Record) -> int:
+    strategy = agent.strategy
+    if strategy == Strategy.SIMPLE:
         return rule_agents.simple(view)
-    if agent == 1:
+    if strategy == Strategy.IGGI:
         return rule_agents.iggi(view, mind)
-    if agent == 2:
+    if strategy == Strategy.INTERNAL:
         return rule_agents.internal(view, mind)
-    if agent == 3:
+    if strategy == Strategy.OUTER:
         return rule_agents.outer(view, mind)
-    if agent == 4:
+    if strategy == Strategy.PIERS:
         return rule_agents.piers(view, mind)
-    if agent == 5:
+    if strategy == Strategy.BERGH:
         return rule_agents.bergh(view, mind)
-    if agent == 6:
+    if strategy == Strategy.FLAWED:
         return rule_agents.flawed(view, mind)
-    if agent == 7:
-        return eger_agents.eger_outer(view, mind)
-    if agent <= 10:
-        requested = eger_agents.act_on_hint(view) if agent == 9 else NO_MOVE
-        return requested or eger_agents.eger_intentional(view, mind, agent == 8)
-    if agent == 11:
+    if strategy == Strategy.BLIND:
         return reference_agents.blind(view, mind)
-    return reference_agents.ladder(view, mind, agent - 12)
+    if strategy == Strategy.LADDER:
+        return reference_agents.ladder(view, mind, agent.rung)
+    if strategy == Strategy.EGER_OUTER:
+        return eger_agents.outer(view, mind, agent.is_standard)
+    requested = eger_agents.act_on_hint(view) if strategy == Strategy.EGER_FULL else NO_MOVE
+    plays_newest = strategy == Strategy.EGER_INTENTIONAL
+    return requested or eger_agents.intentional(view, mind, agent.is_standard, plays_newest)
 
 
 @kernel
 def choose(states: np.ndarray, mind: Record, agent: int) -> tuple[int, int, int]:
-    """The move of a built-in agent in `states[0]`. `states[1]` is room for its view."""
+    """The move of the agent of that number in `states[0]`. `states[1]` is room for its view."""
     states[1] = states[0]
     hide_own_cards(states[1])
-    return unpack(_dispatch(states[1], mind, agent))
+    return unpack(_dispatch(states[1], mind, _AGENTS[agent]))
+
+
+@kernel
+def _choose_in_each(
+    agent: int,
+    states: np.ndarray,
+    games: np.ndarray,
+    minds: np.ndarray,
+    room: np.ndarray,
+    moves: np.ndarray,
+) -> None:
+    for row in range(len(games)):
+        room[0] = states[games[row]]
+        move = moves[row]
+        move[0], move[1], move[2] = choose(room, minds[games[row], room[0].seat], agent)
 
 
 @kernel
@@ -58,7 +106,7 @@ def shuffle(decks: np.ndarray, dealers: np.ndarray) -> None:
 
 @kernel
 def play_games(
-    agents: tuple[int, int],
+    agents: np.ndarray | tuple[int, int],
     rules: int,
     decks: np.ndarray,
     minds: np.ndarray,
@@ -71,7 +119,7 @@ def play_games(
     game = states[0]
     for index in range(len(decks)):
         states[0] = blank[0]
-        deal(game, decks[index], len(agents), np.int64(5), np.int64(0), rules)  # type: ignore[arg-type]
+        deal(game, decks[index], len(agents), _HAND_SIZES[len(agents)], np.int64(0), rules)  # type: ignore[arg-type]
         while not is_over(game):
             kind, target, value = choose(states, minds[index, game.seat], agents[game.seat])
             move = moves[index, game.turn]
