@@ -40,7 +40,7 @@ class Plan:
     rejects: list[Rejected] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)
     # Whether a file looks like an export whose seals are missing.
-    has_unsealed_aliases: bool = False
+    has_unsealed_export: bool = False
 
     @property
     def n_bytes(self) -> int:
@@ -80,7 +80,8 @@ def plan(files: Iterable[File | Rejected]) -> Plan:
             continue
         head, file.peeked = file.head(), None
         reader = next((reader for reader in READERS if reader.recognises(head)), None)
-        result.has_unsealed_aliases |= b'"person-' in head and b'"seal"' not in head
+        if b'"person-' in head or b'"unnamedSeats"' in head:
+            result.has_unsealed_export |= b'"seal"' not in head
         if reader and reader.group:
             shared[reader, reader.group(file)].append(file)
         elif reader:

@@ -170,9 +170,10 @@ def test_an_export_is_the_same_games_however_far_it_has_travelled():
 
 def test_an_export_without_seals_is_known_by_its_aliases_and_an_edited_one_is_new():
     load([random_game(seed) | {"id": None} for seed in range(3)], players="human")
+    load([random_game(3, ("", "")) | {"id": None}])
     games = exported_games()
     bare = [{k: v for k, v in game.items() if k not in ("seal", "seatKinds")} for game in games]
-    assert load(bare).already_present == 3
+    assert load(bare).already_present == 4
     assert load([games[0] | {"players": ["Cy", "Di"]}]).loaded == 1
     load(games, "relabelled", players="agent")
     assert value("select distinct setting from games where dataset = 'relabelled'") == "ai-ai"

@@ -10,15 +10,14 @@ from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
 from cgap.base.workers import Workers
 from cgap.derive import findings
-from cgap.derive.aliases import ALIAS
 from cgap.derive.items import Job
 from cgap.derive.labels import Labels, check_dataset_name
-from cgap.derive.seals import Homecoming, content_of, seal_of
+from cgap.derive.seals import Homecoming, content_of, is_among_agents, seal_of
 from cgap.ingest.containers.unpacking import Unpacker
 from cgap.ingest.formats import hle_parameters
 from cgap.ingest.formats.hanab_live_export import as_read_back
 from cgap.ingest.planning import plan
-from cgap.store.games import public_games
+from cgap.store.games import aliased_games
 from cgap.store.loading import Summary, load
 from cgap.store.writer import Writer
 
@@ -73,7 +72,7 @@ def ingest_into(
     unpacker = Unpacker(writer.scratch)
     work = plan(unpacker.files(paths))
     pool = Workers.choose(workers, scheduler, is_big=work.n_bytes > _BIG_INGEST)
-    seals = _seals_by_content(writer, dataset) if work.has_unsealed_aliases else {}
+    seals = _seals_by_content(writer, dataset) if work.has_unsealed_export else {}
     homecoming = Homecoming(writer.manifest.key, seals)
     summary = load(
         writer,
@@ -94,11 +93,11 @@ def ingest_into(
 
 
 def _seals_by_content(writer: Writer, dataset: str) -> dict[int, int]:
-    """Aliases are this store's alone, so a game that has them, and the same moves, is the same."""
+    key = writer.manifest.key
     return {
-        content_of(as_read_back(game)): seal_of(fingerprint, writer.manifest.key, dataset)
-        for fingerprint, game in public_games(writer.lake, [dataset])
-        if any(ALIAS.fullmatch(player or "") for player in game.players)
+        content_of(as_read_back(game)): seal_of(fingerprint, key, dataset)
+        for fingerprint, game in aliased_games(writer.lake, dataset)
+        if not is_among_agents(game.kinds)
     }
 
 

@@ -13,6 +13,7 @@ from functools import lru_cache
 
 from msgspec.structs import asdict
 
+from cgap.derive.aliases import ALIAS
 from cgap.derive.items import Item
 from cgap.hanabi.game import AGENT, Game, fingerprint_of
 
@@ -43,8 +44,9 @@ def seal_of(fingerprint: int, key: str, dataset: str) -> int:
 
 
 def content_of(game: Game) -> int:
-    """Tells a game with aliases that has no seal."""
-    return fingerprint_of("", (game.players, game.deck, game.moves))
+    """Tells an exported game that has no seal. Aliases are one store's alone, and need no id."""
+    has_alias = any(ALIAS.fullmatch(player or "") for player in game.players)
+    return fingerprint_of("", (has_alias or game.source_id, game.players, game.deck, game.moves))
 
 
 @dataclass(frozen=True)

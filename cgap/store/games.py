@@ -31,6 +31,13 @@ def public_games(
         yield from _disguised(rows, manifest.key, source_id)
 
 
+def aliased_games(lake: Lake, dataset: str) -> Iterator[tuple[int, Game]]:
+    """With their own source ids, to compare with games that come in."""
+    key = lake.manifest().key
+    for shard in _game_shards(lake, [dataset]):
+        yield from _disguised(lake.read(shard), key, lambda source_id, _: source_id)
+
+
 def exported_games(lake: Lake, datasets: Sequence[str], privacy: Privacy) -> Iterator[Exported]:
     """Games for another store to load, with their seals and the bot screen's verdicts."""
     for shard in _game_shards(lake, datasets):

@@ -204,7 +204,7 @@ def _game(source_id: str, export: _Export, deck: bytes, moves: bytes, is_termina
 
 
 def _apply_marks(game: Exported, export: _Export) -> None:
-    game.kinds = list(export.seat_kinds or ())
+    game.source, game.kinds = "cgap export", list(export.seat_kinds or ())
     if len(game.kinds) != len(game.players):
         raise Unreadable(f"seatKinds has {len(game.kinds)} seats, and players {len(game.players)}")
     if (seal := _SEAL.fullmatch(str(export.seal))) and seal[2] == checksum_of(game):
