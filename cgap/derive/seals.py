@@ -13,7 +13,7 @@ from functools import lru_cache
 
 from msgspec.structs import asdict
 
-from cgap.derive.aliases import ALIAS
+from cgap.derive.aliases import ALIAS, game_alias_of
 from cgap.derive.items import Item
 from cgap.hanabi.game import AGENT, Game, fingerprint_of
 
@@ -43,10 +43,11 @@ def seal_of(fingerprint: int, key: str, dataset: str) -> int:
     return _feistel(fingerprint, key, dataset, _ROUNDS)
 
 
-def content_of(game: Game) -> int:
+def content_of(game: Game, key: str) -> int:
     """Tells an exported game that has no seal. Aliases are one store's alone, and need no id."""
     has_alias = any(ALIAS.fullmatch(player or "") for player in game.players)
-    return fingerprint_of("", (has_alias or game.source_id, game.players, game.deck, game.moves))
+    known_by = has_alias or game_alias_of(game.source_id, key)
+    return fingerprint_of("", (known_by, game.players, game.deck, game.moves))
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Homecoming:
     def __call__(self, items: Callable[[], Iterable[Item]]) -> Iterator[Item]:
         for item in items():
             if self.seals and isinstance(item, Game) and getattr(item, "seal", None) is None:
-                seal = self.seals.get(content_of(item))
+                seal = self.seals.get(content_of(item, self.key))
                 if seal is not None:
                     item = Exported(**asdict(item))
                     item.seal = seal

@@ -18,7 +18,7 @@ from cgap.store.privacy import Privacy
 def public_games(
     lake: Lake, datasets: Sequence[str], fingerprints: Sequence[int] | None = None
 ) -> Iterator[tuple[int, Game]]:
-    """Games for a page to show, each with its stored fingerprint."""
+    """Games under their aliases, each with its stored fingerprint."""
     manifest = lake.manifest()
 
     def source_id(text: str, is_open: bool) -> str:
@@ -29,13 +29,6 @@ def public_games(
         if fingerprints is not None:
             rows = rows.filter(pc.is_in(rows["fingerprint"], pa.array(fingerprints, pa.uint64())))
         yield from _disguised(rows, manifest.key, source_id)
-
-
-def aliased_games(lake: Lake, dataset: str) -> Iterator[tuple[int, Game]]:
-    """With their own source ids, to compare with games that come in."""
-    key = lake.manifest().key
-    for shard in _game_shards(lake, [dataset]):
-        yield from _disguised(lake.read(shard), key, lambda source_id, _: source_id)
 
 
 def exported_games(lake: Lake, datasets: Sequence[str], privacy: Privacy) -> Iterator[Exported]:
