@@ -1,15 +1,13 @@
-"""Analyses of people, on generated games whose answers are known; the bot screen; privacy."""
+"""Analyses of people, on generated games whose answers are known, and the bot screen."""
 
-import re
 from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
-from helpers import load, rows, tuples, value, write_lines
+from helpers import load, rows, tuples, value
 from naive import Table, describe, random_game
 
 import cgap
@@ -147,52 +145,3 @@ def test_the_screen_can_be_turned_off_and_spares_declared_agents():
     load(suspects(), "unscreened", players="human", screen=False)
     load(suspects()[:9], "declared", agents=["Will-Bot3"])
     assert value("select count(*) from screened_seats") == 0
-
-
-def test_reports_viewers_and_exports_never_show_an_account_name():
-    load(
-        [random_game(seed, ("Zaphod", "Marvin"), slips=0.1) for seed in range(12)],
-        "mixed",
-        agents=["Marvin"],
-    )
-    load(
-        [random_game(seed, ("Zaphod", "Trillian"), slips=0.1) for seed in range(20, 32)],
-        "people",
-        players="human",
-    )
-    cgap.add(pd.DataFrame({"player": ["Zaphod"], "age": [200]}), "ages")
-    cgap.report(out="shared/report.html")
-    cgap.view_game(20, out="shared/game.html")
-    cgap.export("games", "shared/games.json")
-    for name in ("plays", "seats", "games", "player_skill", "learning_observations", "ages"):
-        cgap.export(name, f"shared/{name}.csv")
-    for path in Path("shared").iterdir():
-        assert not {"Zaphod", "Trillian"} & set(re.findall(r"\w+", path.read_text())), path
-    cgap.export("seats", "seats.parquet")
-    exported = set(pq.read_table("seats.parquet")["player"].to_pylist())
-    assert exported == {alias for (alias,) in tuples("select alias from seats")}
-    assert len(exported) == 3
-    load([random_game(0, ("Zaphod", "Ford"))], store="another")
-    assert value("select alias from seats where seat = 0", "another") not in exported
-
-
-def test_names_in_added_tables_and_in_file_names_stay_private():
-    game = random_game(0, ("Zaphod", "Ford")) | {"id": None}
-    cgap.ingest_logs(write_lines([game], "zaphod_vs_ford.json"), "people", players="human")
-    cgap.add(pd.DataFrame({"Player": ["Arthur"], "p": [0.5], "failed": [0]}), "strangers")
-    cgap.report(
-        decisions=cgap.Decisions("strangers", "p", "failed"), by=["player"], out="out/r.html"
-    )
-    for name, file in (("games", "g.json"), ("team_games", "t.csv"), ("strangers", "s.csv")):
-        cgap.export(name, f"out/{file}")
-    for path in Path("out").iterdir():
-        assert not re.search("zaphod|ford|arthur", path.read_text().lower()), path
-
-
-def test_exported_games_stay_screened_and_unnamed():
-    load([*suspects(), random_game(50, ("", ""))], "first", players="human")
-    cgap.export("games", "games.json")
-    cgap.ingest_logs("games.json", "second", players="human")
-    counts = "select count(*), count(player), sum(p_loss) from counted_plays group by dataset"
-    first, second = tuples(counts)
-    assert first == pytest.approx(second)

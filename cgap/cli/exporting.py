@@ -1,9 +1,11 @@
 """The command that takes things out of the store."""
 
+from typing import Any
+
 import click
 
 import cgap
-from cgap.cli.options import say
+from cgap.cli.options import comma_list, say
 
 commands = click.Group()
 
@@ -16,11 +18,23 @@ commands = click.Group()
 @click.option(
     "--dataset", "datasets", metavar="NAME", multiple=True, help="Only this one; may be repeated."
 )
-def export(name: str, out: str, datasets: tuple[str, ...]) -> None:
+@click.option(
+    "--columns",
+    metavar="COL,...",
+    multiple=True,
+    callback=comma_list,
+    help="Keep these text columns, though they might tell who an alias is.",
+)
+@click.option("--source-ids", is_flag=True, help="Keep the logs' own ids, which may hold names.")
+@click.option(
+    "--on", metavar="OURS=THEIRS", multiple=True, help="As in a join: --on player=participant."
+)
+def export(name: str, out: str, **options: Any) -> None:
     """Write a table or view to a file, or games as hanab.live JSON. People appear as aliases.
 
     \b
     cgap export plays --out plays.parquet
     cgap export games --dataset pilot --out pilot.json
+    cgap export conditions --columns arm --out conditions.csv
     """
-    say(f"{out}: {cgap.export(name, out, datasets=datasets)} rows")
+    say(f"{out}: {cgap.export(name, out, **options)} rows")

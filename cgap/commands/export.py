@@ -4,11 +4,25 @@ from collections.abc import Sequence
 
 from cgap.base.paths import StrPath
 from cgap.commands.export_rows import export_rows
+from cgap.store.privacy import Asked
 
 
 def export(
-    name: str, out: StrPath, *, datasets: Sequence[str] = (), store: StrPath | None = None
+    name: str,
+    out: StrPath,
+    *,
+    datasets: Sequence[str] = (),
+    columns: Sequence[str] = (),
+    source_ids: bool = False,
+    on: Sequence[str] = (),
+    store: StrPath | None = None,
 ) -> int:
-    """Write `name` to `out`, and return the number of rows or games."""
-    datasets = [datasets] if isinstance(datasets, str) else datasets
-    return export_rows(name, out, datasets=datasets, store=store)
+    """Write `name` to `out`, and return the number of rows or games.
+
+    columns:    text columns to keep, though they might tell who an alias is.
+    source_ids: keep the logs' own ids, which may hold names or lead to accounts.
+    on:         what an added table's columns stand for, as in `player=participant`.
+    """
+    datasets, columns, on = ([v] if isinstance(v, str) else v for v in (datasets, columns, on))
+    asked = Asked(source_ids, columns, on)
+    return export_rows(name, out, datasets=datasets, asked=asked, store=store)
