@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from cgap.commands.housekeeping import check, datasets, describe, drop
     from cgap.commands.ingest import ingest_logs
     from cgap.commands.learn import learn
+    from cgap.commands.power import power
     from cgap.commands.query import connect, ibis, query
     from cgap.commands.report import report
     from cgap.commands.simulate import simulate
@@ -30,7 +31,7 @@ __version__ = "0.1.0"
 __all__ = [
     "CgapError", "Decisions", "add", "build", "check", "compare", "connect", "datasets",
     "describe", "drop", "evaluate", "explain", "export", "fetch", "fetch_paper", "gap", "ibis",
-    "ingest_logs", "learn", "query", "report", "simulate", "view_game",
+    "ingest_logs", "learn", "power", "query", "report", "simulate", "view_game",
 ]  # fmt: skip
 
 # Where a name's module is not cgap.commands.NAME.

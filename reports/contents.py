@@ -7,7 +7,6 @@ from cgap.reports.charts.squares import curves, matrices
 from cgap.reports.figure import Figure, Section
 from cgap.reports.pages import PERCENT, PLAIN, POINTS
 from cgap.stats import significance
-from cgap.stats.intervals import intervals_at_three_levels
 
 CUES = (
     "focus",
@@ -35,10 +34,14 @@ def _with_partner(row: Row) -> str:
     )
 
 
+def _with_kind_of_partner(row: Row) -> str:
+    is_mixed = row["setting"] == "human-ai" and row["n_players"] > 2
+    return f"{row['actor']} to {row['partner_kind']}s" if is_mixed else str(row["actor"])
+
+
 HEADLINE = Figure(
     "The gap in each dataset",
-    "Right of zero, plays succeed more often than the hints alone allow. Lines are 95% intervals "
-    "with games as the independent units.",
+    "Right of zero, plays succeed more often than the hints alone allow.",
     "from gap_and_paper",
     dots(_movers, "gap", "gap", POINTS, reference="published"),
     has_examples=True,
@@ -90,12 +93,11 @@ SECTIONS = (
                 needs="plays with some risk",
             ),
             Figure(
-                "Intervals over plays, games and people",
-                "People's gap, with bootstrap intervals from 10,000 resamples. "
-                "If they widen much from one to the next, cite the wider.",
-                "from counted_plays where actor_kind = 'human'",
-                compute=intervals_at_three_levels,
-                needs="plays by people",
+                "The paper's intervals",
+                "People's gap, with the paper's bootstrap from 10,000 resamples. Plays and games "
+                "are not independent, so those intervals are too narrow.",
+                "from paper_intervals",
+                needs="the dataset hanabidata or hanab-live",
             ),
             Figure(
                 "Groups that one person dominates",
@@ -254,7 +256,7 @@ SECTIONS = (
                 "content says. A signal beside a gap of zero is an offer that nobody takes.",
                 "from signal_and_uptake",
                 paired_dots(
-                    "actor",
+                    _with_kind_of_partner,
                     "signal or gap",
                     its_signal=("signal", "signal_"),
                     gap_of_its_partners=("partners_gap", ""),
@@ -454,9 +456,9 @@ SECTIONS = (
         [
             Figure(
                 "Partners, with clustered errors",
-                "The difference in people's loss rate between two agents. Cite z player: one "
-                "regression, clustered on people. The paper's z treats the two arms as different "
-                "people.",
+                "The difference in people's loss rate between two agents. z player is one "
+                "regression, clustered on people; the paper's z treats the two arms as different "
+                "people. For a study of your own, cite cgap compare.",
                 query_text("partner_cells"),
                 compute=significance.partner_tests,
                 needs=_HUMAN_AI,

@@ -26,7 +26,7 @@ def render_decisions(
     whole = Figure(
         "The gap",
         "Right of zero, decisions succeed more often than the baseline predicts. Lines are 95% "
-        "bootstrap intervals.",
+        "intervals.",
         f"-- {command}",
         dots(lambda _: "all decisions", "gap", "gap", POINTS),
     )

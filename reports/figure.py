@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import duckdb
 
-from cgap.base.definitions import definitions
+from cgap.base.definitions import definitions, names_used
 from cgap.base.sql import Row
 from cgap.reports.charts.base import Chart, Drawing
 from cgap.reports.pages import POINTS
@@ -37,14 +37,8 @@ class Figure:
 
     @property
     def versions(self) -> list[str]:
-        code = re.sub(r"--.*", "", self.sql)
-        used = dict.fromkeys(re.findall(r"(?:from|join) (\w+)", code))
-        known = definitions()
-        return [
-            f"{name} v{known[name].version}"
-            for name in used
-            if name in known and known[name].kind in ("view", "macro")
-        ]
+        used = (definitions()[name] for name in names_used(self.sql))
+        return [item.citation for item in used if item.kind != "table"]
 
 
 @dataclass(frozen=True)
@@ -64,6 +58,12 @@ class LaidOut:
     rows: Sequence[Row]
     drawing: Drawing
     table: Table | None
+
+    @property
+    def units(self) -> list[str]:
+        """What its intervals take to be independent."""
+        with_interval = (row for row in self.rows if row.get("ci_low") is not None)
+        return list(dict.fromkeys(row["unit"] for row in with_interval if row.get("unit")))
 
 
 def lay_out(figure: Figure, rows: Sequence[Row], drawn: Sequence[Row] | None = None) -> LaidOut:

@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 
 from cgap.base.sql import Row
-from cgap.hanabi.game import STANDARD_VARIANT
+from cgap.hanabi.game import STANDARD_VARIANT, usual_hand_size
 
 # One colour for each kind of mover, in every chart. From Okabe and Ito's colour-blind-safe set.
 MOVERS = {
@@ -36,6 +36,8 @@ def group_name(row: Row) -> str:
         parts.append(f"{row['n_players']} players")
     if row.get("variant", STANDARD_VARIANT) != STANDARD_VARIANT:
         parts.append(row["variant"])
+    if "hand_size" in row and row["hand_size"] != usual_hand_size(row["n_players"]):
+        parts.append(f"hands of {row['hand_size']}")
     return ", ".join(parts)
 
 
@@ -60,9 +62,9 @@ def number(value: Any, unit: str = PLAIN) -> str:
 
 
 def interval(low: float | None, high: float | None, unit: str) -> str:
-    return (
-        "too few for an interval" if low is None else f"{number(low, unit)} to {number(high, unit)}"
-    )
+    if low is None:
+        return "too few for an interval"
+    return f"{number(low, unit)} to {number(high, unit)}"
 
 
 @cache

@@ -9,7 +9,7 @@ from operator import itemgetter
 import duckdb
 
 from cgap.analysis.corpora import CORPORA
-from cgap.base.definitions import GRAIN, query_text
+from cgap.base.definitions import GAME_GRAIN, query_text
 from cgap.base.sql import Row, rows_of
 from cgap.hanabi.game import STANDARD_VARIANT
 from cgap.reports import viewer
@@ -62,7 +62,7 @@ def _rows(connection: duckdb.DuckDBPyConnection, figure: Figure) -> tuple[list[R
 def _in_order(rows: list[Row]) -> list[Row]:
     def place(row: Row) -> tuple[object, ...]:
         standard = _ORDER.index(row["dataset"]) if row["dataset"] in _ORDER else -1
-        group = (row["dataset"], row["n_players"], row["variant"], row.get("setting"))
+        group = [row.get(name) for name in GAME_GRAIN]
         return (
             row["variant"] != STANDARD_VARIANT,
             standard,
@@ -76,7 +76,7 @@ def _in_order(rows: list[Row]) -> list[Row]:
 def _examples(connection: duckdb.DuckDBPyConnection, lake: Lake) -> list[list[Row]]:
     """For each subject with risky plays, a few of them, each with its scene."""
     plays = _in_order(rows_of(connection, query_text("report_examples")))
-    groups = [list(group) for _, group in groupby(plays, itemgetter(*GRAIN, "subject"))]
+    groups = [list(group) for _, group in groupby(plays, itemgetter(*GAME_GRAIN, "subject"))]
     groups = groups[:_MOST_EXAMPLE_GROUPS]
     shown = [play for group in groups for play in group]
     datasets, fingerprints = ([play[name] for play in shown] for name in ("dataset", "fingerprint"))

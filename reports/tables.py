@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from cgap.base.definitions import GRAIN
 from cgap.base.output import as_csv, tabulated
 from cgap.base.sql import Row
 from cgap.reports.pages import P_VALUE, PERCENT, PLAIN, POINTS, number
@@ -42,8 +43,7 @@ def make_table(rows: Sequence[Row], figure_unit: str | None, limit: int) -> Tabl
     visible = [
         column
         for column in columns
-        if column not in ("variant", "n_players", "actor_kind", "setting")
-        or len({row[column] for row in rows}) > 1
+        if column not in GRAIN[1:] or len({row[column] for row in rows}) > 1
     ]
     units = [PLAIN if figure_unit is None else unit_of(c, figure_unit) for c in visible]
     headers = [

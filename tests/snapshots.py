@@ -17,7 +17,7 @@ DICTIONARY = ROOT / "docs/dictionary.md"
 
 def versions():
     return {
-        name: [item.version, item.checksum]
+        name: [item.version, item.own_checksum]
         for name, item in sorted(definitions().items())
         if item.kind in ("view", "macro")
     }

@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 
 import duckdb
 import snapshots
@@ -37,4 +38,24 @@ def test_every_view_opens_in_plain_duckdb_and_has_the_grain_that_it_states(real_
 
 def test_view_versions_lists_each_view_and_macro(simulated_store):
     listed = {name: [*entry] for name, *entry in tuples("from view_versions", simulated_store)}
-    assert listed == snapshots.versions()
+    assert listed == {
+        name: [item.version, item.checksum]
+        for name, item in definitions().items()
+        if item.kind in ("view", "macro")
+    }
+
+
+def test_a_citation_changes_with_anything_under_its_view(monkeypatch):
+    def citations(edited, old, new):
+        texts = {name: item.text for name, item in definitions().items()}
+        assert old in texts[edited]
+        texts[edited] = texts[edited].replace(old, new)
+        with monkeypatch.context() as patch:
+            for name, text in texts.items():
+                patch.setitem(definitions(), name, replace(definitions()[name], text=text))
+            return [definitions()[name].citation for name in ("gap_by_setting", "datasets")]
+
+    gap, datasets = citations("t_quantile", "Student's", "Gosset's")
+    assert [gap, datasets] == [definitions()[n].citation for n in ("gap_by_setting", "datasets")]
+    for edit in (("t_quantile", "1.959964", "2"), ("counted_plays", "plays.is_completed", "true")):
+        assert [a == b for a, b in zip(citations(*edit), (gap, datasets), strict=True)] == [0, 1]

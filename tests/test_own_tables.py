@@ -108,5 +108,5 @@ def test_a_failed_query_leaves_the_earlier_output_alone():
 
 def test_a_join_on_a_source_id_that_several_games_have_is_refused(pilot):
     load([random_game(99) | {"id": 1}], "pilot", players="human")
-    with pytest.raises(cgap.CgapError, match="several games of pilot"):
+    with pytest.raises(cgap.CgapError, match="several games of one dataset"):
         cgap.gap(["arm"], join="arms")

@@ -31,7 +31,7 @@ def assert_sensible(page):
 def test_the_report_opens_offline_and_answers_on_its_first_screen(full_report, open_page, width):
     page = open_page(full_report, width)
     answer = page.locator(".answer tr", has_text="rule-agents")
-    assert re.search(r"−0\.\d\s+−\d\.\d to −0\.\d\s+−0\.7", answer.inner_text())
+    assert re.search(r"−0\.\d\s+−\d\.\d to −0\.\d\s+over decks\s+−0\.7", answer.inner_text())
     assert answer.bounding_box()["y"] < 800
     assert "cgap build hanabidata" in page.inner_text("body")
     assert_sensible(page)
@@ -40,7 +40,10 @@ def test_the_report_opens_offline_and_answers_on_its_first_screen(full_report, o
 
 def test_the_report_on_the_real_corpora(real_store, open_page):
     page = open_page(path := cgap.report(store=real_store))
-    assert re.search(r"15,472\s+\+16\.4\s+\+15\.7 to \+17\.1\s+\+16\.4", page.inner_text(".answer"))
+    assert re.search(
+        r"15,472\s+\+16\.4\s+\+14\.2 to \+18\.6\s+over people and decks\s+\+16\.4",
+        page.inner_text(".answer"),
+    )
     assert "two of 228 people" in page.inner_text("body")
     assert_sensible(page)
     assert path.stat().st_size < 5e6
@@ -191,6 +194,6 @@ def test_an_agent_goes_from_file_to_card(open_page):
     assert cgap.evaluate("mine.py:act", games=10).numbers["dataset"] == "eval-mine-act-2"
     (comparison,) = cgap.compare("mine:act", "piers")
     assert comparison.summary["compared_in"].startswith(
-        "eval-mine-act-2, 2 players, No Variant; panel-v1"
+        "eval-mine-act-2, 2 players, No Variant, ai-ai, agents; panel-v1"
     )
     assert "mine:act" not in cgap.report().read_text()

@@ -6,15 +6,14 @@ import duckdb
 import pyarrow as pa
 
 from cgap.analysis.corpora import PAPER_DATASETS
+from cgap.analysis.estimates import Inference, gaps, move_roles
 from cgap.base.definitions import query_text
 from cgap.base.sql import Row, rows_of
 from cgap.stats import significance
-from cgap.stats.intervals import LEVELS, gap_intervals
 from cgap.stats.logistic import logistic_models
 from cgap.store.scope import scoped
 
 _THREE_CORPORA = ("hanab-live", "hanabidata", "rule-agents")
-_HEADLINE_PLAYS = "(from counted_plays where setting != 'human-ai' or actor_kind = 'human')"
 
 Measurement = tuple[str, str, str, str, float]
 
@@ -30,13 +29,15 @@ def measure_paper_figures(connection: duckdb.DuckDBPyConnection) -> pa.Table:
 
 def _inferred(connection: duckdb.DuckDBPyConnection) -> Iterator[Measurement]:
     """The figures that take resampling or a fitted model, which a view cannot hold."""
-    for unit, cluster in LEVELS.items():
+    for cluster in ("play", "game", "player"):
+        inference = Inference(cluster, "bootstrap")
+        roles = move_roles(connection, "headline_plays", inference) | {"left_out_as": "null::text"}
         for relation, by in (
-            (_HEADLINE_PLAYS, ["dataset"]),
+            ("headline_plays", ["dataset"]),
             ("(from counted_plays where setting = 'human-ai')", ["dataset", "actor", "partner"]),
         ):
-            rows = gap_intervals(connection, relation, by, cluster, unit)
-            yield from _long(f"bootstrap by {unit}", rows, *by[1:])
+            rows = gaps(connection, relation, roles, by, inference)
+            yield from _long(f"bootstrap by {inference.unit}", rows, *by[1:])
     yield from _long("logistic_models", logistic_models(connection)[0], "model")
     yield from _long("omnibus_tests", significance.omnibus_tests(connection), "outcome")
     pairs = significance.pairwise_tests(connection)

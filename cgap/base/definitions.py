@@ -3,12 +3,17 @@
 import hashlib
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from graphlib import TopologicalSorter
 
 from cgap.base.paths import SQL
 
-# The columns that every analysis keeps apart.
-GRAIN = ("dataset", "n_players", "variant", "setting")
+# The columns that every analysis keeps apart, and those of them that a whole game has.
+GRAIN = tuple(re.findall(r"'(\w+)'", (SQL / "macros/grain.sql").read_text(encoding="utf-8")))
+GAME_GRAIN = tuple(name for name in GRAIN if name != "actor_kind")
+
+# A name is used where it is selected from, called, or passed to a macro.
+_USE = re.compile(r"(?:from\s+|join\s+|\(\s*')(\w+)|(\w+)\(")
 
 
 @dataclass(frozen=True)
@@ -21,20 +26,35 @@ class Definition:
 
     @property
     def code(self) -> str:
-        return re.sub(r"--.*", "", self.text)
+        return _code(self.text)
 
     @property
     def version(self) -> int:
         return int(self.header["version"])
 
-    @property
-    def checksum(self) -> str:
+    @cached_property
+    def needs(self) -> list[str]:
+        return [name for name in names_used(self.text) if name != self.name]
+
+    @cached_property
+    def own_checksum(self) -> str:
         """Of the code alone: a reworded comment or a new line break is not a new version."""
-        return hashlib.sha256("".join(self.code.split()).encode()).hexdigest()[:16]
+        return _digest("".join(self.code.split()))
+
+    @cached_property
+    def checksum(self) -> str:
+        """Of the code, and of every view, macro and table under it."""
+        return _digest(self.own_checksum + "".join(definitions()[n].checksum for n in self.needs))
 
     @property
+    def citation(self) -> str:
+        return f"{self.name} v{self.version}-{self.checksum[:6]}"
+
+    @cached_property
     def header(self) -> dict[str, str]:
-        fields = re.findall(r"^-- (\w+): +(.*(?:\n--  +.*)*)", self.text, re.MULTILINE)
+        text = self.text.replace("GAME_GRAIN", ", ".join(GAME_GRAIN))
+        text = text.replace("GRAIN", ", ".join(GRAIN))
+        fields = re.findall(r"^-- (\w+): +(.*(?:\n--  +.*)*)", text, re.MULTILINE)
         return {name.lower(): re.sub(r"\n-- +", " ", value) for name, value in fields}
 
     @property
@@ -56,6 +76,7 @@ def definitions() -> dict[str, Definition]:
     }  # fmt: skip
 
 
+@cache
 def stored_definitions() -> dict[str, Definition]:
     """Those that are in the database, and whose names are thus taken."""
     return {name: item for name, item in definitions().items() if item.kind != "query"}
@@ -63,3 +84,28 @@ def stored_definitions() -> dict[str, Definition]:
 
 def query_text(name: str) -> str:
     return definitions()[name].text
+
+
+def names_used(sql: str) -> list[str]:
+    """The tables, macros and views that `sql` names itself."""
+    used = dict.fromkeys(a or b for a, b in _USE.findall(_code(sql)))
+    return [name for name in used if name in stored_definitions()]
+
+
+def install_order(*names: str) -> list[Definition]:
+    """The named definitions, or all that are stored, each after all that it needs."""
+    needs: dict[str, list[str]] = {}
+    waiting = list(names or stored_definitions())
+    for name in waiting:
+        if name not in needs:
+            needs[name] = definitions()[name].needs
+            waiting += needs[name]
+    return [definitions()[name] for name in TopologicalSorter(needs).static_order()]
+
+
+def _code(sql: str) -> str:
+    return re.sub(r"--.*", "", sql)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

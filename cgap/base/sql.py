@@ -1,5 +1,6 @@
 """Compose SQL text, and fetch rows."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import duckdb
@@ -13,8 +14,62 @@ def rows_of(connection: duckdb.DuckDBPyConnection, sql: str, *parameters: object
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
+def columns_of(connection: duckdb.DuckDBPyConnection, relation: str) -> list[str]:
+    return [row[0] for row in connection.execute(f"describe from {relation}").fetchall()]
+
+
 def fewest_clusters(connection: duckdb.DuckDBPyConnection) -> int:
     return int(connection.execute("select fewest_clusters()").fetchall()[0][0])
+
+
+def create_view(connection: duckdb.DuckDBPyConnection, name: str, query: str) -> str:
+    """A view for this connection alone. Returns its name."""
+    connection.execute(f"create or replace temp view {name} as {query}")
+    return name
+
+
+def select(
+    relation: str,
+    columns: Mapping[str, str] | None = None,
+    where: Iterable[str] = (),
+    *,
+    is_distinct: bool = False,
+) -> str:
+    """`columns` has an expression for each name; without it, all are kept."""
+    listed = ", ".join(f"{sql} as {identifier(name)}" for name, sql in (columns or {}).items())
+    # The line break ends any comment that a user's condition ends with.
+    conditions = " and ".join(f"({condition}\n)" for condition in where) or "true"
+    return f"select {'distinct ' * is_distinct}{listed or '*'} from {relation} where {conditions}"
+
+
+def widened(relation: str, other: str, keys: Mapping[str, str], columns: Mapping[str, str]) -> str:
+    """Each row of `relation`, with some columns of the row of `other` that matches it, if any.
+
+    keys:    pairs of expressions, on `ours` and on `theirs`, that must be equal.
+    columns: the name that each column of `other` gets.
+    """
+    added = "".join(f", theirs.{identifier(c)} as {identifier(to)}" for c, to in columns.items())
+    matches = " and ".join(f"{ours} = {theirs}" for ours, theirs in keys.items())
+    return f"select ours.*{added} from {relation} as ours left join {other} as theirs on {matches}"
+
+
+def named(columns: Iterable[str]) -> dict[str, str]:
+    """Columns as `select` takes them."""
+    return {column: identifier(column) for column in columns}
+
+
+def struct(columns: Iterable[str]) -> str:
+    fields = ", ".join(f"{quote(column)}: {identifier(column)}" for column in columns)
+    return f"{{{fields}}}" if fields else "0"
+
+
+def equal_to(values: Mapping[str, object]) -> str:
+    """The condition that each column has its value, or is NULL if that is None."""
+    conditions = (
+        f"{identifier(column)} " + ("is null" if value is None else f"= {quote(str(value))}")
+        for column, value in values.items()
+    )
+    return " and ".join(conditions) or "true"
 
 
 def quote(text: str) -> str:

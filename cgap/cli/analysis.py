@@ -62,17 +62,8 @@ def _prompt(form: str | None) -> None:
 
 @commands.command()
 @by_option
-@options.where_option
-@click.option(
-    "--cluster",
-    metavar="UNIT",
-    help="play, game, player or deck; with --table, a column.  [default: game]",
-)
-@options.measure_option
-@options.join_options
-@click.option("--pool", is_flag=True, help="Pool datasets, player counts and variants.")
+@options.estimate_options("play", "discard", "hint")
 @options.decision_options
-@options.seed_option
 @options.output_options
 def gap(
     table: str | None,
@@ -82,10 +73,10 @@ def gap(
     out: Path | None,
     **arguments: Any,
 ) -> None:
-    """The gap with a bootstrap interval, for any grouping.
+    """The gap with its interval, for any grouping.
 
     \b
-    cgap gap --by partner --where "actor = 'human'" --cluster player
+    cgap gap --by partner --where "actor = 'human'"
     cgap gap --table handovers --predicted p_drop --outcome dropped --cluster person
     """
     decisions = options.decisions_from(table, predicted, outcome)
@@ -95,25 +86,24 @@ def gap(
 @commands.command()
 @click.argument("a")
 @click.argument("b")
-@options.where_option
-@options.measure_option
-@options.join_options
-@click.option(
-    "--strata", metavar="COL", help="Split the difference over this.  [default: hints on the card]"
-)
-@click.option("--pool", is_flag=True, help="Pool datasets, player counts and variants.")
+@options.estimate_options("play", "discard", "hint", "score")
+@options.column_option("--strata", "Split the difference over this.  [default: hints on the card]")
 @options.output_options
 def compare(a: str, b: str, form: str | None, out: Path | None, **arguments: Any) -> None:
-    """A's gap minus B's, split into a change in the mix of moves and a change within strata.
+    """A's gap or score minus B's, with its interval and p-value.
 
-    Each side is a dataset, an actor, file.py:object, or a SQL condition.
+    Each side is a dataset, an actor, file.py:object, or a SQL condition. The difference is
+    split into a change in the mix of moves and a change within strata.
 
     \b
-    cgap compare "partner = 'eger-full'" "partner = 'eger-outer'" --where "actor = 'human'"
+    cgap compare "partner = 'eger-full'" "partner = 'eger-outer'"
+    cgap compare "arm = 'a'" "arm = 'b'" --join arms --measure score
     """
     comparisons = cgap.compare(a, b, **arguments)
+    for note in comparisons.notes:
+        options.warn(note)
     if out or form not in (None, "table"):
-        show_dicts([comparison.summary for comparison in comparisons], form, out)
+        show_dicts(comparisons.to_pylist(), form, out)
         return
     for comparison in comparisons:
         show(["", "value"], [*comparison.summary.items()], form, None)
@@ -123,12 +113,40 @@ def compare(a: str, b: str, form: str | None, out: Path | None, **arguments: Any
 
 
 @commands.command()
+@click.option("--like", metavar="DATASET", required=True, help="Resample the people of this.")
+@click.option("--effect", metavar="POINTS", type=float, required=True, help="The true difference.")
+@click.option("--games", type=int, required=True, help="For each person, in each condition.")
+@click.option("--within", is_flag=True, help="Everyone plays both conditions.")
+@options.where_option
+@options.seed_option
+@click.option(
+    "--chart",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="out/power.svg",
+    show_default=True,
+    help="The curve, as .svg, .pdf or .png.",
+)
+@options.output_options
+def power(chart: Path, form: str | None, out: Path | None, **arguments: Any) -> None:
+    """How many people a study needs to detect a difference in their gap.
+
+    \b
+    cgap power --like hanabidata --effect 5 --games 8
+    """
+    result = cgap.power(**arguments)
+    result.save_plot(chart)
+    show_dicts(result.to_pylist(), form, out)
+    for note in (*result.notes, f"The curve is in {chart}"):
+        click.echo(note, err=bool(out) or form not in (None, "table"))
+
+
+@commands.command()
 @click.option(
     "--dataset", "datasets", metavar="NAME", multiple=True, help="Only this one; may be repeated."
 )
 @options.out_option("[default: out/report.html]")
 @options.decision_options
-@click.option("--cluster", metavar="COL", help="With --table: its column of independent units.")
+@options.column_option("--cluster", "With --table: its column of independent units.")
 @by_option
 def report(table: str | None, predicted: str | None, outcome: str | None, **arguments: Any) -> None:
     """Write the report: one HTML file that needs no network."""

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -27,14 +28,12 @@ store_option = click.option(
     callback=_choose_store,
     help="The store.  [default: $CGAP_STORE, else ./cgap-store]",
 )
-measure_option = click.option(
-    "--measure",
-    type=click.Choice(["play", "discard", "hint"]),
-    default="play",
-    show_default=True,
-    help="The play gap, the discard gap or the hint signal.",
+where_option = click.option(
+    "--where",
+    metavar="SQL",
+    multiple=True,
+    help="Only moves that meet this; may be repeated.",
 )
-where_option = click.option("--where", metavar="SQL", help="Count only moves that meet this.")
 seed_option = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 workers_option = click.option(
     "--workers", type=click.IntRange(1), help="Processes to use.  [default: by the job's size]"
@@ -61,9 +60,52 @@ def join_options(command: Command) -> Command:
         callback=comma_list,
         help="What --join matches.",
     )
-    return click.option("--join", metavar="TABLE", help="Use an added table's columns too.")(
-        matched(command)
+    joined = click.option(
+        "--join",
+        metavar="TABLE,...",
+        multiple=True,
+        callback=comma_list,
+        help="Use these added tables' columns too.",
     )
+    return joined(matched(command))
+
+
+def _only_one(_context: click.Context, option: click.Parameter, given: Sequence[str]) -> str | None:
+    if len(set(given)) > 1:
+        raise click.BadParameter(f"give it once, not as {' and '.join(given)}")
+    return given[0] if given else None
+
+
+def column_option(name: str, description: str) -> Callable[[Command], Command]:
+    return click.option(name, metavar="COL", multiple=True, callback=_only_one, help=description)
+
+
+def estimate_options(*measures: str) -> Callable[[Command], Command]:
+    """What `gap` and `compare` share."""
+    shared = (
+        where_option,
+        click.option(
+            "--measure",
+            type=click.Choice(measures),
+            default="play",
+            show_default=True,
+            help="discard is the discard gap, and hint the hint signal.",
+        ),
+        join_options,
+        click.option("--pool", is_flag=True, help="Keep nothing apart but the columns of --by."),
+        column_option(
+            "--cluster",
+            "The independent unit: a column, play, game or deck.  [default: from who played what]",
+        ),
+        click.option(
+            "--method",
+            type=click.Choice(["jackknife", "bootstrap"]),
+            default="jackknife",
+            show_default=True,
+        ),
+        seed_option,
+    )
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(shared), command)
 
 
 def output_options(command: Command) -> Command:
@@ -105,6 +147,10 @@ def show(columns: Sequence[str], rows: Iterable[Any], form: str | None, out: Pat
 
 def show_dicts(rows: Sequence[dict[str, Any]], form: str | None, out: Path | None) -> None:
     show(list(rows[0]) if rows else [], [list(row.values()) for row in rows], form, out)
+
+
+def warn(message: str) -> None:
+    click.echo(terminal_text(f"cgap: {message}"), err=True)
 
 
 def say(message: object) -> None:

@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cgap.analysis.opening import open_for_analysis
-from cgap.analysis.selection.relations import added_table, columns_of, existing_datasets
+from cgap.analysis.selection.relations import added_table, existing_datasets
 from cgap.base.errors import CgapError
 from cgap.base.output import replacing, write_rows
 from cgap.base.paths import StrPath, store_path
-from cgap.base.sql import identifier
+from cgap.base.sql import columns_of, identifier
 from cgap.commands.housekeeping import describe_in
 from cgap.hanabi.game import Game
 from cgap.ingest.formats.hanab_live_export import as_hanab_live

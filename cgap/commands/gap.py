@@ -1,64 +1,63 @@
-"""The gap, with a bootstrap interval, for any grouping of plays or of a user's own decisions."""
+"""The gap, with its interval, for any grouping of moves or of a user's own decisions."""
 
 from collections.abc import Sequence
+from typing import Any
 
-import pyarrow as pa
-
+from cgap.analysis.estimates import RESULTS, Inference, decision_roles, gaps, move_roles
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.decisions import Decisions, select_decisions
-from cgap.analysis.selection.moves import select_moves
-from cgap.analysis.selection.relations import find_column
+from cgap.analysis.selection.moves import Selection, select_moves
+from cgap.analysis.selection.relations import listed
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
-from cgap.base.sql import identifier
-from cgap.stats.intervals import gap_intervals
-
-KEPT_APART = ("dataset", "n_players", "variant")
-_CLUSTERS = {"play": None, "game": "game_id", "player": "player", "deck": "deck_id"}
+from cgap.base.sql import Row
+from cgap.reports.results import Result
 
 
 def gap(
-    by: Sequence[str] = (),
+    by: str | Sequence[str] = (),
     *,
-    where: str | None = None,
+    where: str | Sequence[str] | None = None,
     cluster: str | None = None,
+    method: str = "jackknife",
     measure: str = "play",
-    join: str | None = None,
-    on: Sequence[str] = (),
+    join: str | Sequence[str] | None = None,
+    on: str | Sequence[str] = (),
     pool: bool = False,
     decisions: Decisions | None = None,
     seed: int = 0,
     store: StrPath | None = None,
-) -> pa.Table:
+) -> Result:
     """Predicted minus observed failure rate, for each group.
 
-    by:        columns to group by. Datasets, player counts and variants stay apart unless `pool`.
-    cluster:   what to resample: "play", "game" (the default), "player" or "deck".
+    by:        columns of moves, games or joined tables. The grain stays apart unless `pool`.
+    cluster:   the independent unit: a column, "play", "game" or "deck". By default it is chosen.
+    method:    "jackknife" or "bootstrap", which takes `seed`.
     measure:   "play", "discard" (the discard gap) or "hint" (the hint signal).
-    join, on:  an added table whose columns `by` and `where` may use, and the columns to match.
-    decisions: an added table to measure in place of Hanabi moves; `cluster` is then its column.
+    join, on:  added tables whose columns the others may use, and the columns to match.
+    decisions: an added table to measure in place of Hanabi moves.
     """
-    by = [by] if isinstance(by, str) else list(by)
-    if decisions and (join or on or measure != "play"):
+    selection = Selection(measure, listed(where), listed(join), listed(on), pool)
+    inference, by = Inference(cluster, method, seed), listed(by)
+    if measure == "score":
+        raise CgapError("a score has no gap; see `cgap compare --measure score` or score_by_team")
+    if decisions and (join or measure != "play"):
         raise CgapError("--join, --on and --measure are for Hanabi moves, not for --table")
-    if on and not join:
-        raise CgapError("--on goes with --join")
     with open_for_analysis(store) as connection:
         if decisions:
-            relation = select_decisions(connection, decisions, cluster, where)
-            unit = f"values of {cluster}" if cluster else "rows"
-            key = cluster and identifier(find_column(connection, relation, cluster))
-            person = "null"
+            relation = select_decisions(connection, decisions, cluster, selection.where)
+            rows = gaps(connection, relation, decision_roles(inference), by, inference)
+            rows = [{c: row[c] for c in row if c not in RESULTS[-2:]} for row in rows]
         else:
-            cluster = cluster or "game"
-            if cluster not in _CLUSTERS:
-                raise CgapError(f"--cluster is one of {', '.join(_CLUSTERS)}, not {cluster!r}")
-            relation = select_moves(connection, measure, where, join, on)
-            by = by if pool else [*KEPT_APART, *(by or ("setting", "actor_kind"))]
-            unit, key = f"{cluster}s", _CLUSTERS[cluster]
-            person = "case when actor_kind = 'human' then player end"
-        columns = list(dict.fromkeys(find_column(connection, relation, name) for name in by))
-        rows = gap_intervals(connection, relation, columns, key, unit, person=person, seed=seed)
-    if not rows:
+            relation = select_moves(connection, selection)
+            roles = move_roles(connection, relation, inference)
+            rows = gaps(connection, relation, roles, [*selection.kept_apart, *by], inference)
+    if not any(row["n_plays"] for row in rows):
         raise CgapError("no counted move fits. Truncated games and screened seats never count.")
-    return pa.Table.from_pylist(rows)
+    return Result(rows, _chart)
+
+
+def _chart(rows: list[Row]) -> Any:
+    from cgap.reports.charts.plots import intervals
+
+    return intervals(rows, [name for name in rows[0] if name not in RESULTS], "gap", "gap", "pp")

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from cgap.analysis.estimates import Inference, decision_roles
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.decisions import Decisions, select_decisions
-from cgap.analysis.selection.relations import existing_datasets
+from cgap.analysis.selection.relations import existing_datasets, listed
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.output import write_text
 from cgap.base.paths import StrPath, store_path
-from cgap.base.sql import rows_of
+from cgap.base.sql import create_view, rows_of, select
 from cgap.commands.gap import gap
 from cgap.reports.decisions import render_decisions
 from cgap.reports.report import render_report
@@ -33,6 +34,7 @@ def report(
     Without `datasets` it covers all but the panel games of `evaluate`, which share their decks
     and have their cards. With `decisions` it is about that table, as `gap` takes it.
     """
+    datasets, by = listed(datasets), listed(by)
     path = Path(out or "out/report.html")
     if decisions and datasets:
         raise CgapError("--dataset is for Hanabi games, and does not go with --table")
@@ -40,7 +42,6 @@ def report(
         return write_text(path, _on_decisions(decisions, cluster, by, store))
     if cluster or by:
         raise CgapError("--cluster and --by go with --table; for Hanabi moves use `cgap gap`")
-    datasets = [datasets] if isinstance(datasets, str) else datasets
     with open_for_analysis(store) as connection:
         covered = existing_datasets(connection, datasets)
         if not datasets:
@@ -58,8 +59,9 @@ def _on_decisions(
     overall = gap(decisions=decisions, cluster=cluster, store=store).to_pylist()
     tables = [gap([column], decisions=decisions, cluster=cluster, store=store) for column in by]
     with open_for_analysis(store) as connection:
-        select_decisions(connection, decisions, cluster, None)
-        calibration = rows_of(connection, query_text("decision_calibration"), cluster is not None)
+        chosen = select_decisions(connection, decisions, cluster, ())
+        create_view(connection, "selection", select(chosen, decision_roles(Inference(cluster))))
+        calibration = rows_of(connection, query_text("decision_calibration"))
         by_column = dict(zip(by, (table.to_pylist() for table in tables), strict=True))
         key = Lake(store_path(store)).manifest().key
         for rows in filter(None, by_column.values()):

@@ -15,16 +15,18 @@ from statsmodels.stats.oneway import anova_generic
 from statsmodels.stats.proportion import test_proportions_2indep
 from statsmodels.stats.sandwich_covariance import cov_cluster
 
-from cgap.base.definitions import GRAIN, query_text
-from cgap.base.sql import Row, fewest_clusters, rows_of
+from cgap.base.definitions import GAME_GRAIN, GRAIN, query_text
+from cgap.base.sql import Row, rows_of
 
 # Pairs grow with the square of this, and Tukey's p-values are slow.
 MOST_SUBJECTS = 12
+# The paper's z takes its clusters to be many.
+_FEWEST_FOR_Z = 10
 
 
 def grouped(rows: Sequence[Row], *more: str) -> Iterator[tuple[Row, list[Row]]]:
-    """Sorted rows, by dataset, player count, variant, setting and `more`."""
-    names = (*GRAIN, *more)
+    """Sorted rows, by the grain of games and `more`."""
+    names = (*GAME_GRAIN, *more)
     for key, members in groupby(rows, itemgetter(*names)):
         yield dict(zip(names, key, strict=True)), list(members)
 
@@ -99,7 +101,7 @@ def two_sample(one: Row, other: Row) -> Row:
     return result
 
 
-def clustered_variance(cells: pd.DataFrame, is_first: Any, clusters: Any) -> float:
+def _clustered_variance(cells: pd.DataFrame, is_first: Any, clusters: Any) -> float:
     """The CR0 variance of the difference between two arms' means, from one regression.
 
     Cells with a `mean` and a `size`, weighted by size, give the same sandwich as single plays.
@@ -109,7 +111,7 @@ def clustered_variance(cells: pd.DataFrame, is_first: Any, clusters: Any) -> flo
     return float(cov_cluster(fit, pd.factorize(clusters)[0], use_correction=False)[1, 1])
 
 
-def arm_difference(cells: pd.DataFrame, is_first: Any) -> float:
+def _arm_difference(cells: pd.DataFrame, is_first: Any) -> float:
     first, second = (
         np.average(arm["mean"], weights=arm["size"]) for arm in (cells[is_first], cells[~is_first])
     )
@@ -118,14 +120,13 @@ def arm_difference(cells: pd.DataFrame, is_first: Any) -> float:
 
 def partner_tests(connection: duckdb.DuckDBPyConnection) -> list[Row]:
     """Whether people fail more with one agent than another, with games or people as clusters."""
-    fewest = fewest_clusters(connection)
     rows = []
     for key, group in connection.execute(query_text("partner_cells")).df().groupby(list(GRAIN)):
         partners = sorted(group["partner"].unique())
         for one, other in combinations(partners if len(partners) <= MOST_SUBJECTS else (), 2):
             cells = group[group["partner"].isin([one, other])]
             is_first = cells["partner"] == one
-            difference = arm_difference(cells, is_first)
+            difference = _arm_difference(cells, is_first)
             row = dict(zip(GRAIN, key, strict=True))
             row |= {"partner": one, "other_partner": other, "loss_difference": difference}
             for name, clusters in {
@@ -134,9 +135,10 @@ def partner_tests(connection: duckdb.DuckDBPyConnection) -> list[Row]:
                 "z_separate_arms": cells["player"] + "\x1f" + cells["partner"],
             }.items():
                 is_enough = (
-                    clusters.notna().all() and clusters.groupby(is_first).nunique().min() >= fewest
+                    clusters.notna().all()
+                    and clusters.groupby(is_first).nunique().min() >= _FEWEST_FOR_Z
                 )
-                variance = clustered_variance(cells, is_first, clusters) if is_enough else 0
+                variance = _clustered_variance(cells, is_first, clusters) if is_enough else 0
                 row[name] = difference / variance**0.5 if variance > 1e-20 else None
             row["p_player"] = row["z_player"] and float(2 * stats.norm.sf(abs(row["z_player"])))
             rows.append(row)

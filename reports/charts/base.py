@@ -3,13 +3,17 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import altair as alt
 import vl_convert
 from markupsafe import Markup
 
-from cgap.base.definitions import GRAIN
+from cgap.base.definitions import GAME_GRAIN
+from cgap.base.errors import CgapError
+from cgap.base.output import replacing
 from cgap.base.sql import Row
 from cgap.reports.pages import MOVERS, PERCENT, POINTS, mover
 
@@ -54,6 +58,15 @@ def to_svg(chart: Any) -> Markup:
     return Markup(svg)
 
 
+def save(chart: Any, path: Path) -> None:
+    writers: dict[str, Any] = {".svg": str.encode, ".pdf": vl_convert.svg_to_pdf}
+    writers[".png"] = partial(vl_convert.svg_to_png, scale=2)
+    if path.suffix.lower() not in writers:
+        raise CgapError(f"a chart's file ends in {', '.join(writers)}; {path.name} does not")
+    with replacing(path) as draft:
+        draft.write_bytes(writers[path.suffix.lower()](str(to_svg(chart))))
+
+
 def chart_of(rows: Iterable[Row]) -> Any:
     return alt.Chart({"values": list(rows)})
 
@@ -74,7 +87,7 @@ def axis(title: str, unit: str, **more: Any) -> Any:
 def by_group(rows: Sequence[Row], *more: str) -> list[list[Row]]:
     groups: dict[tuple[object, ...], list[Row]] = {}
     for row in rows:
-        groups.setdefault(tuple(row.get(name) for name in (*GRAIN, *more)), []).append(row)
+        groups.setdefault(tuple(row.get(name) for name in (*GAME_GRAIN, *more)), []).append(row)
     return list(groups.values())
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 from markupsafe import Markup
 
-from cgap.base.definitions import GRAIN
+from cgap.base.definitions import GAME_GRAIN
 from cgap.base.sql import Row
 from cgap.reports.charts.base import (
     FAINT,
@@ -188,7 +188,7 @@ def _lines(rows: Sequence[Row], label: Label) -> tuple[list[list[Row]], bool]:
             blocks.append((group, kept))
             n_lines += len(kept) + 1
     is_partial = sum(len(kept) for _, kept in blocks) < len(
-        {(*map(r.get, GRAIN), text_of(r, label)) for r in rows}
+        {(*map(r.get, GAME_GRAIN), text_of(r, label)) for r in rows}
     )
     panels: list[list[Row]] = [[]]
     height, line = max(_ROWS_PER_PANEL, n_lines / 2), 0.0

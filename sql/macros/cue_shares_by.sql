@@ -1,11 +1,10 @@
 -- Question: how much of each group's gap do the plays of each cue carry? The shares add up to it.
 -- Grain:    one row per cue and combination of the columns that dims names.
--- version: 1
+-- version: 2
 create macro cue_shares_by(tbl, dims) as table
     with per_game as (
         select
-            columns(dims),
-            game_id,
+            columns(list_append(dims, 'game_id')),
             count(*) as denominator,
             sum(p_loss - is_loss::integer) filter (cue = 'known_safe') as known_safe,
             sum(p_loss - is_loss::integer) filter (cue = 'focus') as focus,
@@ -27,5 +26,7 @@ create macro cue_shares_by(tbl, dims) as table
         ))
     )
 
-    select columns(dims), cue, weight::bigint as n_all_plays, estimate as gap_share, ci_low, ci_high
+    select
+        columns(list_append(dims, 'cue')),
+        weight::bigint as n_all_plays, estimate as gap_share, ci_low, ci_high, unit
     from ratio_by('per_cue', list_append(dims, 'cue'));

@@ -1,3 +1,3 @@
 -- Question: how many independent units does an interval need? With fewer, none is given.
--- version: 1
-create macro fewest_clusters() as 10;
+-- version: 2
+create macro fewest_clusters() as 3;

@@ -1,41 +1,24 @@
 -- Question: what is the convention gap in each group of a table with game_id, p_loss and is_loss?
+--           The interval is over the people, teams or decks of those games, unless `cluster := COL`
+--           names another unit.
 -- Grain:    one row per combination of the columns that dims names, which may be none.
--- Caveat:   games count as independent. Below 10 games there is no interval.
--- version: 1
-create macro gap_by(tbl, dims) as table
-    with keyed as (
-        select *, game_id as game_key
-        from query_table(tbl)
-        where p_loss is not null and is_loss is not null
-    ),
-
-    per_game as (
+-- version: 2
+create macro gap_by(tbl, dims, cluster := null) as table
+    select * exclude (cgap_whole)
+    from (
         select
-            columns(list_append(dims, 'game_key')),
-            count(*) as game_plays,
-            sum(p_loss) as game_risk,
-            sum(is_loss::double) as game_losses
-        from keyed
-        group by all
-    ),
-
-    per_group as (
-        select
-            * exclude (game_key, game_plays, game_risk, game_losses),
-            sum(game_plays)::bigint as n_plays,
-            count(*) as n_games,
-            sum(game_risk) / sum(game_plays) as mean_p,
-            sum(game_losses) / sum(game_plays) as loss_rate,
-            sum(game_risk - game_losses) / sum(game_plays) as gap,
-            clustered_se(game_risk - game_losses, game_plays) as gap_se
-        from per_game
-        group by all
+            unnest(group_key),
+            n as n_plays,
+            n_games,
+            estimate + beside_estimate as mean_p,
+            beside_estimate as loss_rate,
+            estimate as gap,
+            se as gap_se,
+            ci_low,
+            ci_high,
+            estimate / nullif(estimate + beside_estimate, 0) as ceiling_share,
+            unit,
+            n_clusters
+        from ratio_of(tbl, dims, p_loss - is_loss::double, 1, beside := is_loss, cluster := cluster)
     )
-
-    select
-        *,
-        gap - t_quantile(n_games) * gap_se as ci_low,
-        gap + t_quantile(n_games) * gap_se as ci_high,
-        gap / nullif(mean_p, 0) as ceiling_share
-    from per_group
     order by all;

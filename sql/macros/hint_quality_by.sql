@@ -1,13 +1,11 @@
 -- Question: how much do each group's hints rule out, and how often do they touch playable cards?
 -- Grain:    one row per measure and combination of the columns that dims names.
 -- Caveat:   playability pools cards; the two disambiguations average over hints.
--- version: 1
+-- version: 2
 create macro hint_quality_by(tbl, dims) as table
     with per_game as (
         select
-            columns(dims),
-            game_id,
-            count(*) as game_hints,
+            columns(list_append(dims, 'game_id')),
             ['disambiguation', 'disambiguation_touched', 'playability'] as measures,
             [sum(disambiguation), sum(disambiguation_touched), sum(n_playable)] as totals,
             [count(disambiguation), count(disambiguation_touched), sum(n_touched)] as sizes
@@ -17,14 +15,14 @@ create macro hint_quality_by(tbl, dims) as table
 
     measured as (
         select
-            columns(dims),
-            game_id,
+            * exclude (measures, totals, sizes),
             unnest(measures) as measure,
             unnest(totals) as numerator,
             unnest(sizes) as denominator
         from per_game
     )
 
-    select columns(dims), measure, weight::bigint as n, estimate, ci_low, ci_high
+    select
+        columns(list_append(dims, 'measure')), weight::bigint as n, estimate, ci_low, ci_high, unit
     from ratio_by('measured', list_append(dims, 'measure'))
     order by all;

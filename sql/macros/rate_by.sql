@@ -1,9 +1,10 @@
 -- Question: as ratio_by, where the numerator counts events among the denominator's trials.
 -- Grain:    one row per combination of the columns that dims names.
--- version: 1
+-- version: 2
 create macro rate_by(tbl, dims) as table
     select
-        * exclude (ci_low, ci_high),
-        wilson_bound(estimate, se, weight, n_games, -1) as ci_low,
-        wilson_bound(estimate, se, weight, n_games, 1) as ci_high
+        * replace (
+            wilson_bound(estimate, se, weight, freedom + 1, -1) as ci_low,
+            wilson_bound(estimate, se, weight, freedom + 1, 1) as ci_high
+        )
     from ratio_by(tbl, dims);

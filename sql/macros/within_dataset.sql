@@ -1,4 +1,3 @@
--- Question: which columns does every analysis keep apart? These four, then the given ones.
--- version: 1
-create macro within_dataset(dims) as
-list_concat(['dataset', 'n_players', 'variant', 'setting'], dims);
+-- Question: which columns keep these groups of moves apart? The grain, then the given ones.
+-- version: 2
+create macro within_dataset(dims) as list_concat(grain(), dims);

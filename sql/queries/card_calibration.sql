@@ -1,6 +1,6 @@
 -- Question: how often do the plays of the actor $1 fail at each level of predicted risk?
 with its_plays as (
-    select * from by_deck('counted_plays') where actor = $1
+    select * from counted_plays where actor = $1
 )
 
-select * from calibration_by('its_plays', within_dataset(['actor_kind']));
+select * from calibration_by('its_plays', grain());

@@ -1,33 +1,51 @@
 -- Question: how does the actor $1 fare with each partner, and each partner with it?
-with its_plays as (
-    select * from by_deck('counted_plays') where actor = $1
-),
-
-their_plays as (
-    select * replace (actor as partner) from by_deck('counted_plays') where partner = $1
-),
-
-lineups as (
-    select distinct dataset, n_players, variant, setting, partner, game_id, score
-    from counted_seats
-    inner join (select game_id, score from games) using (game_id)
-    where actor = $1
+with its_seats as materialized (
+    select distinct seated.* exclude (seat), seated.seat, other.actor as partner
+    from (select columns(within_dataset(['actor', 'game_id', 'seat'])) from counted_seats) as seated
+    inner join seats as other on seated.game_id = other.game_id and seated.seat != other.seat
+    where seated.actor = $1
 ),
 
 scores as (
-    select *, score as numerator, 1 as denominator from by_deck('lineups')
+    select distinct its_seats.* exclude (seat), score as numerator, 1 as denominator
+    from its_seats
+    inner join games using (game_id)
+),
+
+its_plays as (
+    select its_seats.*, risk - n_losses as numerator, n_plays as denominator
+    from its_seats
+    inner join seat_sums using (game_id, seat)
+),
+
+their_plays as (
+    select * from partners_plays where actor = $1
+),
+
+scored as (
+    select
+        columns(within_dataset(['partner'])),
+        n as n_games, estimate as mean_score, ci_low as score_ci_low, ci_high as score_ci_high, unit
+    from ratio_by('scores', within_dataset(['partner']))
+),
+
+own as (
+    select
+        columns(within_dataset(['partner'])),
+        weight::bigint as n_plays, estimate as gap, ci_low, ci_high
+    from ratio_by('its_plays', within_dataset(['partner']))
+),
+
+theirs as (
+    select
+        columns(within_dataset(['partner'])),
+        weight::bigint as n_partner_plays, estimate as partners_gap,
+        ci_low as partners_ci_low, ci_high as partners_ci_high
+    from ratio_by('their_plays', within_dataset(['partner']))
 )
 
-select
-    dataset, n_players, variant, setting, partner,
-    scored.n as n_games,
-    scored.estimate as mean_score, scored.ci_low as score_ci_low, scored.ci_high as score_ci_high,
-    coalesce(own.n_plays, 0) as n_plays, own.gap, own.ci_low, own.ci_high,
-    coalesce(theirs.n_plays, 0) as n_partner_plays, theirs.gap as partners_gap,
-    theirs.ci_low as partners_ci_low, theirs.ci_high as partners_ci_high
-from ratio_by('scores', within_dataset(['partner'])) as scored
-left join gap_by('its_plays', within_dataset(['partner'])) as own
-    using (dataset, n_players, variant, setting, partner)
-left join gap_by('their_plays', within_dataset(['partner'])) as theirs
-    using (dataset, n_players, variant, setting, partner)
+select * replace (coalesce(n_plays, 0) as n_plays, coalesce(n_partner_plays, 0) as n_partner_plays)
+from scored
+natural left join own
+natural left join theirs
 order by all;

@@ -8,8 +8,8 @@ union all
 select
     'zero-hint success' as outcome, dataset as subject, count(*) as n,
     avg((not is_loss)::integer) as mean, var_samp(is_loss::integer) as variance, true as is_binary
-from counted_plays
-where n_hints = 0 and (setting != 'human-ai' or actor_kind = 'human')
+from headline_plays
+where n_hints = 0
 group by dataset
 having count(*) > 1
 order by all;

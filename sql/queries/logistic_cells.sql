@@ -3,20 +3,18 @@
 --           5,000 games: those with the lowest ids, which are a random sample.
 with sampled as (
     select game_id
-    from counted_games
-    qualify row_number() over (partition by dataset, n_players, variant, setting order by game_id)
-        <= 5000
+    from (select game_id, row(*columns(of_games(grain()))) as group_key from counted_games)
+    qualify row_number() over (partition by group_key order by game_id) <= 5000
 )
 
 select
-    dataset, n_players, variant, setting,
+    columns(grain()),
     p_loss, n_hints, lives, tokens, deck_left,
     case when setting = 'human-ai' then partner else pair_type end as team,
     count(*) as n_plays,
     sum(is_loss::integer)::bigint as n_losses
-from counted_plays
+from headline_plays
 semi join sampled using (game_id)
 left join game_pair_types using (game_id)
-where setting != 'human-ai' or actor_kind = 'human'
 group by all
 order by all;

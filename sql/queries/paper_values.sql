@@ -1,10 +1,5 @@
 -- Question: what do the views give on the paper's corpora? One row per value, for paper_check.
--- Caveat:   as in the paper, a human-AI dataset's headline is its humans' plays.
-with headline_plays as (
-    select * from counted_plays where setting != 'human-ai' or actor_kind = 'human'
-),
-
-agent_hints as (
+with agent_hints as (
     select * from counted_hints where actor_kind = 'agent'
 ),
 

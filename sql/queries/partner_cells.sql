@@ -1,6 +1,6 @@
 -- Question: how often did each person fail in each game with an agent?
 select
-    dataset, n_players, variant, setting, partner, player, game_id,
+    columns(within_dataset(['partner', 'player', 'game_id'])),
     count(*) as size, avg(is_loss::integer) as mean
 from counted_plays
 where setting = 'human-ai' and actor_kind = 'human'

@@ -1,17 +1,15 @@
 -- Question: which plays does the report show? Two of each kind for each subject.
-select
-    example_plays.*,
-    games.fingerprint,
-    case when example_plays.setting = 'human-ai' and actor_kind = 'human'
-            then 'humans with ' || partner
-        else actor
-    end as subject
-from example_plays
-inner join games using (game_id)
-qualify row_number() over (
-        partition by
-            example_plays.dataset, example_plays.n_players, example_plays.variant,
-            example_plays.setting, subject, example
-        order by prominence desc, game_id asc, turn asc
-    ) <= 2
+with named as (
+    select
+        example_plays.*,
+        games.fingerprint,
+        subject_of(example_plays.setting, actor_kind, actor, partner) as subject
+    from example_plays
+    inner join games using (game_id)
+)
+
+select * exclude (group_key)
+from (select *, row(*columns(within_dataset(['subject', 'example']))) as group_key from named)
+qualify
+    row_number() over (partition by group_key order by prominence desc, game_id asc, turn asc) <= 2
 order by subject asc, example asc, prominence desc;

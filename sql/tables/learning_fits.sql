@@ -1,10 +1,12 @@
 -- Holds: the hierarchical models of convention learning that `cgap learn` has fitted.
--- Grain: one row per (dataset, n_players, variant, setting, partner).
+-- Grain: one row per (GRAIN, partner).
 create table learning_fits (
     dataset varchar,
     n_players integer,
     variant varchar,
+    hand_size integer,
     setting varchar,
+    actor_kind varchar,
     partner varchar,
     n_observations integer,
     n_people integer,

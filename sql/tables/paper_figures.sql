@@ -10,5 +10,7 @@ create table paper_figures (
     quantity varchar,
     printed varchar,
     noise_sd double,
-    explanation varchar
+    explanation varchar,
+    explained_low double,
+    explained_high double
 );

@@ -1,13 +1,14 @@
 """A user's table of decisions from any domain, shaped like plays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import duckdb
 
-from cgap.analysis.selection.relations import added_table, columns_of, filtered, find_column
+from cgap.analysis.selection.relations import added_table, find_column
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
-from cgap.base.sql import identifier, rows_of
+from cgap.base.sql import columns_of, create_view, identifier, named, rows_of, select
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ def select_decisions(
     connection: duckdb.DuckDBPyConnection,
     decisions: Decisions,
     cluster: str | None,
-    where: str | None,
+    where: Sequence[str],
 ) -> str:
     """The table with p_loss and is_loss. Rows that cannot be counted are refused, never dropped."""
     table = added_table(connection, decisions.table)
@@ -31,17 +32,17 @@ def select_decisions(
         identifier(find_column(connection, table, name)) if name else "0"
         for name in (decisions.predicted, decisions.outcome, cluster)
     )
-    ours = ("p_loss", "is_loss", "cgap_row", "cgap_predicted", "cgap_outcome", "cgap_cluster")
-    kept = "".join(
-        f"{identifier(c)}, " for c in columns_of(connection, table) if c.lower() not in ours
-    )
-    connection.execute(
-        f"create temp view all_decisions as select {kept}row_number() over () as cgap_row, "
-        f"{predicted}::varchar as cgap_predicted, {outcome}::varchar as cgap_outcome, "
-        f"{unit}::varchar as cgap_cluster, try_cast({predicted} as double) as p_loss, "
-        f"as_outcome({outcome}) as is_loss from {table}"
-    )
-    relation = filtered(connection, "all_decisions", where, "chosen_decisions")
+    ours = {
+        "cgap_row": "row_number() over ()",
+        "cgap_predicted": f"{predicted}::varchar",
+        "cgap_outcome": f"{outcome}::varchar",
+        "cgap_cluster": f"{unit}::varchar",
+        "p_loss": f"try_cast({predicted} as double)",
+        "is_loss": f"as_outcome({outcome})",
+    }
+    kept = named(c for c in columns_of(connection, table) if c.lower() not in ours)
+    numbered = create_view(connection, "cgap_decisions", select(table, kept | ours))
+    relation = create_view(connection, "chosen_decisions", select(numbered, where=where))
     if faults := rows_of(connection, query_text("unusable_decisions")):
         columns = {
             "predicted": decisions.predicted,

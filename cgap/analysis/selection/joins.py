@@ -1,74 +1,109 @@
-"""Join moves with a table that the user added, so that no move is doubled or mislabelled."""
+"""Join moves with tables that the user added, so that no move is doubled or mislabelled."""
 
 import sys
 from collections.abc import Sequence
 
 import duckdb
 
-from cgap.analysis.selection.relations import added_table, columns_of, find_column
+from cgap.analysis.selection.relations import added_table, find_column
+from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
-from cgap.base.sql import identifier
+from cgap.base.output import terminal_text
+from cgap.base.sql import Row, columns_of, create_view, identifier, rows_of, select, widened
 
 # The columns that an added table is matched on, if it has them and the user names no others.
 _KEYS = ("dataset", "game_id", "source_id", "turn", "seat", "player", "actor", "partner")
 
 
 def join_added(
-    connection: duckdb.DuckDBPyConnection, moves: str, name: str, on: Sequence[str]
+    connection: duckdb.DuckDBPyConnection, moves: str, names: Sequence[str], on: Sequence[str]
 ) -> str:
-    """A view of `moves` with the table's columns. `on` has items like `player` or `player=id`."""
-    table = added_table(connection, name)
-    ours, theirs = columns_of(connection, moves), columns_of(connection, table)
-    pairs = [key.partition("=")[::2] for key in on or (c for c in theirs if c.lower() in _KEYS)]
-    if not pairs:
-        raise CgapError(
-            f"{name} has none of the columns {', '.join(_KEYS)}. Say what to match, as in "
-            f"--on source_id={theirs[0]}"
-        )
-    keys = {
-        find_column(connection, moves, our): find_column(connection, table, their or our)
-        for our, their in pairs
-    }
-    # As text, because an id that looks like a number may have been stored as either.
-    our_key = ", ".join(f"moves.{identifier(column)}::varchar" for column in keys)
-    their_key = ", ".join(f"theirs.{identifier(column)}::varchar" for column in keys.values())
-    matches = " and ".join(
-        f"moves.{identifier(our)}::varchar = theirs.{identifier(their)}::varchar"
-        for our, their in keys.items()
-    )
-    matched_rows = f"from {table} as theirs semi join {moves} as moves on {matches}"
-    matched_moves = f"from {moves} as moves semi join {table} as theirs on {matches}"
+    """A view of `moves` with the tables' columns. `on` has items like `player` or `player=id`.
 
-    doubled = f"select {their_key} {matched_rows} group by all having count(*) > 1"
-    if key := connection.execute(doubled).fetchone():
+    An item applies to each table that has its column. A table may be matched on an earlier one's.
+    """
+    names = list(dict.fromkeys(name.lower() for name in names))
+    pairs = [(our, their or our) for our, _, their in (item.partition("=") for item in on)]
+    unused = set(pairs)
+    for place, name in enumerate(names):
+        table = added_table(connection, name)
+        ours, theirs = columns_of(connection, moves), columns_of(connection, table)
+        # The last table gets whatever is left, so that a misspelt column is an error.
+        given = [
+            pair
+            for pair in pairs
+            if (_has(ours, pair[0], names) and _has(theirs, pair[1], [name]))
+            or (name == names[-1] and pair in unused)
+        ]
+        unused -= set(given)
+        keys = {
+            find_column(connection, moves, our): find_column(connection, table, their)
+            for our, their in given or [(c, c) for c in theirs if c.lower() in _KEYS]
+        }
+        if not keys:
+            raise CgapError(
+                f"{name} has none of the columns {', '.join(_KEYS)}. Say what to match, as in "
+                f"--on source_id={theirs[0]}"
+            )
+        _check_keys(connection, moves, name, keys)
+        taken = {column.lower() for column in ours}
+        renamed = {c: f"{name}.{c}" if c.lower() in taken else c for c in theirs}
+        matches = {f"ours.{_text(our)}": f"theirs.{_text(their)}" for our, their in keys.items()}
+        joined = widened(moves, table, matches, renamed)
+        moves = create_view(connection, f"cgap_joined_{place}", joined)
+    return moves
+
+
+def _has(columns: Sequence[str], name: str, tables: Sequence[str]) -> bool:
+    prefixes = ("", *(f"{table}." for table in tables))
+    return name.strip().lower() in {prefix + c.lower() for prefix in prefixes for c in columns}
+
+
+def _text(column: str) -> str:
+    """An id that looks like a number may have been stored as either."""
+    return f"{identifier(column)}::varchar"
+
+
+def _check_keys(
+    connection: duckdb.DuckDBPyConnection, moves: str, name: str, keys: dict[str, str]
+) -> None:
+    our_key, their_key = (f"[{', '.join(map(_text, side))}]" for side in (keys, keys.values()))
+    ours = {"dataset": "dataset", "game_id": "game_id", "is_counted": "left_out_as is null"}
+    create_view(connection, "our_keys", select(moves, ours | {"key": our_key}))
+    create_view(connection, "their_keys", select(added_table(connection, name), {"key": their_key}))
+    fates = {row["fate"]: row for row in rows_of(connection, query_text("join_keys"))}
+    columns = ", ".join(keys)
+    if "doubled" in fates:
         raise CgapError(
-            f"{name} has several rows for {', '.join(key)}, which would count those moves more "
-            "than once. Match on more columns with --on."
+            f"{name} has several rows for {_named(fates['doubled'])}, which would count those "
+            "moves more than once. Match on more columns with --on."
         )
-    shared = (
-        f"select dataset, {our_key} {matched_moves} group by all having count(distinct game_id) > 1"
-    )
-    if "source_id" in keys and (key := connection.execute(shared).fetchone()):
+    if "source_id" in keys and "of several games" in fates:
         raise CgapError(
-            f"several games of {key[0]} fit the row for {', '.join(key[1:])}, since source ids "
-            "repeat between its files. Match on game_id, or on file too."
+            f"several games of one dataset fit the rows of {name} for "
+            f"{_named(fates['of several games'])}, since source ids repeat between its files. "
+            "Match on game_id, or on file too."
         )
-    counts = f"select (select count(*) {matched_rows}), count(*) from {table}"
-    n_matched, n_rows = connection.execute(counts).fetchall()[0]
-    if not n_matched:
+    if not fates.keys() & {"matched", "of several games"}:
+        theirs = f": it has {_named(fates['without a move'])}" if "without a move" in fates else ""
         raise CgapError(
-            f"no row of {name} matches a move on {', '.join(keys)}. For ids from the logs, "
+            f"no row of {name} matches a move on {columns}{theirs}. For ids from the logs, "
             f"give --on source_id={next(iter(keys.values()))}"
         )
-    if n_matched < n_rows:
-        print(f"cgap: {n_rows - n_matched} rows of {name} match no counted move.", file=sys.stderr)
+    for fate, words in (
+        ("without a move", f"no move matches these values of {columns} in {name}"),
+        ("without a row", f"{name} has no row for these values of {columns}, so they get NULL"),
+    ):
+        if fate in fates:
+            print(terminal_text(f"cgap: {words}: {_named(fates[fate])}."), file=sys.stderr)
 
-    renamed = {
-        column: f"{name}.{column}" if column.lower() in ours else column for column in theirs
-    }
-    additions = "".join(f", theirs.{identifier(c)} as {identifier(renamed[c])}" for c in theirs)
-    connection.execute(
-        f"create temp view joined_moves as select moves.*{additions} "
-        f"from {moves} as moves left join {table} as theirs on {matches}"
-    )
-    return "joined_moves"
+
+def _named(keys: Row) -> str:
+    shown = [
+        repr(key["key"])
+        + (f" (differs from {alike!r} only in case or spaces)" if alike is not None else "")
+        for key in keys["examples"]
+        for alike in [key["look_alike"]]
+    ]
+    n_more = keys["n_keys"] - len(shown)
+    return ", ".join(shown) + (f" and {n_more:,} more" if n_more else "")

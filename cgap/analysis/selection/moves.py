@@ -1,29 +1,46 @@
-"""Counted plays, discards or hints, with their games' columns and any of the user's."""
+"""Plays, discards, hints or scores, with their games' columns and any of the user's."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import duckdb
 
 from cgap.analysis.selection.joins import join_added
-from cgap.analysis.selection.relations import filtered
+from cgap.base.definitions import GAME_GRAIN, GRAIN, query_text
 from cgap.base.errors import CgapError
+from cgap.base.sql import columns_of, create_view, select, widened
 
-MEASURES = {"play": "counted_plays", "discard": "discard_risks", "hint": "hint_risks"}
-_FROM_GAMES = ("source_id", "deck_id", "file", "end_reason", "score", "played_at")
+# Each measure, and the column over which a difference in it is usually split.
+MEASURES = {"play": "hint_count", "discard": "n_hints", "hint": "n_touched", "score": "end_reason"}
 
 
-def select_moves(
-    connection: duckdb.DuckDBPyConnection,
-    measure: str,
-    where: str | None,
-    join: str | None = None,
-    on: Sequence[str] = (),
-) -> str:
-    if measure not in MEASURES:
-        raise CgapError(f"--measure is one of {', '.join(MEASURES)}, not {measure!r}")
-    connection.execute(
-        f"create temp view game_moves as select moves.*, {', '.join(_FROM_GAMES)} "
-        f"from {MEASURES[measure]} as moves inner join games using (game_id)"
-    )
-    relation = join_added(connection, "game_moves", join, on) if join else "game_moves"
-    return filtered(connection, relation, where, "chosen_moves")
+@dataclass(frozen=True)
+class Selection:
+    measure: str = "play"
+    # SQL conditions, all of which must hold.
+    where: Sequence[str] = ()
+    # Added tables, and what they are matched on.
+    join: Sequence[str] = ()
+    on: Sequence[str] = ()
+    pool: bool = False
+
+    def __post_init__(self) -> None:
+        if self.measure not in MEASURES:
+            raise CgapError(f"--measure is one of {', '.join(MEASURES)}, not {self.measure!r}")
+        if self.on and not self.join:
+            raise CgapError("--on goes with --join")
+
+    @property
+    def kept_apart(self) -> tuple[str, ...]:
+        return () if self.pool else GAME_GRAIN if self.measure == "score" else GRAIN
+
+
+def select_moves(connection: duckdb.DuckDBPyConnection, selection: Selection) -> str:
+    """A view of the chosen rows. Those that do not count are in it too, with `left_out_as`."""
+    moves = create_view(connection, "cgap_moves", query_text(f"{selection.measure}_rows"))
+    own = columns_of(connection, moves)
+    of_games = {name: name for name in columns_of(connection, "games") if name not in own}
+    with_games = widened(moves, "games", {"ours.game_id": "theirs.game_id"}, of_games)
+    relation = create_view(connection, "cgap_game_moves", with_games)
+    relation = join_added(connection, relation, selection.join, selection.on)
+    return create_view(connection, "cgap_chosen", select(relation, where=selection.where))

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import duckdb
 
 from cgap.base.errors import CgapError
-from cgap.base.sql import identifier
+from cgap.base.sql import columns_of, identifier
 
 
-def columns_of(connection: duckdb.DuckDBPyConnection, relation: str) -> list[str]:
-    return [row[0] for row in connection.execute(f"describe from {relation}").fetchall()]
+def listed(given: str | Sequence[str] | None) -> list[str]:
+    """An argument that may be one text or several."""
+    return [given] if isinstance(given, str) and given else list(given or ())
 
 
 def find_column(connection: duckdb.DuckDBPyConnection, relation: str, name: str) -> str:
@@ -20,6 +21,7 @@ def find_column(connection: duckdb.DuckDBPyConnection, relation: str, name: str)
     for wanted in (name.strip().lower(), name.strip().lower().partition(".")[2]):
         if wanted in spellings:
             return spellings[wanted]
+    columns = [column for column in columns if not column.startswith("cgap_")]
     close = difflib.get_close_matches(name, columns)
     advice = f"Did you mean {close[0]}?" if close else "For an added table's, give --join TABLE."
     raise CgapError(f"there is no column {name!r}. {advice} Columns: {', '.join(columns)}")
@@ -27,6 +29,7 @@ def find_column(connection: duckdb.DuckDBPyConnection, relation: str, name: str)
 
 def existing_datasets(connection: duckdb.DuckDBPyConnection, names: Sequence[str]) -> list[str]:
     """`names`, or all the store's datasets if there are none."""
+    names = listed(names)
     query = "select distinct name from shards where kind != 'added' order by all"
     known = [name for (name,) in connection.execute(query).fetchall()]
     if unknown := [name for name in names if name not in known]:
@@ -46,13 +49,3 @@ def added_table(connection: duckdb.DuckDBPyConnection, name: str) -> str:
             f"no table {name!r} has been added. Added tables: {', '.join(added) or 'none'}"
         )
     return f"added.{identifier(name)}"
-
-
-def filtered(
-    connection: duckdb.DuckDBPyConnection, relation: str, where: str | None, name: str
-) -> str:
-    # The line break ends any comment that the condition ends with.
-    connection.execute(
-        f"create or replace temp view {name} as from {relation} where ({where or 'true'}\n)"
-    )
-    return name

@@ -1,8 +1,8 @@
 -- Question: how often do an actor's own plays fail (Player Loss), and how often do those of the
 --           others at its table (Partner Loss)? (Equations 3 and 4)
--- Grain:    one row per (dataset, n_players, variant, setting, actor, measure).
+-- Grain:    one row per (GRAIN, actor, measure).
 -- Caveat:   self-play has no Partner Loss.
--- version: 1
+-- version: 2
 create view actor_loss as
 with losses as (
     select
@@ -14,7 +14,7 @@ with losses as (
 )
 
 select
-    dataset, n_players, variant, setting, actor_kind, actor, measure,
-    weight::bigint as n_plays, estimate as loss_rate, ci_low, ci_high
-from rate_by('losses', within_dataset(['actor_kind', 'actor', 'measure']))
+    columns(within_dataset(['actor', 'measure'])),
+    weight::bigint as n_plays, estimate as loss_rate, ci_low, ci_high, unit
+from rate_by('losses', within_dataset(['actor', 'measure']))
 order by all;

@@ -1,33 +1,32 @@
 -- Question: how does each agent fare with each other one? (Figure A8)
--- Grain:    one row per (dataset, n_players, variant, setting, actor, partner).
+-- Grain:    one row per (GRAIN, actor, partner).
 -- Caveat:   the score pools both seatings, so its matrix is symmetric.
--- version: 1
+-- version: 2
 create view cross_play as
-with lineups as (
-    select distinct dataset, n_players, variant, setting, actor, partner, game_id
-    from counted_seats
-    where setting = 'ai-ai'
-),
-
-scores as (
-    select lineups.*, games.score as numerator, 1 as denominator
-    from lineups
-    inner join games using (game_id)
+with scores as (
+    select *, score as numerator, 1 as denominator
+    from (
+        select distinct columns(within_dataset(['actor', 'partner', 'game_id']))
+        from counted_seats
+        where setting = 'ai-ai'
+    )
+    inner join (select game_id, score from games) using (game_id)
 ),
 
 among_agents as (
     select * from counted_plays where setting = 'ai-ai'
+),
+
+scored as (
+    select
+        columns(within_dataset(['actor', 'partner'])),
+        n_games, estimate as mean_score, ci_low as score_ci_low, ci_high as score_ci_high
+    from ratio_by('scores', within_dataset(['actor', 'partner']))
+),
+
+gaps as (
+    select * exclude (n_games, gap_se, ceiling_share, n_clusters)
+    from gap_by('among_agents', within_dataset(['actor', 'partner']))
 )
 
-select
-    dataset, n_players, variant, setting, actor, partner,
-    scored.n_games,
-    scored.estimate as mean_score,
-    scored.ci_low as score_ci_low,
-    scored.ci_high as score_ci_high,
-    coalesce(gaps.n_plays, 0) as n_plays,
-    gaps.mean_p, gaps.loss_rate, gaps.gap, gaps.ci_low, gaps.ci_high
-from ratio_by('scores', within_dataset(['actor', 'partner'])) as scored
-left join gap_by('among_agents', within_dataset(['actor', 'partner'])) as gaps
-    using (dataset, n_players, variant, setting, actor, partner)
-order by all;
+select * replace (coalesce(n_plays, 0) as n_plays) from scored natural left join gaps order by all;

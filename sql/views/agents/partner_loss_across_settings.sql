@@ -1,7 +1,7 @@
 -- Question: does an agent's Partner Loss among agents foretell that with humans? (Figure 4)
 -- Grain:    one row per agent that met humans, and per dataset in which it or its namesake played.
 -- Caveat:   the paper pairs two of Eger's agents with rule agents that only share their names.
--- version: 1
+-- version: 2
 create view partner_loss_across_settings as
 with partner_losses as materialized (
     select * from actor_loss where measure = 'Partner Loss' and actor_kind = 'agent'
@@ -22,9 +22,7 @@ counterparts as (
     where setting = 'human-ai'
 )
 
-select
-    agent, pairing, dataset, n_players, variant, setting, actor,
-    n_plays, loss_rate, ci_low, ci_high
+select agent, pairing, partner_losses.* exclude (measure)
 from counterparts
 inner join partner_losses using (actor)
 order by all;

@@ -1,10 +1,10 @@
 -- Question: how sure is each actor of the cards that it plays? (Table A10)
--- Grain:    one row per (dataset, n_players, variant, setting, actor).
+-- Grain:    one row per (GRAIN, actor).
 -- Caveat:   descriptive. gap_by_actor and actor_loss have the intervals.
--- version: 1
+-- version: 2
 create view play_time_statistics as
 select
-    dataset, n_players, variant, setting, actor,
+    columns(within_dataset(['actor'])),
     count(*) as n_plays,
     avg(p_loss) as mean_p,
     avg((p_loss > 0.5)::integer) as risky_share,

@@ -1,7 +1,6 @@
 -- Question: which seats in human games are probably a bot's, or sat with one? (Appendix A)
 -- Grain:    one row per removed (game_id, seat), with the first step that removes it.
--- Caveat:   two people who have only ever played together also have identical timing.
--- version: 1
+-- version: 2
 create view bot_screen as
 with people as (
     select dataset, game_id, seat, player, has_bot_tag
@@ -48,7 +47,21 @@ timings as (
     from pauses
     where seconds is not null
     group by dataset, player
-    qualify count(*) over (partition by dataset, timing) > 1
+),
+
+timed as (
+    select *
+    from timings
+    inner join (select dataset, player, list(source_id) as played from histories group by all)
+        using (dataset, player)
+),
+
+-- People who play together have the same pauses because they have the same games.
+twins as (
+    select distinct dataset, one.player
+    from timed as one
+    inner join timed as other using (dataset, timing)
+    where 2 * len(list_intersect(one.played, other.played)) < len(one.played)
 ),
 
 verdicts as (
@@ -58,17 +71,24 @@ verdicts as (
         people.seat,
         case
             when accounts.is_bot_partner then 'bot partner'
-            when timings.timing is not null then 'identical timing'
+            when twins.player is not null then 'identical timing'
             when accounts.has_bot_tag or people.has_bot_tag then 'version tag'
         end as step
     from people
     left join accounts using (dataset, player)
-    left join timings using (dataset, player)
-    anti join bot_games using (game_id)
+    left join twins using (dataset, player)
+),
+
+removals as (
+    select dataset, game_id, seat, 'known bot' as step, 1 as place
+    from seats
+    semi join bot_games using (game_id)
+    union all
+    select dataset, game_id, seat, step, 2 as place from verdicts where step is not null
+    union all
+    select dataset, game_id, seat, 'left out by the source' as step, 3 as place
+    from seats
+    where is_excluded
 )
 
-select dataset, game_id, seat, 'known bot' as step from seats semi join bot_games using (game_id)
-union all
-select dataset, game_id, seat, step from verdicts where step is not null
-union all
-select dataset, game_id, seat, 'left out by the source' as step from seats where is_excluded;
+select dataset, game_id, seat, arg_min(step, place) as step from removals group by all;

@@ -1,31 +1,38 @@
 -- Question: where did one person make over a quarter of a group's plays, and what is the gap
 --           without the two busiest?
--- Grain:    one row per such (dataset, n_players, variant, setting, partner). NULL is any partner.
--- version: 1
+-- Grain:    one row per such (GRAIN, partner). NULL is any partner.
+-- version: 2
 create view dominant_players as
-with per_player as (
+with with_partner as materialized (
     select
-        dataset, n_players, variant, setting, partner, player,
+        columns(within_dataset(['partner', 'player'])),
         count(*) as n_plays,
         sum(p_loss - is_loss::integer) as total
     from counted_plays
     where actor_kind = 'human' and player is not null
-    group by dataset, n_players, variant, setting, player, rollup (partner)
-    having setting = 'human-ai' or partner is null
+    group by all
+),
+
+per_player as (
+    select * from with_partner where setting = 'human-ai'
+    union all by name
+    select columns(within_dataset(['player'])), sum(n_plays) as n_plays, sum(total) as total
+    from with_partner
+    group by all
 ),
 
 ranked as (
     select
         *,
         row_number() over (
-            partition by dataset, n_players, variant, setting, partner
+            partition by row(*columns(within_dataset(['partner'])))
             order by n_plays desc, player asc
         ) as place
     from per_player
 )
 
 select
-    dataset, n_players, variant, setting, partner,
+    columns(within_dataset(['partner'])),
     count(*) as n_people,
     max(n_plays) / sum(n_plays) as top_share,
     sum(n_plays) filter (place <= 2) / sum(n_plays) as top_two_share,
@@ -34,4 +41,4 @@ select
 from ranked
 group by all
 having top_share > 0.25
-order by dataset, n_players, variant, setting, partner nulls first;
+order by all nulls first;

@@ -1,6 +1,6 @@
 -- Question: how much less often are discards critical than the hints alone predict?
--- Grain:    one row per (dataset, n_players, variant, setting, actor_kind).
+-- Grain:    one row per (GRAIN).
 -- Caveat:   exploratory; not in the paper.
--- version: 1
+-- version: 2
 create view discard_gap as
-select * from discard_gap_by(within_dataset(['actor_kind']));
+select * from discard_gap_by(grain());

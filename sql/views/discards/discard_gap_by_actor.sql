@@ -1,5 +1,5 @@
 -- Question: which actors keep critical cards that the hints alone would not tell them to keep?
--- Grain:    one row per (dataset, n_players, variant, setting, actor).
--- version: 1
+-- Grain:    one row per (GRAIN, actor).
+-- version: 2
 create view discard_gap_by_actor as
-select * from discard_gap_by(within_dataset(['actor_kind', 'actor']));
+select * from discard_gap_by(within_dataset(['actor']));

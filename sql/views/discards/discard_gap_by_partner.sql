@@ -1,5 +1,5 @@
 -- Question: which partners keep others from discarding critical cards?
--- Grain:    one row per (dataset, n_players, variant, setting, actor_kind, partner).
--- version: 1
+-- Grain:    one row per (GRAIN, partner).
+-- version: 2
 create view discard_gap_by_partner as
-select * from discard_gap_by(within_dataset(['actor_kind', 'partner']));
+select * from discard_gap_by(within_dataset(['partner']));

@@ -1,17 +1,18 @@
 -- Question: does a person's gap fall in the five turns after they lose a life? (Appendix R)
--- Grain:    one row per (dataset, n_players, variant, setting, partner, reading).
+-- Grain:    one row per (GRAIN, partner, reading).
 -- Caveat:   'paired' follows the paper's words: after minus before, for losses that have both.
 --           'unpaired' gives its numbers: the mean of all afters minus the mean of all befores.
--- version: 1
+-- version: 2
 create view cascade_after_loss as
 with own_plays as (
-    select * from counted_plays where actor_kind = 'human'
+    select columns(within_dataset(['partner', 'game_id', 'seat', 'turn', 'p_loss', 'is_loss']))
+    from counted_plays
+    where actor_kind = 'human'
 ),
 
 windows as (
     select
-        loss.dataset, loss.n_players, loss.variant, loss.setting, loss.partner,
-        loss.game_id, loss.turn,
+        loss.* exclude (seat, p_loss, is_loss),
         avg(near.p_loss - near.is_loss::integer) filter (near.turn < loss.turn) as gap_before,
         avg(near.p_loss - near.is_loss::integer) filter (near.turn > loss.turn) as gap_after
     from own_plays as loss
@@ -24,7 +25,7 @@ changes as (
     select
         *,
         gap_after - gap_before as paired,
-        -- Each loss's part in the difference of two means, so that games can be the clusters.
+        -- Each loss's part in the difference of two means, so that it has an interval too.
         avg(gap_after) over partner_losses - avg(gap_before) over partner_losses
         + count(*) over partner_losses * (
             coalesce(
@@ -37,7 +38,7 @@ changes as (
             )
         ) as unpaired
     from windows
-    window partner_losses as (partition by dataset, n_players, variant, setting, partner)
+    window partner_losses as (partition by row(*columns(within_dataset(['partner']))))
 ),
 
 readings as (
@@ -45,7 +46,7 @@ readings as (
 )
 
 select
-    dataset, n_players, variant, setting, partner, reading,
-    n as n_losses, estimate as gap_change, ci_low, ci_high
+    columns(within_dataset(['partner', 'reading'])),
+    n as n_losses, estimate as gap_change, ci_low, ci_high, unit
 from ratio_by('readings', within_dataset(['partner', 'reading']))
 order by all;

@@ -1,14 +1,12 @@
 -- Question: what kind of play loses lives? (Table A11)
--- Grain:    one row per (dataset, n_players, variant, setting, subject, category).
+-- Grain:    one row per (GRAIN, subject, category).
 -- Caveat:   a loss on the last life is desperate, whatever else fits.
--- version: 1
+-- version: 2
 create view failure_categories as
 with losses as (
     select
-        dataset, n_players, variant, setting, game_id,
-        case when setting = 'human-ai' and actor_kind = 'human' then 'humans with ' || partner
-            else actor
-        end as subject,
+        columns(within_dataset(['game_id'])),
+        subject_of(setting, actor_kind, actor, partner) as subject,
         case
             when lives = 1 then 'desperate'
             when n_hints = 0 and p_loss > 0.5 then 'blind'
@@ -31,7 +29,8 @@ judged as (
 )
 
 select
-    dataset, n_players, variant, setting, subject, category,
-    round(estimate * n)::bigint as n_losses, n as n_all_losses, estimate as share, ci_low, ci_high
+    columns(within_dataset(['subject', 'category'])),
+    round(estimate * n)::bigint as n_losses, n as n_all_losses, estimate as share,
+    ci_low, ci_high, unit
 from rate_by('judged', within_dataset(['subject', 'category']))
 order by all;

@@ -1,12 +1,12 @@
 -- Question: which plays show a group's gap best? Its boldest successes succeeded at the highest
 --           risk short of certainty. Its costliest misreads failed on a hinted card, with the
 --           fewest lives left and the most of the deck.
--- Grain:    up to three rows per (dataset, n_players, variant, setting, actor, partner, example).
--- version: 1
+-- Grain:    up to three rows per (GRAIN, actor, partner, example).
+-- version: 2
 create view example_plays as
 with candidates as (
     select
-        dataset, n_players, variant, setting, actor_kind, actor, partner,
+        columns(within_dataset(['actor', 'partner'])),
         case when is_loss then 'costliest misread' else 'boldest success' end as example,
         case when is_loss then deck_left - 100 * lives + p_loss else p_loss end as prominence,
         game_id, turn, p_loss, n_hints, cue
@@ -16,7 +16,7 @@ with candidates as (
 
 best as (
     select
-        dataset, n_players, variant, setting, actor_kind, actor, partner, example,
+        columns(within_dataset(['actor', 'partner', 'example'])),
         max((prominence, game_id, turn, p_loss, n_hints, cue), 3) as found
     from candidates
     group by all

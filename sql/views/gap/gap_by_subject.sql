@@ -1,6 +1,6 @@
 -- Question: how does the gap range over pair types, humans with each agent, and agents?
 --           (Figure A3, Table A4)
--- Grain:    one row per (dataset, n_players, variant, setting, subject).
--- version: 1
+-- Grain:    one row per (GRAIN, subject).
+-- version: 2
 create view gap_by_subject as
-select * from gap_by('subject_plays', within_dataset(['actor_kind', 'subject']));
+select * from gap_by('subject_plays', within_dataset(['subject']));

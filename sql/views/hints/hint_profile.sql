@@ -1,12 +1,12 @@
 -- Question: do agents whose hints point at playable cards lose their partners fewer lives?
 --           (Appendix U)
--- Grain:    one row per (dataset, n_players, variant, setting, actor) that is an agent.
+-- Grain:    one row per (GRAIN, actor) that is an agent.
 -- Caveat:   the interval is that of the Partner Loss; hint_quality has the others.
--- version: 1
+-- version: 2
 create view hint_profile as
 with qualities as (
     select
-        dataset, n_players, variant, setting, actor,
+        columns(within_dataset(['actor'])),
         any_value(n) filter (measure = 'disambiguation') as n_hints,
         any_value(estimate) filter (measure = 'playability') as playability,
         any_value(estimate) filter (measure = 'disambiguation') as disambiguation
@@ -16,10 +16,9 @@ with qualities as (
 ),
 
 partner_losses as (
-    select * from actor_loss where measure = 'Partner Loss'
+    select * exclude (measure, n_plays) rename (loss_rate as partner_loss)
+    from actor_loss
+    where measure = 'Partner Loss'
 )
 
-select qualities.*, partner_losses.loss_rate as partner_loss, ci_low, ci_high
-from qualities
-left join partner_losses using (dataset, n_players, variant, setting, actor)
-order by all;
+select * from qualities natural left join partner_losses order by all;

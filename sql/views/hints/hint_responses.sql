@@ -1,11 +1,11 @@
 -- Question: what does the receiver of each actor's hints do next? (Figure A2c)
--- Grain:    one row per (dataset, n_players, variant, setting, actor, response).
+-- Grain:    one row per (GRAIN, actor, response).
 -- Caveat:   a hint after which its receiver never moved again is left out.
--- version: 1
+-- version: 2
 create view hint_responses as
 with per_game as (
     select
-        dataset, n_players, variant, setting, actor, game_id,
+        columns(within_dataset(['actor', 'game_id'])),
         count(*) as denominator,
         countif(not is_next_loss)::bigint as "successful play",
         countif(is_next_loss)::bigint as "failed play",
@@ -25,7 +25,7 @@ responses as (
 )
 
 select
-    dataset, n_players, variant, setting, actor, response,
-    round(estimate * weight)::bigint as n_hints, estimate as share, ci_low, ci_high
+    columns(within_dataset(['actor', 'response'])),
+    round(estimate * weight)::bigint as n_hints, estimate as share, ci_low, ci_high, unit
 from rate_by('responses', within_dataset(['actor', 'response']))
 order by all;

@@ -1,20 +1,18 @@
 -- Question: how does each dataset's gap stand beside the one that the paper prints?
--- Grain:    one row per (dataset, n_players, variant, setting, actor_kind).
+-- Grain:    one row per (GRAIN).
 -- Caveat:   jaxmarl is set beside Off-Belief Learning level 1, which it probably is.
--- version: 1
+-- version: 2
 create view gap_and_paper as
 with printed as (
     select
         unnest(case when dataset = 'obl-1' then [dataset, 'jaxmarl'] else [dataset] end) as dataset,
         2 as n_players,
         'No Variant' as variant,
+        5 as hand_size,
         subject as actor_kind,
         replace(printed, ' pp', '')::double / 100 as published
     from paper_figures
     where analysis = 'gap_by_setting' and quantity = 'gap'
 )
 
-select gap_by_setting.*, printed.published
-from gap_by_setting
-left join printed using (dataset, n_players, variant, actor_kind)
-order by all;
+select * from gap_by_setting natural left join printed order by all;

@@ -1,9 +1,9 @@
 -- Question: what do the paper's significance tests compare? (Appendix H)
--- Grain:    one row per (dataset, n_players, variant, setting, outcome, subject).
--- version: 1
+-- Grain:    one row per (GAME_GRAIN, outcome, subject).
+-- version: 2
 create view group_moments as
 select
-    dataset, n_players, variant, setting, 'loss, by partner' as outcome, partner as subject,
+    columns(of_games(grain())), 'loss, by partner' as outcome, partner as subject,
     count(*) as n, avg(is_loss::integer) as mean, var_samp(is_loss::integer) as variance,
     true as is_binary
 from counted_plays
@@ -11,7 +11,7 @@ where setting = 'human-ai' and actor_kind = 'human'
 group by all
 union all
 select
-    dataset, n_players, variant, setting, 'gap, by pair type' as outcome, pair_type as subject,
+    columns(of_games(grain())), 'gap, by pair type' as outcome, pair_type as subject,
     count(*) as n, avg(p_loss - is_loss::integer) as mean,
     var_samp(p_loss - is_loss::integer) as variance, false as is_binary
 from counted_plays
@@ -19,7 +19,7 @@ inner join game_pair_types using (game_id)
 group by all
 union all
 select
-    dataset, n_players, variant, setting, 'disambiguation, by sender' as outcome, actor as subject,
+    columns(of_games(grain())), 'disambiguation, by sender' as outcome, actor as subject,
     count(disambiguation) as n, avg(disambiguation) as mean, var_samp(disambiguation) as variance,
     false as is_binary
 from counted_hints
@@ -27,7 +27,7 @@ where actor_kind = 'agent'
 group by all
 union all
 select
-    dataset, n_players, variant, setting, 'playability, by sender' as outcome, actor as subject,
+    columns(of_games(grain())), 'playability, by sender' as outcome, actor as subject,
     sum(n_touched)::bigint as n, sum(n_playable) / nullif(sum(n_touched), 0) as mean,
     mean * (1 - mean) * n / nullif(n - 1, 0) as variance, true as is_binary
 from counted_hints
@@ -35,7 +35,7 @@ where actor_kind = 'agent'
 group by all
 union all
 select
-    dataset, n_players, variant, setting, 'score, by team' as outcome, team as subject,
+    columns(of_games(grain())), 'score, by team' as outcome, team as subject,
     count(*) as n, avg(score) as mean, var_samp(score) as variance, false as is_binary
 from team_games
 group by all;

@@ -2,7 +2,8 @@
 -- Grain:    one row per published figure.
 -- Caveat:   a simulated or resampled figure is within noise if it is at most three standard
 --           deviations of a difference between two runs from the published one, beyond rounding.
--- version: 1
+--           An explanation holds only within the range that it can account for.
+-- version: 2
 create view paper_check as
 with figures as (
     select * replace (coalesce(subject, '') as subject), rowid as figure_number from paper_figures
@@ -34,7 +35,7 @@ select
         when ours is null then 'no_data'
         when abs(ours - published) <= rounding then 'match'
         when abs(ours - published) <= rounding + 3 * sqrt(2) * noise_sd then 'within_noise'
-        when explanation is not null then 'explained'
+        when ours between explained_low and explained_high then 'explained'
         else 'differs'
     end as verdict,
     case

@@ -1,10 +1,9 @@
 -- Question: which skill classes met in each game among humans? (Table A4)
 -- Grain:    one row per game_id with a known player.
 -- Caveat:   names the highest and the lowest class at the table, as far as they are known.
--- version: 1
+-- version: 2
 create view game_pair_types as
 select game_id, arg_max(skill, mean_score) || '-' || arg_min(skill, mean_score) as pair_type
 from counted_seats
-inner join player_skill using (dataset, n_players, variant, player)
-where setting = 'human-human'
+natural join player_skill
 group by all;

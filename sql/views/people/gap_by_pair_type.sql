@@ -1,5 +1,5 @@
 -- Question: do skilled pairs have a larger gap? (Tables A4 and A9)
--- Grain:    one row per (dataset, n_players, variant, setting, pair_type).
+-- Grain:    one row per (GRAIN, pair_type).
 -- version: 1
 create view gap_by_pair_type as
 with typed_plays as (

@@ -1,5 +1,5 @@
 -- Question: do people who reach a larger gap rate their agent higher? (after Appendix V)
--- Grain:    one row per (dataset, n_players, variant, setting, question, rating).
+-- Grain:    one row per (GRAIN, question, rating).
 -- version: 1
 create view gap_by_rating as
 with rated_plays as (

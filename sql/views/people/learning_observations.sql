@@ -2,11 +2,11 @@
 --           are the rows that `cgap learn` fits. (Appendix S)
 -- Grain:    one row per (game_id, player), for people with 10 or more games with that partner.
 -- Caveat:   games are ordered by time, or else by a numeric source id. Others are left out.
--- version: 1
+-- version: 2
 create view learning_observations as
 with game_gaps as (
     select
-        dataset, n_players, variant, setting, partner, player, game_id,
+        columns(within_dataset(['partner', 'player', 'game_id'])),
         avg(p_loss - is_loss::integer) as gap
     from counted_plays
     where actor_kind = 'human' and player is not null
@@ -20,9 +20,9 @@ dated as (
 )
 
 select
-    game_gaps.*,
-    row_number() over (person order by played_at, source_number, game_id) as game_number
-from game_gaps
+    * exclude (played_at, source_number, person),
+    row_number() over (partition by person order by played_at, source_number, game_id)
+        as game_number
+from (select *, row(*columns(within_dataset(['partner', 'player']))) as person from game_gaps)
 inner join dated using (game_id)
-window person as (partition by dataset, n_players, variant, setting, partner, player)
-qualify count(*) over person >= 10;
+qualify count(*) over (partition by person) >= 10;

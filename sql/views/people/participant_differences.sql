@@ -1,20 +1,31 @@
 -- Question: how does the same person's gap differ between two agents?
--- Grain:    one row per (dataset, n_players, variant, player, partner, other_partner).
--- version: 1
+-- Grain:    one row per (GRAIN, player, partner, other_partner).
+-- version: 2
 create view participant_differences as
-with human_plays as (
-    select * from counted_plays where setting = 'human-ai' and actor_kind = 'human'
+with cells as materialized (
+    select
+        columns(within_dataset(['player', 'partner'])),
+        count(distinct game_id) as n_games,
+        avg(p_loss - is_loss::integer) as gap,
+        avg(is_loss::integer) as loss_rate
+    from counted_plays
+    where setting = 'human-ai' and actor_kind = 'human'
+    group by all
 ),
 
-cells as materialized (
-    select * from gap_by('human_plays', within_dataset(['partner', 'player']))
+others as (
+    select
+        * rename (
+            partner as other_partner, n_games as n_other_games, gap as other_gap,
+            loss_rate as other_loss_rate
+        )
+    from cells
 )
 
 select
-    dataset, n_players, variant, setting, player, one.partner, other.partner as other_partner,
-    least(one.n_games, other.n_games) as n_games,
-    one.gap - other.gap as gap_difference,
-    one.loss_rate - other.loss_rate as loss_difference
-from cells as one
-inner join cells as other using (dataset, n_players, variant, setting, player)
-where one.partner < other.partner;
+    columns(within_dataset(['player', 'partner', 'other_partner'])),
+    least(n_games, n_other_games) as n_games,
+    gap - other_gap as gap_difference,
+    loss_rate - other_loss_rate as loss_difference
+from (select * from cells natural join others)
+where partner < other_partner;

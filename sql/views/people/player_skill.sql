@@ -1,16 +1,13 @@
 -- Question: how good is each person among humans, by their mean strict score? (Section 3.3)
--- Grain:    one row per (dataset, n_players, variant, player).
+-- Grain:    one row per (GRAIN, player).
 -- Caveat:   the paper's limits of 15 and 22 are of 25 points; they are scaled to other decks.
--- version: 1
+-- version: 2
 create view player_skill as
 with scored as (
-    select
-        counted_seats.dataset, counted_seats.n_players, counted_seats.variant, counted_seats.player,
-        count(*) as n_games,
-        avg(games.score) as mean_score
+    select columns(within_dataset(['player'])), count(*) as n_games, avg(score) as mean_score
     from counted_seats
-    inner join games using (game_id)
-    where counted_seats.setting = 'human-human' and counted_seats.player is not null
+    inner join (select game_id, score from games) using (game_id)
+    where setting = 'human-human' and player is not null
     group by all
 )
 

@@ -4,11 +4,12 @@
 with cells as (
     select
         stratum,
-        countif(side = 'a')::bigint as n_a,
-        countif(side = 'b')::bigint as n_b,
-        avg(p_loss - is_loss::integer) filter (side = 'a') as gap_a,
-        avg(p_loss - is_loss::integer) filter (side = 'b') as gap_b
-    from sides
+        countif(side > 0)::bigint as n_a,
+        countif(side < 0)::bigint as n_b,
+        avg(p_loss - is_loss::integer) filter (side > 0) as gap_a,
+        avg(p_loss - is_loss::integer) filter (side < 0) as gap_b
+    from selection
+    where left_out_as is null
     group by all
 )
 

@@ -1,0 +1,167 @@
+"""The difference between two sides, within each group that both have."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import duckdb
+
+from cgap.analysis.estimates import Inference, estimates, move_roles
+from cgap.analysis.selection.moves import MEASURES, Selection
+from cgap.analysis.selection.relations import find_column
+from cgap.base.definitions import query_text
+from cgap.base.errors import CgapError
+from cgap.base.sql import Row, create_view, equal_to, identifier, named, rows_of, select
+from cgap.hanabi.game import AGENT, HUMAN, UNLABELLED, usual_hand_size
+from cgap.stats.intervals import p_value
+
+_MOST_NAMED = 3
+_KINDS = {HUMAN: "people", AGENT: "agents", UNLABELLED: "unlabelled seats"}
+
+
+@dataclass(frozen=True)
+class Side:
+    # As the user gave it, and as a condition on moves.
+    name: str
+    condition: str
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`summary` has one row; `strata` has the terms that its `mix` and `within` add up."""
+
+    summary: Row
+    strata: list[Row]
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """Two sides among the view `moves`, which `selection` chose."""
+
+    moves: str
+    selection: Selection
+    sides: tuple[Side, Side]
+    strata: str | None = None
+
+
+def compare_sides(
+    connection: duckdb.DuckDBPyConnection, contrast: Contrast, inference: Inference
+) -> tuple[list[Comparison], list[str]]:
+    """A comparison for each pair of like groups, and a note on each group that has no partner."""
+    groups = [_groups(connection, contrast, side) for side in contrast.sides]
+    pairs = _pair_up(*groups)
+    notes = [
+        f"not compared, since only {side.name} has it: {group_label(group)}"
+        for place, side in enumerate(contrast.sides)
+        for group in groups[place]
+        if not any(pair[place] == group for pair in pairs)
+    ]
+    return [_compare(connection, contrast, pair, inference) for pair in pairs], notes
+
+
+def _groups(connection: duckdb.DuckDBPyConnection, contrast: Contrast, side: Side) -> list[Row]:
+    grain, where = contrast.selection.kept_apart, [side.condition, "left_out_as is null"]
+    listing = select(contrast.moves, named(grain) or {"pooled": "1"}, where, is_distinct=True)
+    found = rows_of(connection, f"{listing} order by all")
+    if not found:
+        raise CgapError(f"no counted move fits {side.name}")
+    groups = [{name: row[name] for name in grain} for row in found]
+    return sorted(groups, key=lambda group: group.get("actor_kind") != HUMAN)
+
+
+def _pair_up(a: list[Row], b: list[Row]) -> list[tuple[Row, Row]]:
+    """Like with like. A column on which the sides never agree is what they are contrasted by."""
+    if shared := [(group, group) for group in a if group in b]:
+        return shared
+    alike = [name for name in a[0] if {g[name] for g in a} & {g[name] for g in b}]
+    pairs = [(one, other) for one in a for other in b if all(one[c] == other[c] for c in alike)]
+    if pairs and len(pairs) == len({id(one) for one, _ in pairs}) == len({id(o) for _, o in pairs}):
+        return pairs
+    spanned = "; ".join(map(group_label, a if len(a) > 1 else b))
+    raise CgapError(
+        f"a side spans several groups ({spanned}). Choose with --where, or give --pool."
+    )
+
+
+def group_label(group: Row) -> str:
+    if not group:
+        return "pooled"
+    parts = [group["dataset"], f"{group['n_players']} players", group["variant"]]
+    if group["hand_size"] != usual_hand_size(group["n_players"]):
+        parts.append(f"hands of {group['hand_size']}")
+    kind = [_KINDS[group["actor_kind"]]] if "actor_kind" in group else []
+    return ", ".join([*parts, group["setting"], *kind])
+
+
+def _compare(
+    connection: duckdb.DuckDBPyConnection,
+    contrast: Contrast,
+    groups: tuple[Row, Row],
+    inference: Inference,
+) -> Comparison:
+    measure = contrast.selection.measure
+    _select_sides(connection, contrast, groups, inference)
+    (found,) = estimates(connection, inference)
+    strata = rows_of(connection, query_text("kitagawa"))
+    a, b = rows_of(connection, query_text("side_facts"))
+    if found["se"] is not None and "p_value" not in found:
+        found["p_value"] = p_value(found["estimate"], found["se"], found["freedom"])
+    summary = {
+        "a": contrast.sides[0].name,
+        "b": contrast.sides[1].name,
+        "compared_in": "; ".join(dict.fromkeys(map(group_label, groups))),
+        "compares": _whose(measure, a["actors"], b["actors"]),
+        "n_a": sum(row["n_a"] for row in strata),
+        "n_b": sum(row["n_b"] for row in strata),
+        "gap_a": sum(row["share_a"] * (row["gap_a"] or 0) for row in strata),
+        "gap_b": sum(row["share_b"] * (row["gap_b"] or 0) for row in strata),
+        "difference": found["estimate"],
+        **{name: found.get(name) for name in ("ci_low", "ci_high", "p_value", "n_clusters")},
+        "mix": sum(row["mix"] for row in strata),
+        "within": sum(row["within"] for row in strata),
+        **{
+            f"{count}_{letter}": side[count]
+            for count in ("n_truncated", "n_screened")
+            for letter, side in (("a", a), ("b", b))
+        },
+        "note": found["note"],
+    }
+    if measure == "score":
+        summary, *strata = (
+            {name.replace("gap_", "score_"): value for name, value in row.items()}
+            for row in (summary, *strata)
+        )
+    return Comparison(summary, strata)
+
+
+def _select_sides(
+    connection: duckdb.DuckDBPyConnection,
+    contrast: Contrast,
+    groups: tuple[Row, Row],
+    inference: Inference,
+) -> None:
+    moves, measure = contrast.moves, contrast.selection.measure
+    stratum = find_column(connection, moves, contrast.strata or MEASURES[measure])
+    roles = move_roles(connection, moves, inference)
+    roles |= {"labels": "0", "stratum": identifier(stratum), "actor": "actor"}
+    if is_score := measure == "score":
+        # A game's score counts once on a side, however many of its seats are there.
+        roles |= {"p_loss": "score", "is_loss": "false", "person": "null", "actor": "null::text"}
+    sides = (
+        select(
+            moves, roles | {"side": sign}, [side.condition, equal_to(group)], is_distinct=is_score
+        )
+        for sign, side, group in zip(("1", "-1"), contrast.sides, groups, strict=True)
+    )
+    create_view(connection, "selection", " union all ".join(sides))
+
+
+def _whose(measure: str, *actors: Sequence[str]) -> str:
+    if measure == "score":
+        return "the strict scores of each side's games"
+    a, b = (
+        ", ".join(_KINDS[name] if name in (HUMAN, UNLABELLED) else name for name in names)
+        if len(names) <= _MOST_NAMED
+        else f"{len(names)} actors"
+        for names in actors
+    )
+    return f"{measure}s made by {a}" + ("" if a == b else f" with those made by {b}")

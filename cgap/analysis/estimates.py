@@ -1,0 +1,142 @@
+"""An estimate, its interval and its unit, for each group of chosen rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import duckdb
+
+from cgap.analysis.selection.relations import find_column
+from cgap.base.definitions import query_text
+from cgap.base.errors import CgapError
+from cgap.base.sql import (
+    Row,
+    create_view,
+    fewest_clusters,
+    identifier,
+    named,
+    rows_of,
+    select,
+    struct,
+)
+
+METHODS = ("jackknife", "bootstrap")
+# Units with equal sums count once towards this. Past it, resampling only repeats the jackknife.
+MOST_RESAMPLED = 10_000
+_DOMINANT_SHARE = 0.25
+_UNITS = {"play": "(game_id, turn)", "game": "game_id", "deck": "deck_id", "player": "player"}
+# A grouping column that has one of these names gets the prefix `by_`.
+RESULTS = (
+    "n_plays", "mean_p", "loss_rate", "gap", "ci_low", "ci_high", "n_clusters", "note",
+    "n_truncated", "n_screened",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Inference:
+    # A column, or play, game or deck. Without one, the unit is chosen from who played what.
+    cluster: str | None = None
+    method: str = "jackknife"
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.method not in METHODS:
+            raise CgapError(f"--method is {' or '.join(METHODS)}, not {self.method!r}")
+
+    @property
+    def unit(self) -> str:
+        is_usual = self.cluster and self.cluster.lower() in _UNITS
+        return f"{self.cluster}s".lower() if is_usual else f"values of {self.cluster}"
+
+
+def move_roles(
+    connection: duckdb.DuckDBPyConnection, moves: str, inference: Inference
+) -> dict[str, str]:
+    """What `selection` takes from a view of moves."""
+    cluster = inference.cluster and (
+        _UNITS.get(inference.cluster.lower())
+        or identifier(find_column(connection, moves, inference.cluster))
+    )
+    return named(("game_id", "p_loss", "is_loss", "left_out_as")) | {
+        "cluster_key": cluster or "null",
+        "person": "if(actor_kind = 'human', player, null)",
+    }
+
+
+def decision_roles(inference: Inference) -> dict[str, str]:
+    """What `selection` takes from a view of decisions. A negative id is no game of the store's."""
+    return named(("p_loss", "is_loss")) | {
+        "game_id": "-cgap_row",
+        "left_out_as": "null::varchar",
+        "cluster_key": "cgap_cluster" if inference.cluster else "-cgap_row",
+        "person": "null",
+    }
+
+
+def gaps(
+    connection: duckdb.DuckDBPyConnection,
+    relation: str,
+    roles: Mapping[str, str],
+    by: Sequence[str],
+    inference: Inference,
+) -> list[Row]:
+    """The gap of each group of `relation`."""
+    columns = dict.fromkeys(find_column(connection, relation, name) for name in by)
+    chosen = select(relation, {**roles, "labels": struct(columns), "side": "1"})
+    create_view(connection, "selection", chosen)
+    rows = []
+    for group in estimates(connection, inference, has_games=roles["game_id"] == '"game_id"'):
+        labels = (group["labels"] or {}).items()
+        gap, loss_rate = group["estimate"], group["beside_estimate"]
+        group |= {"n_plays": group["n"] or 0, "gap": gap, "loss_rate": loss_rate}
+        group["mean_p"] = None if gap is None else gap + loss_rate
+        rows.append(
+            {f"by_{name}" if name in RESULTS else name: label for name, label in labels}
+            | {name: group[name] for name in RESULTS}
+        )
+    return rows
+
+
+def estimates(
+    connection: duckdb.DuckDBPyConnection, inference: Inference, *, has_games: bool = True
+) -> list[Row]:
+    """The rows of the query `group_estimates`, each with a `note` that says how it was made."""
+    groups = rows_of(connection, query_text("group_estimates"))
+    fewest = fewest_clusters(connection)
+    names = {"clusters": inference.unit if inference.cluster else "rows"}
+    names |= {} if has_games else {"games": "rows"}
+    is_resampled = inference.method == "bootstrap"
+    units = iter(rows_of(connection, query_text("resampled_units")) if is_resampled else ())
+    for group in groups:
+        if not group["n"]:
+            group["note"] = "no game of this group counts"
+            continue
+        unit, resampled = str(names.get(group["unit"], group["unit"])), next(units, None)
+        if inference.cluster and group["has_unknown"]:
+            group |= dict.fromkeys(("se", "ci_low", "ci_high", "n_clusters"))
+            note = f"no interval: the source does not identify the {inference.unit}"
+        elif group["se"] is None:
+            note = f"no interval: too few {unit} ({group['fewest']}; it takes {fewest})"
+        elif resampled and len(resampled["copies"]) <= MOST_RESAMPLED:
+            note = f"bootstrap over {_resampled_unit(unit, group, resampled)}"
+            group |= _bootstrapped(resampled, inference.seed)
+        else:
+            note = f"jackknife over {unit}" + (", too many to resample" if resampled else "")
+        if _DOMINANT_SHARE < (group["top_share"] or 0) < 1:
+            note += f"; one person made {group['top_share']:.0%} of these moves"
+        group["note"] = note
+    return groups
+
+
+def _bootstrapped(units: Row, seed: int) -> Row:
+    import numpy as np
+
+    from cgap.stats.bootstrap import bootstrap
+
+    found = bootstrap(np.array(units["sums"]), np.array(units["copies"]), seed=seed)
+    return found._asdict() | {"n_clusters": sum(units["copies"])}
+
+
+def _resampled_unit(unit: str, group: Row, resampled: Row) -> str:
+    """The bootstrap draws whole teams, and knows nothing of the people or decks that they share."""
+    is_mixed = unit.startswith("people") and group["n_clusters"] != sum(resampled["copies"])
+    return "teams" if is_mixed else unit.removesuffix(" and decks")

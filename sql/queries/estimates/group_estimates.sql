@@ -1,0 +1,47 @@
+-- Question: what is the estimate for each group of `selection`, and what was left out of it?
+with counted as (
+    select * from selection where left_out_as is null
+),
+
+per_person as (
+    select labels, person, count(*) as n_rows, bool_or(cluster_key is null) as has_unknown
+    from counted
+    group by all
+),
+
+facts as (
+    select
+        labels,
+        max(n_rows) filter (person is not null) / sum(n_rows) as top_share,
+        bool_or(has_unknown) as has_unknown
+    from per_person
+    group by all
+),
+
+left_out as (
+    select
+        labels,
+        count(distinct game_id) filter (left_out_as = 'truncated') as n_truncated,
+        count(distinct game_id) filter (left_out_as = 'screened') as n_screened,
+        count(p_loss) as n_rows
+    from selection
+    where left_out_as is not null
+    group by all
+),
+
+estimates as (
+    select group_key.labels, * exclude (group_key)
+    from ratio_of(
+            'counted', ['labels'], p_loss - is_loss::integer, 1,
+            beside := is_loss, cluster := cluster_key, sign := side
+        )
+)
+
+select
+    labels, estimates.* exclude (labels), top_share, has_unknown,
+    coalesce(n_truncated, 0) as n_truncated, coalesce(n_screened, 0) as n_screened
+from estimates
+inner join facts using (labels)
+full join left_out using (labels)
+where n > 0 or n_rows > 0
+order by labels;
