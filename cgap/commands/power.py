@@ -1,0 +1,46 @@
+"""Plan a study."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from cgap.analysis.opening import open_for_analysis
+from cgap.analysis.planning import WANTED_POWER, Study, plan_study
+from cgap.analysis.selection.moves import Selection, select_moves
+from cgap.analysis.selection.relations import existing_datasets, listed
+from cgap.base.paths import StrPath
+from cgap.base.sql import Row, equal_to
+from cgap.reports.results import Result
+
+
+def power(
+    like: str,
+    effect: float,
+    games: int,
+    *,
+    within: bool = False,
+    where: str | Sequence[str] | None = None,
+    seed: int = 0,
+    store: StrPath | None = None,
+) -> Result:
+    """The chance that studies of several sizes detect a difference in people's gap.
+
+    like:   the dataset whose people are resampled. `where` chooses among its plays.
+    effect: the true difference, in percentage points.
+    games:  for each person, in each condition that they play.
+    within: everyone plays both conditions. Otherwise half play each.
+    """
+    study = Study(effect, games, within, seed)
+    with open_for_analysis(store) as connection:
+        existing_datasets(connection, [like])
+        select_moves(connection, Selection(where=[equal_to({"dataset": like}), *listed(where)]))
+        rows, notes = plan_study(connection, study)
+    design = "within" if within else "between"
+    title = f"{effect:g} points {design} people like those of {like}, {games} games each"
+    return Result(rows, partial(_chart, title), notes)
+
+
+def _chart(title: str, rows: list[Row]) -> Any:
+    from cgap.reports.charts.plots import power_curve
+
+    return power_curve(rows, title, WANTED_POWER)

@@ -1,0 +1,11 @@
+-- Question: what does `cgap power` resample? The games of each named team among the chosen plays.
+select
+    struct_pack(*columns(grain())) as group_key, team_id, partner, game_id,
+    (select count(*) from seats where seats.game_id = chosen.game_id and actor_kind != 'agent')
+        as n_people,
+    count(*) as size,
+    sum(p_loss - is_loss::integer) as total
+from cgap_chosen as chosen
+where left_out_as is null and actor_kind != 'agent' and team_id is not null
+group by all
+order by game_id;
