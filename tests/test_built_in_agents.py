@@ -57,7 +57,7 @@ def test_agents_that_claim_the_standard_rules_keep_them_in_either_loop(n_players
 @pytest.mark.parametrize("name", [name for name, a in BUILT_IN.items() if not a.is_standard])
 def test_the_others_do_break_them(name):
     with pytest.raises(IllegalMove, match=r"all 8 tokens|touches no card"):
-        step_through([name, "eger-full-standard"], 500, lambda _: False)
+        step_through([name, "eger-intentional"], 500, lambda agent: agent.name != name)
 
 
 def test_a_table_that_is_too_large_names_the_agents_that_can_play_at_it():
