@@ -3,7 +3,8 @@
 from itertools import pairwise
 
 import pytest
-from helpers import rows, tuples, value
+from helpers import load, rows, tuples, value
+from naive import random_game
 
 import cgap
 from cgap.analysis.corpora import RULE_AGENTS
@@ -100,6 +101,17 @@ def test_both_readings_of_the_paper(real_store):
 def test_a_figure_that_does_not_hold_is_said_to_differ():
     cgap.simulate(["piers"], games=20, dataset="rule-agents")
     assert value("select verdict from paper_check where figure = 'AI-AI: plays'") == "differs"
+
+
+def test_other_games_under_a_corpus_name_are_not_explained_away():
+    agents = ["eger-full", "eger-intentional", "eger-outer"]
+    games = [random_game(n, (f"p{n % 5}", agents[n % 3]), slips=0.2) for n in range(18)]
+    load(games, "hanabidata", agents=agents)
+    excused = "from paper_check semi join (from paper_figures where explanation is not null) "
+    verdicts = tuples(f"select verdict {excused} using (figure) where ours is not null")
+    assert verdicts == [("differs",)] * 3
+    unbounded = "explanation is not null and not coalesce(explained_low < explained_high, false)"
+    assert rows(f"from paper_figures where {unbounded}") == []
 
 
 def test_the_rule_agents_fall_within_tolerance(simulated_store):
