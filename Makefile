@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Tools for tests and lint take most of an install's time, so only their targets wait for them.
 INSTALLED := .venv/.installed
+TOOLS := .venv/.tools
 
-.PHONY: report install test test-bounds lint sql snapshots bench bench-scale
+.PHONY: report install tools test test-bounds lint sql snapshots bench bench-intervals bench-scale
 
 report: install
 	$(BIN)/cgap build
@@ -10,19 +12,25 @@ report: install
 
 install: $(INSTALLED)
 
+tools: $(TOOLS)
+
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-compile --editable .
+	touch $@
+
+$(TOOLS): $(INSTALLED)
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
 
-test: install
+test: tools
 	$(BIN)/pytest --numprocesses 2
 
 # A kernel that reads out of bounds raises here, where it would otherwise read on.
-test-bounds: install
+test-bounds: tools
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses 2
 
-lint: install
+lint: tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -32,11 +40,14 @@ lint: install
 sql: install
 	$(BIN)/cgap sql
 
-snapshots: install
+snapshots: tools
 	$(BIN)/python tests/snapshots.py
 
-bench: install
+bench: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/speed.py
 
-bench-scale: install
+bench-intervals: tools
+	PYTHONPATH=tests $(BIN)/python tests/benchmarks/intervals.py
+
+bench-scale: tools
 	$(BIN)/python tests/benchmarks/scale.py
