@@ -1,18 +1,26 @@
-"""The two files that are generated from sql/. `make snapshots` rewrites them."""
+"""The files that are generated from the code. `make snapshots` rewrites them."""
 
+import inspect
 import json
+import re
 import sys
+import textwrap
 from collections import defaultdict
 
+import click
 import duckdb
 from helpers import ROOT
 
+import cgap
+import cgap.agents
 from cgap.base.definitions import definitions
+from cgap.cli import cli
 from cgap.commands.housekeeping import describe_in
 from cgap.store import catalog
 
 VERSIONS = ROOT / "tests/data/view_versions.json"
 DICTIONARY = ROOT / "docs/dictionary.md"
+REFERENCE = ROOT / "docs/reference.md"
 
 
 def versions():
@@ -64,9 +72,43 @@ def dictionary():
     return "\n".join(lines) + "\n"
 
 
+def reference():
+    lines = ["# Reference", "", "Generated from the commands' help and the functions' docstrings."]
+    lines += ["", "## Command line"]
+    top = click.Context(cli, info_name="cgap", terminal_width=100, max_content_width=100)
+    for name, command in sorted(cli.commands.items()):
+        text = command.get_help(click.Context(command, top, name))
+        # Every command has these two.
+        text = re.sub(r"\n  --(store|help) .*(\n {8,}.*)*|\n\nOptions:\Z", "", text)
+        lines += ["", f"### cgap {name}", "", "```text", text.removesuffix("\n\nOptions:"), "```"]
+    lines += ["", "## Python"]
+    for module in (cgap, cgap.agents):
+        for name in sorted(module.__all__, key=str.lower):
+            if callable(item := getattr(module, name)) and item.__module__.startswith("cgap"):
+                lines += [
+                    "",
+                    f"### {module.__name__}.{name}",
+                    "",
+                    "```text",
+                    described(item),
+                    "```",
+                ]
+    return "\n".join(lines) + "\n"
+
+
+def described(item):
+    """Its call, without types, and its docstring."""
+    parameters = [] if item is cgap.CgapError else inspect.signature(item).parameters.values()
+    bare = inspect.Signature([p.replace(annotation=p.empty) for p in parameters])
+    call = textwrap.fill(f"{item.__name__}{bare}", 100, subsequent_indent="    ")
+    meaning = inspect.getdoc(item) or ""
+    return call if meaning.startswith(f"{item.__name__}(") else f"{call}\n\n{meaning}".rstrip()
+
+
 if __name__ == "__main__":
     if stale := changed_without_a_new_version():
         sys.exit(f"raise the version of: {', '.join(stale)}")
     entries = (f"  {json.dumps(name)}: {json.dumps(entry)}" for name, entry in versions().items())
     VERSIONS.write_text("{\n" + ",\n".join(entries) + "\n}\n")
     DICTIONARY.write_text(dictionary(), encoding="utf-8")
+    REFERENCE.write_text(reference(), encoding="utf-8")

@@ -1,12 +1,18 @@
 import json
 import re
 from dataclasses import replace
+from itertools import product
+from pathlib import Path
 
 import duckdb
+import pyarrow as pa
+import pytest
 import snapshots
-from helpers import rows, tuples
+from helpers import load, rows, tuples
+from naive import random_game
 
-from cgap.base.definitions import definitions
+from cgap.analysis.opening import writing
+from cgap.base.definitions import GAME_GRAIN, definitions
 
 
 def test_a_views_sql_changes_only_with_its_version():
@@ -20,20 +26,55 @@ def test_the_dictionary_is_current():
     )
 
 
+def test_the_reference_is_current():
+    assert snapshots.REFERENCE.read_text(encoding="utf-8") == snapshots.reference(), (
+        "run make snapshots"
+    )
+
+
 def test_everything_has_a_comment(simulated_store):
     for listing in ("duckdb_tables()", "duckdb_views()", "duckdb_columns()"):
         bare = f"from {listing} where database_name = 'cgap' and coalesce(comment, '') = ''"
         assert rows(bare, simulated_store) == []
 
 
-def test_every_view_opens_in_plain_duckdb_and_has_the_grain_that_it_states(real_store):
-    with duckdb.connect(real_store / "cgap.duckdb", read_only=True) as plain:
+@pytest.fixture
+def varied_store():
+    """Something for every view, and two of each kind that the grain keeps apart."""
+    agents = ["eger-full", "eger-outer"]
+    with_agents = [
+        random_game(n, (f"p{n % 2}", agents[n // 2 % 2]), slips=0.15) | {"id": n} for n in range(40)
+    ]
+    tables = [("p0", "p1"), ("p1", "p2"), ("p0", "p1", "eger-full"), ("p2", *agents), agents]
+    others = [
+        random_game(100 + n, players, options, slips=0.15)
+        for n, (players, options) in enumerate(
+            product(tables, [{}, {"oneLessCard": True}, {"variant": "Rainbow (6 Suits)"}])
+        )
+    ]
+    others += [
+        random_game(200, ("jabot1", "p0")),
+        others[0] | {"actions": others[0]["actions"][:3]},
+    ]
+    load(with_agents + others, "hanabidata", agents=agents)
+    answers = {"source_id": "1", "intention_rating": 1, "skill_rating": 2, "like_rating": 3}
+    with writing() as writer:
+        writer.replace("surveys", "hanabidata", pa.Table.from_pylist([answers]))
+    return Path("store")
+
+
+def test_every_view_opens_in_plain_duckdb_and_has_the_grain_that_it_states(varied_store):
+    empty = []
+    with duckdb.connect(varied_store / "cgap.duckdb", read_only=True) as plain:
         for name, item in definitions().items():
             if item.kind == "view":
-                n_rows = len(plain.execute(f"from {name}").to_arrow_table())
-                if grain := re.match(r"one row per \(([\w, ]+)\)\.", item.header["grain"]):
-                    keys = plain.execute(f"select distinct {grain[1]} from {name}").to_arrow_table()
-                    assert len(keys) == n_rows, name
+                found = plain.execute(f"from {name}").df()
+                empty += [name] * found.empty
+                if grain := re.match(r"one row per \(([\w, ]+)\)", item.header["grain"]):
+                    assert not found.duplicated(grain[1].split(", ")).any(), name
+                if "ci_low" in found and name != "paper_intervals":
+                    assert {*GAME_GRAIN, "unit"} <= set(found), name
+    assert empty == []
 
 
 def test_view_versions_lists_each_view_and_macro(simulated_store):

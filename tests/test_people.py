@@ -141,6 +141,20 @@ def test_the_screen_removes_bots_games_and_suspects_seats():
     assert funnel[-1]["n_plays_left"] == value("select n_plays from gap_by_setting")
 
 
+def test_a_couple_is_no_bot_and_a_seat_is_removed_once():
+    games = [random_game(seed, ("Ann", "Bob")) for seed in range(2)]
+    games.append(random_game(2, ("jabot1", "Cat")) | {"excludedSeats": 3})
+    load(games, players="human")
+    times = pd.to_datetime([0, 30, 70] * 2, unit="s")
+    history = {"player": ["Ann"] * 3 + ["Bob"] * 3, "source_id": [*"123"] * 2, "finished_at": times}
+    with writing() as writer:
+        writer.replace("histories", "test", pa.table(pd.DataFrame(history)))
+    assert tuples("select seat, step from bot_screen order by 1") == [
+        (0, "known bot"),
+        (1, "known bot"),
+    ]
+
+
 def test_the_screen_can_be_turned_off_and_spares_declared_agents():
     load(suspects(), "unscreened", players="human", screen=False)
     load(suspects()[:9], "declared", agents=["Will-Bot3"])
