@@ -1,17 +1,19 @@
 """How `cgap add` reads sheets, workbooks, JSON and Parquet."""
 
+import csv
+import io
 import json
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from helpers import rows
+from helpers import rows, run
 
 import cgap
-from cgap.ingest.sheets.cells import Conventions
+from cgap.ingest.sheets.layout import Conventions
 from cgap.ingest.sheets.user_tables import read_table
 
 CLEAN = """code,dose,day,ok,note
@@ -37,6 +39,7 @@ def read(content, **conventions):
         CLEAN,
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.encode("utf-16"),
+        f"```csv\n{CLEAN}```\n",
         "Pilot study\n\n" + CLEAN.replace("\n", "\n,,,,\n\n"),
         "Pilot study,,,,\nexported today,,,,\n" + CLEAN,
         "".join(f",{line},\n" for line in ["Title,,,,", *CLEAN.splitlines()]),
@@ -49,7 +52,7 @@ def read(content, **conventions):
         CLEAN.replace("note\n", "note\n,(mg),,,\n").replace("-1200.25", "(1200.25)") + "Total,1,,,",
         CLEAN.replace("013,,", "013,#DIV/0!,").replace("1.5", "\uff11.5").replace(", ", ",\u00a0"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_sheet_as_people_save_it_gives_the_clean_table(content):
     assert read(content) == EXPECTED
@@ -158,3 +161,193 @@ def test_cgaps_own_csv_reads_back_under_any_free_name():
     cgap.export("people", "people.csv")
     cgap.add("people.csv", "kitagawa")
     assert rows("from kitagawa") == rows("from people") == table.to_dict("records")
+
+
+def as_workbook(content):
+    """The same cells, all typed as text."""
+    workbook = openpyxl.Workbook()
+    for row in csv.reader(io.StringIO(content)):
+        workbook.active.append(row)
+    workbook.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+@pytest.fixture(params=[str, as_workbook], ids=["csv", "xlsx"])
+def cells(request):
+    """Reads a sheet in either form, and gives its rows as lists."""
+    return lambda content, **options: [
+        list(row.values()) for row in read(request.param(content), **options)
+    ]
+
+
+def column(*texts):
+    return "player,x\n" + "".join(f'p{n},"{text}"\n' for n, text in enumerate(texts))
+
+
+QUESTIONS = 'Your account,Your age,"Rate the partner,\n\nfrom 1 to ""5"""\n'
+IMPORT_IDS = ",".join(f'"{{""ImportId"":""QID{n}""}}"' for n in range(3)) + "\n"
+
+
+@pytest.mark.parametrize("labels", [QUESTIONS + IMPORT_IDS, QUESTIONS, IMPORT_IDS], ids=range(3))
+def test_a_qualtrics_export_loses_its_labels_and_no_answer(labels, cells, capsys):
+    export = f"player,age,Q1\n{labels}p0,31,4\np1,22,5\n"
+    assert cells(export) == [["p0", 31, 4], ["p1", 22, 5]]
+    assert "left out line 2" in capsys.readouterr().err
+    if IMPORT_IDS in labels:
+        assert cells(export * 2) == cells(export) * 2
+
+
+def test_qualtrics_is_known_by_its_own_columns_and_its_commas_make_lists(cells):
+    heading = "StartDate,ResponseId,used\nStart Date,Response ID,Hints\n"
+    assert cells(heading) == []
+    assert cells(heading + '2026-02-13 10:00:00,R_1,"1,2"\n') == [
+        [datetime(2026, 2, 13, 10), "R_1", "1,2"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "number"),
+    [("1.10", "1.1", 1.1), ("12e4", "120000", 120000), ("1,10", "1,1", 1.1), ("3,0", "3", 3)],
+)
+def test_cells_that_may_or_may_not_be_one_number_are_named(one, other, number, cells):
+    sheet = column(one, "7", other)
+    words = f"line 2 and line 4, column x: '{one}' and '{other}'.*--number x or --text x"
+    with pytest.raises(cgap.CgapError, match=words):
+        cells(sheet)
+    assert [x for _, x in cells(sheet, text=["x"])] == [one, "7", other]
+    assert [x for _, x in cells(sheet, number=["x"])] == [number, 7, number]
+
+
+@pytest.mark.parametrize(
+    ("texts", "values"),
+    [
+        (["2", "2.0"], [2, 2]),
+        (["1.5", "1.50", "1.05"], [1.5, 1.5, 1.05]),
+        (["50%", "0.5"], [0.5, 0.5]),
+        (["2026-02-13", "13.02.2026"], [date(2026, 2, 13)] * 2),
+        (["2026-02-13T10:00+01:00", "2026-02-13 09:00"], [datetime(2026, 2, 13, 9)] * 2),
+        (["true", "TRUE"], [True, True]),
+        (["a", "a "], ["a", "a"]),
+        (["NA", "-", "1"], [None, None, 1]),
+    ],
+)
+def test_two_spellings_of_one_value_are_read_as_it_and_named(texts, values, cells, capsys):
+    assert [x for _, x in cells(column(*texts))] == values
+    assert f"{texts[0]!r} and {texts[1]!r} are read as" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["9007199254740993", "9007199254740992", "0.5"],
+        ["18446744073709551616", "18446744073709551617"],
+        ["0.10000000000000000001", "0.10000000000000000002"],
+        ["1e999", "2e999"],
+        ["1e-999", "0"],
+        ["2026-02-30", "2026-03-02"],
+        ["30/02/2026", "02/03/2026"],
+        ["None", "1", "5"],
+    ],
+)
+def test_cells_that_no_number_or_date_keeps_apart_stay_text(texts, cells):
+    assert [x for _, x in cells(column(*texts))] == texts
+
+
+def test_a_word_that_keeps_numbers_as_text_is_named(capsys):
+    read(column(1, "None", 5))
+    assert "column x: 'None' is no number" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("content", ['// today\n[{"a": 1}]', "5"])
+def test_a_json_file_is_never_read_as_a_sheet(content):
+    Path("t.json").write_text(content)
+    with pytest.raises(cgap.CgapError, match="JSON"):
+        cgap.add("t.json", "t")
+
+
+def test_long_whole_numbers_and_fine_times_stay_exact(cells):
+    assert [x for _, x in cells(column(2**53, 2**53 + 1))] == [2**53, 2**53 + 1]
+    (_, one), (_, other) = cells(column(*(f"2026-02-13 10:00:00.0000001{n}" for n in (1, 2))))
+    assert one < other
+
+
+@pytest.mark.parametrize(
+    ("content", "expected", "note"),
+    [
+        ("player,t,s\n,-,\np0,12,4\np1,30,5\n", [["p0", 12, 4], ["p1", 30, 5]], "line 2 ('-')"),
+        ("a,b\n(id),[s]\nx,1\n", [["x", 1]], "as units"),
+        ("a,b\n,None\nx,1\n", [[None, "None"], ["x", "1"]], ""),
+        ("a,b\nx,1\na,b\ny,2\n", [["x", 1], ["y", 2]], "left out line 3 as a repeat"),
+        ("a,b\nx,1\ny,2\nTotal,3\n", [["x", 1], ["y", 2]], "left out line 4"),
+        ("a,b\nx,1\ntotal,9\n", [["x", 1], ["total", 9]], "kept line 3"),
+        ("a,b\ntotal,1\ntotal,1\n", [["total", 1]] * 2, "kept line 3"),
+        ("remark\nfine\nslow;late\n", [["fine"], ["slow;late"]], ""),
+        (
+            "remark\nslow|late\nremark\na|b\ntotal\n",
+            [["slow|late"], ["remark"], ["a|b"], ["total"]],
+            "",
+        ),
+    ],
+)
+def test_a_row_is_data_or_is_named_as_left_out(content, expected, note, cells, capsys):
+    assert cells(content) == expected
+    said = capsys.readouterr().err
+    assert note in said if note else not said
+
+
+def test_all_below_a_stated_header_is_data(cells):
+    assert cells("a,b\n,s\na,b\nTotal,\n", header_line=1) == [
+        [None, "s"],
+        ["a", "b"],
+        ["Total", None],
+    ]
+    assert read("dose\n1,5\n2,25\n") == [{"dose": 1.5}, {"dose": 2.25}]
+
+
+@pytest.mark.parametrize("content", ["p0,12\np1,30\n", "p0,a\np1,b\n", "ann,old\nbo,old\n"])
+def test_a_file_with_no_header_is_refused_until_that_is_said(content, cells):
+    with pytest.raises(cgap.CgapError, match=r"line 1 .* no header.*--no-header"):
+        cells(content)
+    assert len(cells(content, no_header=True)) == 2
+    assert len(cells(content, header_line=1)) == 1
+    with pytest.raises(cgap.CgapError, match="2 columns, but --columns names 1"):
+        cells(content, columns=["player"])
+
+
+def test_columns_can_be_named_by_the_user_or_by_numbers():
+    Path("t.csv").write_text("7,12\n8,30\n")
+    run("add", "t.csv", "--as", "t", "--columns", "player,time")
+    assert rows("from t") == [{"player": "7", "time": 12}, {"player": "8", "time": 30}]
+    for header in ("player,5,10,20", "who,1,2,3", ",0,1,5"):
+        assert len(read(f"{header}\nann,4,4,4\n")) == 1
+
+
+@pytest.mark.parametrize(
+    ("last", "options", "words"),
+    [
+        ("z", {}, "line 8 has 1 cells"),
+        ("z,1,2", {}, "line 8 has 3 cells"),
+        ('z,"1\nw,2\nv,"3', {}, "line 8: the quote"),
+        ("z,01/02/2026", {}, "line 8, column b: '01/02/2026'"),
+        ("z,x", {"number": ["b"]}, "line 8, column b: 'x'"),
+    ],
+)
+def test_lines_are_counted_past_empty_lines_and_cells_of_several(last, options, words):
+    with pytest.raises(cgap.CgapError, match=words):
+        read(f'Title\na,b\n"x\r\ny",\n\n \nq,NA,,\n{last}\n', **options)
+
+
+def test_uneven_rows_keep_their_order_and_quotes_may_follow_spaces():
+    sheet = 'a,b\n1,x,\n\n2, "y, ""z"""\n3,"u, ""v""",,\n4,w\n5,5" disk\n'
+    assert [tuple(row.values()) for row in read(sheet)] == [
+        (1, "x"), (2, 'y, "z"'), (3, 'u, "v"'), (4, "w"), (5, '5" disk'),
+    ]  # fmt: skip
+
+
+def test_a_column_is_judged_whole_though_it_is_read_in_pieces(monkeypatch):
+    monkeypatch.setattr("cgap.ingest.sheets.cells._PIECE", 2)
+    assert [row["x"] for row in read(column("", "", 1, 1, 2.5, 1))] == [None, None, 1, 1, 2.5, 1]
+    assert read(column(1, 2, 3, 4, "x"))[0]["x"] == "1"
+    assert read(column("1/2/26", "", "2/13/2026"))[0]["x"] == date(2026, 1, 2)
+    with pytest.raises(cgap.CgapError, match="line 3 and line 6"):
+        read(column("", "1.1", 2, 2, "1.10"))

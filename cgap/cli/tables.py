@@ -18,7 +18,18 @@ commands = click.Group()
 @click.option("--decimal", type=click.Choice([".", ","]), help="If the file leaves it open.")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="If the file leaves it open.")
 @click.option("--text", metavar="COL,...", multiple=True, callback=comma_list, help="Keep as text.")
+@click.option(
+    "--number", metavar="COL,...", multiple=True, callback=comma_list, help="Read as numbers."
+)
 @click.option("--header-line", type=click.IntRange(1), help="If titles hide the header.")
+@click.option("--no-header", is_flag=True, help="Every row is data, under column1, column2...")
+@click.option(
+    "--columns",
+    metavar="NAME,...",
+    multiple=True,
+    callback=comma_list,
+    help="Names for a file that has no header.",
+)
 @click.option("--encoding", metavar="NAME", help="If it is not Unicode.")
 def add(file: str, name: str, **options: Any) -> None:
     """Keep your own CSV, TSV, xlsx, Parquet or JSON table in the store, for joins.

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from cgap.analysis.opening import writing
 from cgap.base.definitions import stored_definitions
 from cgap.base.errors import CgapError, Unreadable
 from cgap.base.paths import StrPath
-from cgap.ingest.sheets.cells import Conventions
+from cgap.ingest.sheets.layout import Conventions
 from cgap.ingest.sheets.user_tables import read_table
 from cgap.store.lake import ADDED
 
@@ -27,23 +28,31 @@ def add(
     decimal: str | None = None,
     date_order: str | None = None,
     text: Sequence[str] = (),
+    number: Sequence[str] = (),
     header_line: int | None = None,
+    no_header: bool = False,
+    columns: Sequence[str] = (),
     encoding: str | None = None,
 ) -> pa.Table:
     """Store a file, or a pandas, polars or Arrow table, as the table `name`, and return it.
 
     decimal, date_order: "." or ",", and "dmy" or "mdy", for a file that leaves them open.
-    text: columns to keep as text, whatever they look like.
+    text, number: columns to keep as text, or to read as numbers though 1.5 and 1.50 become one.
     header_line: the line or row of the header, from 1, if titles hide it.
+    no_header, columns: every row is data, under the names column1, column2... or under `columns`.
     """
     name = name.lower()
     if not re.fullmatch(r"[a-z_][a-z0-9_]{0,62}", name):
         raise CgapError(f"a table's name is letters, digits and _, no digit first; {name!r} is not")
     if isinstance(source, str | os.PathLike):
+        if header_line and (no_header or columns):
+            raise CgapError("--no-header and --columns are for a file that has no --header-line")
+        text, number, columns = ([n] if isinstance(n, str) else n for n in (text, number, columns))
+        conventions = Conventions(
+            decimal, date_order, text, number, header_line, no_header, columns
+        )
         try:
-            table = read_table(
-                Path(source), Conventions(decimal, date_order, text, header_line), sheet, encoding
-            )
+            table = read_table(Path(source), conventions, sheet, encoding)
         except Unreadable as error:
             raise CgapError(f"{source}: {error}") from error
     else:
@@ -51,10 +60,10 @@ def add(
     # DuckDB has no half-precision numbers.
     widened = (f.with_type(pa.float32()) if f.type == pa.float16() else f for f in table.schema)
     table = table.cast(pa.schema(widened))
-    names = [column.lower() for column in table.column_names]
+    names = Counter(column.lower() for column in table.column_names)
     if not names:
         raise CgapError("the table has no columns")
-    if doubled := [column for column in names if names.count(column) > 1]:
+    if doubled := [column for column, count in names.items() if count > 1]:
         raise CgapError(f"two columns are named {doubled[0]!r}; rename one")
     with writing(store) as writer:
         if writer.shards(ADDED, name) and not replace:

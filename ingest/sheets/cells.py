@@ -1,175 +1,275 @@
-"""Give a column of text its type. Where two readings would give different values, refuse."""
+"""Give each column of text its type. Different cells never become one value in silence."""
 
-import re
-import unicodedata
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from datetime import UTC, datetime, time
-from decimal import Decimal
-from typing import Any
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from cgap.base.errors import Unreadable
-from cgap.ingest.sheets.delimited import TextTable
+from cgap.ingest.sheets.layout import NUMBER, Conventions, TextTable
+from cgap.ingest.sheets.values import (
+    DATES,
+    MISSING,
+    any_match,
+    as_moments,
+    as_numbers,
+    as_truths,
+    is_missing,
+    tidied,
+)
 
-# These mean "no value" in a column of numbers, dates or truths. In one of text they are text.
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\u2013", "\u2014", "."}
-_MISSING |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 # Columns that are text in the store, and so must be text to be joined.
 _IDS = {"dataset", "source_id", "player", "actor", "partner"}
-_GAPS = " '\u2019"
-_NUMBERS = {
-    mark: re.compile(
-        rf"[-+]?(?:(?:0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{grouping}{_GAPS}]\d{{3}})+)"
-        rf"(?:\{mark}\d+)?|\{mark}\d+)(?:[eE][-+]?\d{{1,3}})?(?:\s?%)?",
-        re.ASCII,
-    )
-    for mark, grouping in (".,", ",.")
-}
-_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
-_CLEAR_DATES = (
-    "%Y/%m/%d", "%Y.%m.%d", "%Y-%m-%d", "%d.%m.%Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y",
-    "%b %d, %Y", "%B %d, %Y", "%b %d %Y",
-)  # fmt: skip
-_DATES = {
-    "dmy": (*_CLEAR_DATES, "%d/%m/%Y", "%d-%m-%Y", "%d/%m/%y"),
-    "mdy": (*_CLEAR_DATES, "%m/%d/%Y", "%m-%d-%Y", "%m/%d/%y"),
-}
+_PIECE = 1 << 18
+# No version, list or code is written with a sign, a percent sign, or decimals like these.
+_MEASURED = r"[-+%\x{2212}]|[.,]0\d|\.\d{4}"
 
-Reading = dict[str, Any]
+# What a column's texts mean under each convention that fits them all.
+Readings = dict[str, pa.ChunkedArray]
 
 
-@dataclass(frozen=True)
-class Conventions:
-    """What the user has said about a table, to settle what the table does not."""
+class _Column:
+    """Cells, kept as the different texts of each piece, so that a text is read once a piece."""
 
-    decimal: str | None = None
-    date_order: str | None = None
-    text: Sequence[str] = ()
-    header_line: int | None = None
+    def __init__(self, table: TextTable, name: str, cells: pa.ChunkedArray) -> None:
+        self.table, self.name = table, name
+        starts = range(0, len(cells) or 1, _PIECE)
+        pieces = [cells[at : at + _PIECE].combine_chunks().dictionary_encode() for at in starts]
+        self.picks = [piece.indices for piece in pieces]
+        self.written = pa.chunked_array(piece.dictionary for piece in pieces)
+        self.texts = pa.chunked_array(map(tidied, self.written.chunks))
+        self.numbers: Readings = {}
+        self.dates: Readings = {}
+        self.truths = None
 
+    def find_readings(self) -> None:
+        if self.is_empty:
+            return
+        if self._is_plain:
+            numbers = as_numbers(self.texts, ".")
+            self.numbers = _fitting((mark, numbers) for mark in ".,")
+        else:
+            self.numbers = _fitting((mark, as_numbers(self._with(mark), mark)) for mark in ".,")
+        if self.numbers:
+            return
+        self.truths = as_truths(self.texts)
+        day_first = month_first = as_moments(self.texts, "dmy")
+        if any_match(self.texts, r"^\d\d?[-/]\d"):
+            month_first = as_moments(self.texts, "mdy")
+        self.dates = _fitting(zip(DATES, (day_first, month_first), strict=True))
 
-class TypedNumber(str):
-    """A workbook's own number, written with a point whatever its text cells use."""
+    @cached_property
+    def is_empty(self) -> bool:
+        return all(is_missing(chunk).false_count == 0 for chunk in self.texts.chunks)
+
+    @cached_property
+    def _is_plain(self) -> bool:
+        return not any_match(self.texts, "[.,\uff0c\uff0e]")
+
+    def _with(self, mark: str) -> pa.ChunkedArray:
+        if mark == "." or self.name not in self.table.own_numbers:
+            return self.texts
+        is_own = pc.is_in(self.texts, self.table.own_numbers[self.name])
+        return pc.if_else(is_own, pc.replace_substring(self.texts, ".", mark), self.texts)
+
+    def spread(self, values: pa.ChunkedArray) -> pa.ChunkedArray:
+        """From a value for each text to one for each row."""
+        parts, start = [], 0
+        for picks, texts in zip(self.picks, self.written.chunks, strict=True):
+            parts += values[start : start + len(texts)].take(picks).chunks
+            start += len(texts)
+        return pa.chunked_array(parts, values.type)
+
+    def cite(self, *places: int) -> str:
+        """Name some of the texts, with the first line of each."""
+        texts = [self.written[int(place)].as_py() for place in places]
+        rows = [pc.index(self.spread(pc.equal(self.written, text)), True).as_py() for text in texts]
+        lines = " and ".join(f"line {line}" for line in self.table.lines_of(rows))
+        return f"{lines}, column {self.name}: " + " and ".join(repr(text[:60]) for text in texts)
+
+    def note(self, places: Iterable[int], words: str) -> None:
+        # Without lines, which would take a pass over the file for each column.
+        cells = " and ".join(repr(self.written[int(place)].as_py()[:60]) for place in places)
+        self.table.notes.append(f"column {self.name}: {cells} {words}")
+
+    def merged(self, values: pa.ChunkedArray) -> np.ndarray:
+        """Pairs of places whose texts differ, though they have the same value."""
+        is_text = values.type == pa.string()
+        keys = (pc.rank(values, tiebreaker="dense") if is_text else values).drop_null().to_numpy()
+        ordered = np.sort(keys)
+        is_tie = ordered[1:] == ordered[:-1]
+        del ordered
+        pairs = [np.empty((0, 2), np.int64)]
+        if is_tie.any():
+            places = np.argsort(keys)
+            if values.null_count and not is_text:
+                places = np.flatnonzero(values.is_valid())[places]
+            written, ties = self.written.combine_chunks(), np.flatnonzero(is_tie)
+            for start in range(0, len(ties), _PIECE):
+                one, other = (places[ties[start : start + _PIECE] + step] for step in (0, 1))
+                differs = pc.not_equal(written.take(one), written.take(other))
+                pairs.append(np.column_stack([one, other])[np.flatnonzero(differs)])
+        return np.sort(np.concatenate(pairs))
 
 
 def typed_table(table: TextTable, conventions: Conventions) -> pa.Table:
-    columns = [[row[place] for row in table.rows] for place in range(len(table.header))]
-    as_text = _IDS | {name.lower() for name in conventions.text}
-    values = [
-        []
-        if name.lower() in as_text
-        else [c for c in dict.fromkeys(cells) if c.lower() not in _MISSING]
-        for name, cells in zip(table.header, columns, strict=True)
-    ]
-    numbers = [_readings(cells, ".,", _number) for cells in values]
-    dates = [_readings(cells, list(_DATES), _moment) for cells in values]
-    if table.separator == "," and any(readings.keys() == {"."} for readings in numbers):
-        # Beside decimal points, a quoted "0,1" is a list.
-        numbers = [{} if readings.keys() == {","} else readings for readings in numbers]
-    proven_mark = _settled(numbers)
-    date_order = conventions.date_order or _settled(dates)
+    """Empties `table` as it goes, to hold each column only once, and adds to its notes."""
+    as_number = {name.lower() for name in conventions.number}
+    as_text = {name.lower() for name in conventions.text}
+    if unknown := (as_number | as_text) - {name.lower() for name in table.header}:
+        raise Unreadable(f"it has no column {min(unknown)}, only {', '.join(table.header[:50])}")
+    columns = [_Column(table, name, table.columns.pop(0)) for name in table.header]
+    for column in columns:
+        name = column.name.lower()
+        if name not in as_text and name not in _IDS - as_number:
+            column.find_readings()
+    has_points = table.separator == "," and any(c.numbers.keys() == {"."} for c in columns)
+    for column in columns:
+        # A quoted "0,1" is a list beside decimal points, and so is any "1,234" in a survey.
+        is_list = has_points and column.numbers.keys() == {","}
+        is_list |= (
+            table.heading.is_survey and any_match(column.texts, ",") and table.separator != ";"
+        )
+        if is_list and not conventions.decimal and column.name.lower() not in as_number:
+            column.numbers = {}
+    proven_mark = _settled([column.numbers for column in columns])
+    date_order = conventions.date_order or _settled([column.dates for column in columns])
 
     arrays = []
-    for place, cells in enumerate(columns):
-        reading = _truths(values[place])
-        mark = conventions.decimal or _likely_mark(values[place], table.separator, proven_mark)
-        for options, choice, option in (
-            (numbers[place], mark, "--decimal . or --decimal ,"),
-            (dates[place], date_order, "--date-order dmy or --date-order mdy"),
-        ):
-            if options and not reading:
-                reading = _choose(options, choice, table, place, option)
-        arrays.append(_array(cells, reading))
+    while columns:
+        column = columns.pop(0)
+        is_number, values = column.name.lower() in as_number, column.truths
+        if column.numbers:
+            mark = conventions.decimal or _likely_mark(column, proven_mark)
+            values = _choose(column, column.numbers, mark, "--decimal . or --decimal ,")
+            if not is_number and not _are_numbers(column, values):
+                values = None
+        elif is_number and not column.is_empty:
+            place = _first_misfit(column.texts, conventions.decimal or ".,")
+            raise Unreadable(f"{column.cite(place)} does not fit a column of numbers")
+        elif values is not None:
+            _note_merged(column, column.merged(values))
+        elif column.dates:
+            option = "--date-order dmy or --date-order mdy"
+            values = _days_or_times(_choose(column, column.dates, date_order, option))
+            _note_merged(column, column.merged(values))
+        elif column.name.lower() not in as_text | _IDS:
+            _note_stray_word(column)
+        if values is not None:
+            _note_missing(column, values)
+        arrays.append(column.spread(_text(column) if values is None else values))
     return pa.table(arrays, table.header)
 
 
-def _readings(
-    cells: Sequence[str], conventions: Sequence[str], parse: Callable[[str, str], Any]
-) -> dict[str, Reading]:
-    """What the cells mean under each convention that fits them all."""
-    readings = {}
-    for convention in conventions if cells else ():
-        try:
-            readings[convention] = {cell: parse(cell, convention) for cell in cells}
-        except ValueError:
-            continue
-    return readings
+def _fitting(readings: Iterable[tuple[str, pa.ChunkedArray | None]]) -> Readings:
+    return {convention: values for convention, values in readings if values is not None}
 
 
-def _settled(columns: Sequence[dict[str, Reading]]) -> str | None:
+def _settled(columns: Sequence[Readings]) -> str | None:
     """The convention of the columns that fit only one, if they agree."""
     proven = {next(iter(readings)) for readings in columns if len(readings) == 1}
     return proven.pop() if len(proven) == 1 else None
 
 
-def _likely_mark(cells: Sequence[str], separator: str, proven: str | None) -> str | None:
+def _likely_mark(column: _Column, proven: str | None) -> str | None:
     """1.234 is a decimal, unless semicolons or other columns suggest that it may be 1234."""
-    if separator == ";" or any("," in cell for cell in cells):
+    if column.table.separator == ";" or pc.any(pc.match_substring(column.texts, ",")).as_py():
         return proven
     return None if proven == "," else "."
 
 
 def _choose(
-    readings: dict[str, Reading], choice: str | None, table: TextTable, place: int, option: str
-) -> Reading:
+    column: _Column, readings: Readings, choice: str | None, option: str
+) -> pa.ChunkedArray:
     if choice in readings:
         return readings[choice]
     first, *others = readings.values()
-    for line, row in zip(table.lines, table.rows, strict=True):
-        cell = row[place]
-        if others and first.get(cell) != others[0].get(cell):
+    for other in others:
+        is_open = pc.not_equal(first, other)
+        if (place := pc.index(is_open, True).as_py()) >= 0:
             raise Unreadable(
-                f"line {line}, column {table.header[place]}: {cell!r} could be {first[cell]} or "
-                f"{others[0][cell]}. Say which with {option}, or keep it with --text."
+                f"{column.cite(place)} could be {first[place]} or {other[place]}. "
+                f"Say which with {option}, or keep it with --text."
             )
     return first
 
 
-def _number(cell: str, mark: str) -> int | float:
-    if isinstance(cell, TypedNumber):
-        return float(cell)
-    cell = unicodedata.normalize("NFKC", cell).replace("\u2212", "-")
-    # Spreadsheets may write -5 as (5) or 5-.
-    cell = re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", cell)
-    # Leading zeros do not match: 007 is an id, and stays text.
-    if not _NUMBERS[mark].fullmatch(cell):
-        raise ValueError(cell)
-    plain = re.sub(rf"[^-\deE\{mark}]", "", cell).replace(mark, ".")
-    if cell.endswith("%"):
-        return float(Decimal(plain) / 100)
-    if plain.lstrip("-").isdigit():
-        if abs(int(plain)) >= 2**63:
-            raise ValueError(cell)
-        return int(plain)
-    return float(plain)
+def _are_numbers(column: _Column, values: pa.ChunkedArray) -> bool:
+    """Whether to take a column that reads as numbers for numbers. Refuses if that is open."""
+    advice = f"so the column is text; --number {column.name} reads it as numbers"
+    if values.type == pa.float64():
+        is_lost = pc.greater_equal(pc.abs(values), 2.0**53)
+        if pc.any(is_lost).as_py():
+            is_whole = pc.invert(pc.match_substring_regex(column.texts, r"[eE]|[.,]\d{1,2}$"))
+            is_lost = pc.or_(pc.and_(is_lost, is_whole), pc.is_inf(values))
+        if (place := pc.index(is_lost, True).as_py()) >= 0:
+            column.note([place], f"has more digits than a double holds, {advice}")
+            return False
+    pairs = column.merged(values)
+    if not len(pairs):
+        return True
+    one, other = (column.texts.take(places) for places in pairs.T)
+    is_rounded = pc.not_equal(_digits(one), _digits(other))
+    if (place := pc.index(is_rounded, True).as_py()) >= 0:
+        column.note(pairs[place], f"differ by less than a double holds, {advice}")
+        return False
+    if not any_match(column.texts, _MEASURED):
+        # 1.10 may be the version after 1.1, "3,0" a list, and 12e4 a code. 2.0 is always 2.
+        pattern = r"^\d+(?:\.\d*[1-9]0+|,\d?0)$|[eE]"
+        is_open = pc.or_(*(pc.match_substring_regex(side, pattern) for side in (one, other)))
+        if (place := pc.index(is_open, True).as_py()) >= 0:
+            raise Unreadable(
+                f"{column.cite(*pairs[place])} are the same number, but would differ as versions, "
+                f"lists or codes. Say which with --number {column.name} or --text {column.name}."
+            )
+    _note_merged(column, pairs)
+    return True
 
 
-def _moment(cell: str, order: str) -> datetime:
-    if not 6 <= len(cell) <= 40 or not re.search(r"\d[-/., ]", cell):
-        raise ValueError(cell)
-    if re.match(r"\d{4}-\d\d-\d\d", cell):
-        moment = datetime.fromisoformat(cell)
-        return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
-    for clock in _CLOCKS[1:] if ":" in cell else _CLOCKS[:1]:
-        for date in _DATES[order]:
-            try:
-                return datetime.strptime(cell, date + clock)
-            except ValueError:
-                continue
-    raise ValueError(cell)
+def _digits(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The significant digits of numbers."""
+    digits = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKC"), r"[eE].*|[^\deE]", "")
+    return pc.utf8_trim(digits, "0")
 
 
-def _truths(cells: Sequence[str]) -> Reading:
-    is_truth = all(cell.lower() in ("true", "false") for cell in cells)
-    return {cell: cell.lower() == "true" for cell in cells} if is_truth else {}
+def _note_merged(column: _Column, pairs: np.ndarray) -> None:
+    if len(pairs):
+        column.note(pairs[0], "are read as the same value")
 
 
-def _array(cells: Sequence[str], reading: Reading) -> pa.Array:
-    has_huge = any(type(value) is int and abs(value) > 2**53 for value in reading.values())
-    if not reading or (has_huge and float in map(type, reading.values())):
-        return pa.array([cell or None for cell in cells], pa.string())
-    if all(isinstance(value, datetime) and value.time() == time() for value in reading.values()):
-        reading = {cell: moment.date() for cell, moment in reading.items()}
-    return pa.array([reading.get(cell) for cell in cells])
+def _note_missing(column: _Column, values: pa.ChunkedArray) -> None:
+    if values.null_count > 1 and len(marks := column.texts.filter(values.is_null()).unique()) > 1:
+        places = [pc.index(column.texts, mark).as_py() for mark in marks[:4]]
+        column.note(places, "are read as NULL")
+
+
+def _note_stray_word(column: _Column) -> None:
+    first = enumerate(column.texts[:200].to_pylist())
+    present = {place: text for place, text in first if text.lower() not in MISSING}
+    words = [place for place, text in present.items() if not NUMBER.fullmatch(text)]
+    if 0 < 2 * len(words) < len(present):
+        column.note(words[:1], "is no number, so the column is text")
+
+
+def _days_or_times(moments: pa.ChunkedArray) -> pa.ChunkedArray:
+    days = moments.cast(pa.date32())
+    return days if days.cast(moments.type).equals(moments) else moments
+
+
+def _text(column: _Column) -> pa.ChunkedArray:
+    if not column.texts.equals(column.written):
+        pairs = column.merged(column.texts)
+        _note_merged(column, pairs[column.texts.take(pairs[:, 0]).to_numpy() != ""])
+    return pc.if_else(pc.equal(column.texts, ""), None, column.texts)
+
+
+def _first_misfit(texts: pa.ChunkedArray, marks: str) -> int:
+    """The place of the first text up to which no decimal mark reads all as numbers."""
+    return bisect_left(
+        range(len(texts)),
+        True,
+        key=lambda last: all(as_numbers(texts[: last + 1], mark) is None for mark in marks),
+    )

@@ -1,35 +1,39 @@
-"""Tables of text as people and spreadsheets save them: any usual separator, titles, empty rows."""
+"""Tables of text with any usual separator. The first rows tell the layout; Arrow reads the rest."""
 
 import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice, takewhile
+from functools import partial
+from itertools import dropwhile, islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 
 from cgap.base.errors import Unreadable
 from cgap.ingest.containers.file import File
+from cgap.ingest.sheets.layout import (
+    NUMBER,
+    SAMPLE_ROWS,
+    Conventions,
+    Row,
+    TextTable,
+    find_heading,
+    keep_data,
+    used_width,
+    usual_width,
+)
+from cgap.ingest.sheets.values import tidied, tidy
 
 _SEPARATORS = ",;\t|"
-_SAMPLE_ROWS = 200
-# A row of units under the header, and one of totals at the foot, are not data.
-_UNIT = re.compile(r"(?!n/?a$|nan$|null$|-$)\D{1,12}", re.IGNORECASE)
-_NUMBER = re.compile(r"[-+]?[\d., ]+")
-_TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
-_KNOWN_COLUMNS = {"dataset", "game_id", "source_id", "player"}
+# Parts nothing, for a table of one column.
+_NO_SEPARATOR = "\x1f"
+_MAX_ROW = 16 << 20
+_SAMPLE_CELLS = 100_000
 
-NumberedRows = list[tuple[int, list[str]]]
-
-
-@dataclass(frozen=True)
-class TextTable:
-    header: list[str]
-    rows: list[list[str]]
-    # The line on which each row ends.
-    lines: list[int]
-    separator: str
-    # The lines of titles, units and totals.
-    left_out: list[int]
+csv.field_size_limit(max(csv.field_size_limit(), 2 * _MAX_ROW))
 
 
 def has_columns(head: bytes, names: Sequence[str]) -> bool:
@@ -41,124 +45,165 @@ def has_columns(head: bytes, names: Sequence[str]) -> bool:
 
 def read_rows(file: File, required: Sequence[str] = ()) -> list[dict[str, str]]:
     """A table whose columns are known, by their lower-case names."""
-    table = parse_table(file.read_text())
+    table = parse_table(file.read_text().encode(), Conventions())
     header = [name.lower() for name in table.header]
     if missing := [name for name in required if name not in header]:
         raise Unreadable(f"{file.name} has no column {missing[0]}")
-    return [dict(zip(header, row, strict=True)) for row in table.rows]
+    columns = (tidied(column).to_pylist() for column in table.columns)
+    return [dict(zip(header, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
-def parse_table(text: str, header_line: int | None = None) -> TextTable:
-    if declared := re.match(r'"?sep=(.)"?[\r\n]', text):
-        separator, text = declared[1], text[declared.end() - 1 :]
+def parse_table(content: bytes, conventions: Conventions) -> TextTable:
+    """`content` is UTF-8."""
+    content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if not content.endswith(b"\n"):
+        content += b"\n"
+    declared = re.match(rb'"?sep=([\t -~])"?\n', content)
+    start = max(conventions.header_line or 1, 2 if declared else 1)
+    if declared:
+        separator = declared[1].decode()
     else:
-        separator = max(_SEPARATORS, key=lambda candidate: _fit(text, candidate))
+        fits = {s: _fit(_sample(content, s, start), conventions) for s in _SEPARATORS}
+        separator = max(fits, key=fits.__getitem__) if any(fits.values()) else _NO_SEPARATOR
+    content = _with_plain_quotes(content, separator, start)
+    sample = _sample(content, separator, start)
+    heading = find_heading(sample, conventions)
+    body = sample[heading.n_rows :]
+    first = body[0].line if body else content.count(b"\n") + 1
+    width = usual_width([row.cells for row in body]) if body else 0
+    columns = _read_body(content, separator, first, heading.names, width)
+    lines_of = partial(_lines_of, content, separator, first)
+    return keep_data(
+        TextTable(heading, list(heading.names), columns, lines_of, separator), conventions
+    )
+
+
+def _from_line(content: bytes, line: int) -> io.BytesIO:
+    stream = io.BytesIO(content)
+    for _ in islice(stream, line - 1):
+        pass
+    return stream
+
+
+def _rows(stream: io.BytesIO, separator: str, first: int) -> Iterator[tuple[int, list[str]]]:
+    """The rows that Arrow counts, which are all but empty lines, each with its first line."""
+    lines = io.TextIOWrapper(stream, "utf-8", errors="replace")
+    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), first
+    for cells in reader:
+        if cells:
+            yield line, cells
+        line = first + reader.line_num
+
+
+def _lines_of(content: bytes, separator: str, first: int, places: Sequence[int]) -> list[int]:
+    rows = islice(_rows(_from_line(content, first), separator, first), max(places) + 1)
+    lines = {place: line for place, (line, _) in enumerate(rows) if place in places}
+    return [lines[place] for place in places]
+
+
+def _sample(content: bytes, separator: str, first: int) -> list[Row]:
+    head = io.BytesIO(_from_line(content, first).read(2 * _MAX_ROW))
+    sample, size = [], 0
+    for line, cells in _rows(head, separator, first):
+        if tidy(joined := "".join(cells)):
+            sample.append(Row(line, list(map(tidy, cells))))
+            size += len(cells) + len(joined) // 10
+        if len(sample) == SAMPLE_ROWS or (size > _SAMPLE_CELLS and len(sample) > 10):
+            break
+    return sample
+
+
+def _fit(sample: list[Row], conventions: Conventions) -> tuple[int, ...]:
+    """How many rows a separator cuts into the same number of cells, and how many. Or nothing."""
+    rows = [row.cells for row in sample]
+    if not rows or (width := usual_width(rows)) == 1:
+        return ()
+    n_fitting = sum(len(row) == width for row in rows)
+    if len(rows[0]) == 1:
+        # That is a title above a table, or the name of one column whose cells hold the separator.
+        header, *below = dropwhile(lambda row: len(row) == 1, rows)
+        n_whole = sum(len(row) == 1 for row in below)
+        is_list = n_fitting == 1 or n_whole >= n_fitting or all(map(NUMBER.fullmatch, header))
+        if is_list or conventions.is_layout_stated:
+            return ()
+    return n_fitting, width
+
+
+def _with_plain_quotes(content: bytes, separator: str, first: int) -> bytes:
+    """Arrow lets an open quote swallow the rows below, and takes one after a space for text."""
+    if b'"' not in content:
+        return content
+    start = _from_line(content, first).tell()
+    offsets = pa.py_buffer(np.array([start, len(content)], np.int64))
+    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(content)])
+    ends, quoted = rf"\x{ord(separator):02x}\n", '"(?:[^"]|"")*"'
+    cell = rf' *(?:{quoted} *|[^" {ends}][^{ends}]*)?[{ends}]'
+    if rest := pc.replace_substring_regex(whole, rf"\A(?:{cell})*", "")[0].as_py():
+        line = content.count(b"\n", 0, len(content) - len(rest)) + 1
+        shown = rest[:40].partition(b"\n")[0].decode(errors="replace")
+        raise Unreadable(
+            f"line {line}: the quote in {shown!r} is never closed at the end of a cell"
+        )
+    if pc.match_substring_regex(whole, rf'\A(?:{cell})* +"')[0].as_py():
+        plain = pc.replace_substring_regex(whole, rf"(?m)(^|[{ends}]) *({quoted})", r"\1\2")
+        return content[:start] + bytes(plain[0].as_py())
+    return content
+
+
+def _read_body(
+    content: bytes, separator: str, first: int, header: list[str], usual: int
+) -> list[pa.ChunkedArray]:
+    """A column of text for each name. Rows may lack or add empty cells that have no name."""
+    n_named = used_width(header)
+    width = max(usual, n_named)
+    # By place: the rows that Arrow sets aside, and how many cells those have that cannot be right.
+    uneven: dict[int, list[str]] = {}
+    wrong: dict[int, int] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        cells = next(csv.reader([row.text], delimiter=separator))
+        n_used = used_width(list(map(tidy, cells)))
+        if n_used and (len(cells) < n_named or n_used > len(header)):
+            wrong[row.number - 1] = len(cells)
+            return "error"
+        uneven[row.number - 1] = cells[:n_used]
+        return "skip"
+
+    def refuse(place: int, n_cells: int) -> Unreadable:
+        return Unreadable(
+            f"line {_lines_of(content, separator, first, [place])[0]} has {n_cells} cells, "
+            f"but the header has {len(header)} (separated by {separator!r})"
+        )
+
+    schema = pa.schema((str(place), pa.string()) for place in range(width))
+    table = schema.empty_table()
     try:
-        numbered = list(_filled_rows(text, separator, is_strict=True))
-    except csv.Error as error:
-        raise Unreadable(f"a quote is never closed, or a cell is too long ({error})") from error
-    return table_of_rows(numbered, separator, header_line)
-
-
-def table_of_rows(numbered: NumberedRows, separator: str, header_line: int | None) -> TextTable:
-    """Find the header among rows that are not empty, and drop the columns that are.
-
-    A stated `header_line` makes every row below it data.
-    """
-    if header_line:
-        n_titles = sum(line < header_line for line, _ in numbered)
-    else:
-        n_titles = _count_titles([row for _, row in numbered[:_SAMPLE_ROWS]]) if numbered else 0
-    if n_titles == len(numbered):
-        raise Unreadable("the table is empty")
-    left_out, ((_, header), *body) = numbered[:n_titles], numbered[n_titles:]
-    # Files joined end to end repeat their header.
-    body = [(line, row) for line, row in body if row != header]
-    if not header_line and len(body) > 1 and _is_units(body[0][1], body[1][1]):
-        left_out.append(body.pop(0))
-    if not header_line and len(body) > 1 and _TOTAL.fullmatch(next(filter(None, body[-1][1]))):
-        left_out.append(body.pop())
-    n_named = _used_width(header)
-    for line, row in body:
-        if len(row) < n_named or any(row[len(header) :]):
-            raise Unreadable(
-                f"line {line} has {len(row)} cells, but the header has {len(header)} "
-                f"(separated by {separator!r})"
+        if body := pa.py_buffer(content)[_from_line(content, first).tell() :]:
+            table = pyarrow.csv.read_csv(
+                body,
+                # Only a single thread knows the number of a row.
+                pyarrow.csv.ReadOptions(
+                    use_threads=False, block_size=_MAX_ROW, column_names=schema.names
+                ),
+                pyarrow.csv.ParseOptions(
+                    delimiter=separator, newlines_in_values=True, invalid_row_handler=set_aside
+                ),
+                pyarrow.csv.ConvertOptions(column_types=schema),
             )
-    rows = [row + [""] * (len(header) - len(row)) for _, row in body]
-    kept = [place for place, name in enumerate(header) if name or any(row[place] for row in rows)]
-    rows = [[row[place] for place in kept] for row in rows]
-    lines, skipped = ([line for line, _ in part] for part in (body, left_out))
-    return TextTable([header[place] for place in kept], rows, lines, separator, skipped)
-
-
-def _is_units(row: list[str], next_row: list[str]) -> bool:
-    """Whether a row has only short words above numbers, and nothing in its first or other cells."""
-    filled = [(cell, below) for cell, below in zip(row, next_row, strict=False) if cell]
-    first = next(place for place, below in enumerate(next_row) if below)
-    return not any(row[: first + 1]) and all(
-        _UNIT.fullmatch(cell) and _NUMBER.fullmatch(below) for cell, below in filled
-    )
-
-
-def tidy(cell: str) -> str:
-    cell = cell.replace("\u00a0", " ").strip()
-    # The apostrophe that keeps a spreadsheet from running text, as in cgap's own CSV.
-    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
-
-
-def _filled_rows(text: str, separator: str, is_strict: bool) -> Iterator[tuple[int, list[str]]]:
-    stream = io.StringIO(text, newline="")
-    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=is_strict)
-    for row in reader:
-        cells = [tidy(cell) for cell in row]
-        if any(cells):
-            yield reader.line_num, cells
-
-
-def _used_width(row: list[str]) -> int:
-    return max(place for place, cell in enumerate(row, 1) if cell)
-
-
-def _count_titles(rows: list[list[str]]) -> int:
-    """The rows above the header."""
-    width = _usual_width(rows)
-    if not _KNOWN_COLUMNS.isdisjoint(map(str.lower, rows[0])) and len(rows[0]) == width:
-        return 0
-    titles = takewhile(
-        lambda place: _is_title(rows[place], rows[place + 1 :], width), range(len(rows) - 1)
-    )
-    n_titles = sum(1 for _ in titles)
-    return n_titles if n_titles < min(20, len(rows) - 1) or len(rows[0]) < width else 0
-
-
-def _is_title(row: list[str], below: list[list[str]], width: int) -> bool:
-    """Whether a row has a few words where the rows below have a whole table."""
-    named = {place for place, cell in enumerate(row) if cell}
-    used = {place for other in below for place, cell in enumerate(other) if cell}
-    if len(used) <= 1:
-        return False
-    if len(row) < width - 1 or named == {min(used | named)}:
-        return True
-    # The next row must then look like a header, or this one is a header that lacks a name.
-    names = [cell.lower() for cell in below[0] if cell]
-    is_header_next = len(names) == len(used) and not any(_NUMBER.fullmatch(n) for n in names)
-    has_holes = len(named) <= 2 and bool(used - named - {min(used)})
-    return is_header_next and (has_holes or not _KNOWN_COLUMNS.isdisjoint(names))
-
-
-def _usual_width(rows: list[list[str]]) -> int:
-    widths = [len(row) for row in rows]
-    return max(set(widths), key=lambda width: (widths.count(width) * min(width, 2), width))
-
-
-def _fit(text: str, separator: str) -> tuple[int, int]:
-    """How many of the first rows a separator cuts into the same number of cells, and how many."""
-    try:
-        rows = [
-            row for _, row in islice(_filled_rows(text[: 1 << 20], separator, False), _SAMPLE_ROWS)
-        ]
-    except csv.Error:
-        return 0, 0
-    width = _usual_width(rows) if rows else 1
-    return (sum(len(row) == width for row in rows), width) if width > 1 else (0, 0)
+    except pa.ArrowInvalid as error:
+        if wrong:
+            raise refuse(*wrong.popitem()) from error
+        raise Unreadable(f"a row is longer than the limit of {_MAX_ROW >> 20} MB") from error
+    columns, n_even = list(table.columns), len(table)
+    del table
+    columns += [pa.chunked_array([pa.repeat("", n_even)])] * (len(header) - width)
+    if uneven:
+        before = np.array(list(uneven)) - np.arange(len(uneven))
+        order = np.insert(np.arange(n_even), before, n_even + np.arange(len(uneven)))
+        for place, column in enumerate(columns):
+            cells = [row[place] if place < len(row) else "" for row in uneven.values()]
+            columns[place] = pa.chunked_array([*column.chunks, cells]).take(order)
+    for column in columns[len(header) :]:
+        if (place := pc.index(pc.not_equal(tidied(column), ""), True).as_py()) >= 0:
+            raise refuse(place, width)
+    return columns[: len(header)]

@@ -1,5 +1,6 @@
 """A user's own table, from delimited text, an Excel workbook, Parquet or JSON."""
 
+import codecs
 import io
 import json
 import re
@@ -13,10 +14,12 @@ import pyarrow.parquet as pq
 
 from cgap.base.errors import Unreadable
 from cgap.ingest.containers.file import MAX_WHOLE_FILE
-from cgap.ingest.sheets.cells import Conventions, typed_table
-from cgap.ingest.sheets.delimited import TextTable, parse_table, table_of_rows
+from cgap.ingest.sheets.cells import typed_table
+from cgap.ingest.sheets.delimited import parse_table
+from cgap.ingest.sheets.layout import Conventions, TextTable
 
 MAX_CELLS = 50_000_000
+_MAX_NOTES = 30
 
 
 def read_table(
@@ -28,22 +31,29 @@ def read_table(
     if content.startswith(b"PAR1"):
         return _parquet(content)
     if content.startswith(b"PK\x03\x04"):
-        from cgap.ingest.sheets.workbooks import worksheet_rows
+        from cgap.ingest.sheets.workbooks import worksheet_table
 
-        rows = worksheet_rows(content, sheet)
-        return _typed(table_of_rows(rows, "\t", conventions.header_line), conventions)
+        return _typed(worksheet_table(content, sheet, conventions), conventions)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise Unreadable("it is an old or a locked Excel workbook; save it as .xlsx or CSV")
     try:
-        text = content.decode(encoding or json.detect_encoding(content))
-    except (UnicodeDecodeError, LookupError) as error:
+        content = content.decode(encoding or json.detect_encoding(content)).encode()
+    except (UnicodeError, LookupError) as error:
         raise Unreadable(
             f"it is not {encoding or 'UTF-8'} text ({error}). Name its encoding, as in "
             "--encoding cp1252, or save it as UTF-8."
         ) from error
-    if re.match(r'\s*(\[\s*[{\[\]]|\{\s*")', text):
-        return _json(text)
-    return _typed(parse_table(text, conventions.header_line), conventions)
+    content = content.removeprefix(codecs.BOM_UTF8)
+    # A Markdown fence, as copied with a table, becomes empty lines.
+    if fenced := re.fullmatch(rb"```\w*(\s.*)```\s*", content, re.DOTALL):
+        content = fenced[1]
+    if path.suffix.lower() in (".json", ".jsonl") or re.match(
+        rb'\s*(\[\s*[{\[\]]|\{\s*")', content
+    ):
+        return _json(content)
+    table = parse_table(content, conventions)
+    del content
+    return _typed(table, conventions)
 
 
 def _typed(table: TextTable, conventions: Conventions) -> pa.Table:
@@ -54,10 +64,12 @@ def _typed(table: TextTable, conventions: Conventions) -> pa.Table:
             f"column {table.header.index('') + 1} has values but no name in the header; "
             "if the header is further down, give --header-line"
         )
-    if table.left_out:
-        lines = ", ".join(map(str, table.left_out))
-        print(f"cgap: left out as titles, units or totals: line {lines}", file=sys.stderr)
-    return typed_table(table, conventions)
+    typed = typed_table(table, conventions)
+    if len(table.notes) > _MAX_NOTES:
+        table.notes[_MAX_NOTES:] = [f"and {len(table.notes) - _MAX_NOTES} more such notes"]
+    for note in table.notes:
+        print(f"cgap: {note}", file=sys.stderr)
+    return typed
 
 
 def _parquet(content: bytes) -> pa.Table:
@@ -70,10 +82,10 @@ def _parquet(content: bytes) -> pa.Table:
         raise Unreadable(f"the Parquet file is damaged ({error})") from error
 
 
-def _json(text: str) -> pa.Table:
+def _json(content: bytes) -> pa.Table:
     """A list of objects, one object a line, an object of columns, or such a list under one key."""
     try:
-        values: Any = msgspec.json.Decoder().decode_lines(text)
+        values: Any = msgspec.json.Decoder().decode_lines(content)
     except (msgspec.DecodeError, RecursionError) as error:
         raise Unreadable(f"it is not valid JSON ({error})") from error
     data = values[0] if len(values) == 1 else values
@@ -83,8 +95,8 @@ def _json(text: str) -> pa.Table:
             data = lists[0]
         elif len(lists) < len(data):
             data = [data]
-    if isinstance(data, list):
-        if not all(isinstance(row, dict) for row in data):
+    if not isinstance(data, dict):
+        if not isinstance(data, list) or not all(isinstance(row, dict) for row in data):
             raise Unreadable("a JSON table is a list of objects, one for each row")
         names = dict.fromkeys(name for row in data for name in row)
         if len(names) * len(data) > MAX_CELLS:

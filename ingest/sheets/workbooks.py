@@ -1,4 +1,4 @@
-"""The table in an Excel workbook, as rows of text."""
+"""The table in an Excel workbook, as text."""
 
 import io
 import re
@@ -6,16 +6,49 @@ import zipfile
 from typing import Any
 
 import openpyxl
+import pyarrow as pa
 
 from cgap.base.errors import Unreadable
-from cgap.ingest.sheets.cells import TypedNumber
-from cgap.ingest.sheets.delimited import NumberedRows, tidy
+from cgap.ingest.sheets.layout import (
+    SAMPLE_ROWS,
+    Conventions,
+    Row,
+    TextTable,
+    find_heading,
+    keep_data,
+)
+from cgap.ingest.sheets.values import tidy
 
 MAX_UNPACKED = 256 << 20
 MAX_CELLS = 5_000_000
 
 
-def worksheet_rows(content: bytes, name: str | None) -> NumberedRows:
+class _OwnNumber(str):
+    """A cell that the workbook holds as a number."""
+
+
+def worksheet_table(content: bytes, name: str | None, conventions: Conventions) -> TextTable:
+    rows = [row for row in _sheet_rows(content, name) if row.line >= (conventions.header_line or 1)]
+    sample = [Row(line, list(map(tidy, cells))) for line, cells in rows[:SAMPLE_ROWS]]
+    heading = find_heading(sample, conventions)
+    body, width = rows[heading.n_rows :], len(rows[0].cells)
+    header = heading.names + [""] * (width - len(heading.names))
+    columns = [[row.cells[place] for row in body] for place in range(width)]
+    table = TextTable(
+        heading,
+        header,
+        [pa.chunked_array([cells], pa.string()) for cells in columns],
+        lambda places: [body[place].line for place in places],
+        separator="\t",
+        own_numbers={
+            name: pa.array([cell for cell in cells if isinstance(cell, _OwnNumber)], pa.string())
+            for name, cells in zip(header, columns, strict=True)
+        },
+    )
+    return keep_data(table, conventions)
+
+
+def _sheet_rows(content: bytes, name: str | None) -> list[Row]:
     # One holds what formulas gave, and the other tells which empty cells are formulas.
     values, formulas = _open(content, data_only=True), _open(content, data_only=False)
     sheets = {
@@ -43,7 +76,7 @@ def _open(content: bytes, data_only: bool) -> Any:
     raise Unreadable(f"it unpacks past the limit of {MAX_UNPACKED >> 20} MB; save it as CSV")
 
 
-def _filled_rows(sheet: Any, with_formulas: Any) -> NumberedRows:
+def _filled_rows(sheet: Any, with_formulas: Any) -> list[Row]:
     if sheet.max_row * sheet.max_column > MAX_CELLS:
         raise Unreadable(f"{sheet.title} spans more than {MAX_CELLS:,} cells; save it as CSV")
     rows = [[_text(cell, with_formulas[cell.coordinate]) for cell in row] for row in sheet.rows]
@@ -51,7 +84,7 @@ def _filled_rows(sheet: Any, with_formulas: Any) -> NumberedRows:
     for span in sheet.merged_cells.ranges:
         for row in rows[span.min_row : span.max_row]:
             row[span.min_col - 1] = rows[span.min_row - 1][span.min_col - 1]
-    return [(line, row) for line, row in enumerate(rows, 1) if any(row)]
+    return [Row(line, row) for line, row in enumerate(rows, 1) if any(map(tidy, row))]
 
 
 def _text(cell: Any, as_written: Any) -> str:
@@ -64,4 +97,4 @@ def _text(cell: Any, as_written: Any) -> str:
         return ""
     if isinstance(cell.value, int) and re.fullmatch("00+", cell.number_format):
         return str(cell.value).zfill(len(cell.number_format))  # An id, shown with leading zeros.
-    return TypedNumber(cell.value) if isinstance(cell.value, float) else tidy(str(cell.value))
+    return _OwnNumber(cell.value) if isinstance(cell.value, float) else str(cell.value)
