@@ -30,7 +30,7 @@ def test_a_cluster_gives_the_local_rows_even_if_a_worker_is_killed(monkeypatch):
     cgap.ingest_logs(path, "logs", store="local")
     cgap.simulate(["iggi", "flawed"], games=50, dataset="simulated", store="local")
 
-    publish, killed = loading._publish, []
+    publish, killed = loading.publish, []
     with LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     ) as cluster:
@@ -41,7 +41,7 @@ def test_a_cluster_gives_the_local_rows_even_if_a_worker_is_killed(monkeypatch):
                 os.kill(killed[0], signal.SIGKILL)
             publish(*arguments)
 
-        monkeypatch.setattr(loading, "_publish", publish_and_kill)
+        monkeypatch.setattr(loading, "publish", publish_and_kill)
         on_cluster = {"store": "remote", "scheduler": cluster.scheduler_address}
         cgap.ingest_logs(path, "logs", **on_cluster)
         cgap.simulate(["iggi", "flawed"], games=50, dataset="simulated", **on_cluster)

@@ -1,4 +1,4 @@
-"""Nothing is lost: kills, a full disk, rivals, damage and old stores."""
+"""Nothing is lost: kills, a full disk, rivals, damage, other clients and old stores."""
 
 import json
 import os
@@ -7,41 +7,43 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import duckdb
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from helpers import ROOT, command, load, plays_of, run, tuples, value, write_lines
 from naive import random_game
 
 import cgap
-from cgap.derive import rows as derive
-from cgap.store import catalog, draft
+from cgap.base.output import write_text
+from cgap.commands.housekeeping import recover
+from cgap.derive import rows
+from cgap.store import draft, ids, writer
+from cgap.store.lake import Lake
 
 EARLIER = [random_game(seed) for seed in range(5)]
 LATER = [random_game(seed) for seed in range(5, 35)]
+BROKEN = EARLIER[0] | {"deck": []}
 STORE = Path("store")
+MANIFEST, CATALOG = STORE / "lake/manifest.json", STORE / "cgap.duckdb"
 COUNTS = "select count(*), count(distinct source_id) from games"
 
-# Runs cgap, and dies at the n-th step that makes something durable or visible.
-KILLED = """
+# Runs cgap, and sends it a signal as it is about to move a file into one folder of the store.
+SIGNALLED = """
 import os, signal, sys
-import cgap.derive.intake
 from cgap.cli import main
 
-steps_left, how = int(sys.argv.pop(1)), signal.Signals[sys.argv.pop(1)]
-cgap.derive.intake.GAMES_PER_SHARD = 15
+how, folder, replace = signal.Signals[sys.argv.pop(1)], sys.argv.pop(1), os.replace
 
-def fatal(step):
-    def counted(*arguments):
-        global steps_left
-        if (steps_left := steps_left - 1) == 0:
-            os.kill(os.getpid(), how)
-        return step(*arguments)
-    return counted
+def fatal(source, target):
+    if f"/store/{folder}/" in str(target):
+        os.kill(os.getpid(), how)
+    replace(source, target)
 
-os.replace, os.fsync = fatal(os.replace), fatal(os.fsync)
+os.replace = fatal
 main()
 """
 
@@ -66,54 +68,87 @@ def assert_whole_and_a_rerun_completes(earlier):
     assert {path.name for path in STORE.glob("lake/*")} == listed | {"manifest.json"}
 
 
-def killed_ingest(step, how):
-    arguments = [
-        sys.executable,
-        "-c",
-        KILLED,
-        str(step),
-        how,
-        "ingest",
-        "later.jsonl",
-        "--dataset",
-        "test",
-    ]
-    return subprocess.run(arguments, capture_output=True, text=True)
+def contents(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
-def test_an_ingest_killed_at_any_step_harms_nothing(earlier):
-    pristine = shutil.copytree(STORE, "pristine")
-    for step in range(1, 30):
-        if killed_ingest(step, "SIGKILL").returncode == 0:
-            break
-        assert_whole_and_a_rerun_completes(earlier)
+def test_an_ingest_that_stops_at_any_step_harms_nothing(earlier, monkeypatch):
+    """A copy of the store from before each rename and deletion is what a kill there leaves."""
+    load([BROKEN])
+    copies, like_games = [], ("seats", "plays", "hints", "discards", "ids")
+
+    def after_a_copy(step):
+        def take(*paths, **options):
+            target = Path(paths[-1])
+            if STORE.absolute() in target.parents and not target.name.startswith(like_games):
+                copies.append(shutil.copytree(STORE, Path(f"step-{len(copies)}")))
+            step(*paths, **options)
+
+        return take
+
+    write_lines([*LATER, BROKEN], "later.jsonl")
+    with monkeypatch.context() as patch:
+        for name in ("replace", "unlink"):
+            patch.setattr(os, name, after_a_copy(getattr(os, name)))
+        cgap.ingest_logs("later.jsonl", "test")
+    assert len(copies) >= 9
+    for copy in copies:
         shutil.rmtree(STORE)
-        shutil.copytree(pristine, STORE)
-    assert 10 < step < 29
+        Path(copy).rename(STORE)
+        assert_whole_and_a_rerun_completes(earlier)
 
 
-def test_ctrl_c_exits_cleanly(earlier):
-    result = killed_ingest(3, "SIGINT")
-    assert (result.returncode, result.stderr.strip()) == (128 + signal.SIGINT, "cgap: interrupted")
-    assert not (STORE / ".cgap-scratch").exists()
+@pytest.mark.parametrize(
+    ("how", "folder", "status", "said"),
+    [("SIGKILL", "lake", -9, ""), ("SIGINT", "derived", 130, "cgap: interrupted")],
+)
+def test_a_signal_harms_nothing(earlier, how, folder, status, said):
+    ingest = ["ingest", "later.jsonl", "--dataset", "test"]
+    arguments = [sys.executable, "-c", SIGNALLED, how, folder, *ingest]
+    result = subprocess.run(arguments, capture_output=True, text=True)
+    assert (result.returncode, result.stderr.strip()) == (status, said)
+    assert (STORE / ".cgap-scratch").exists() == (how == "SIGKILL")
+    assert tuples(COUNTS) == [(5, 5)]
     assert_whole_and_a_rerun_completes(earlier)
 
 
-def test_shards_are_synced_before_they_are_renamed(earlier, monkeypatch):
+def test_a_ctrl_c_that_a_library_swallows_still_stops_a_drop(earlier, monkeypatch):
+    finish = draft.Draft.finish
+
+    def swallowing(*arguments):
+        with suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+        return finish(*arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(draft.Draft, "finish", swallowing)
+        cgap.drop("test")
+    assert plays_of("test") == earlier
+    assert cgap.drop("test") == "the dataset test"
+
+
+def test_a_ctrl_c_after_the_commit_says_that_it_came_too_late(earlier, monkeypatch, capsys):
+    put = writer.put_in_place
+    monkeypatch.setattr(
+        writer, "put_in_place", lambda *paths: (signal.raise_signal(signal.SIGINT), put(*paths))
+    )
+    assert cgap.drop("test") == "the dataset test"
+    assert "too late to interrupt" in capsys.readouterr().err
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_files_are_synced_before_they_are_renamed(earlier, monkeypatch):
     synced, renamed, fsync, replace = set(), [], os.fsync, os.replace
     monkeypatch.setattr(os, "fsync", lambda fd: (synced.add(os.fstat(fd).st_ino), fsync(fd)))
     monkeypatch.setattr(
         os, "replace", lambda a, b: (renamed.append(Path(a).stat().st_ino in synced), replace(a, b))
     )
     cgap.ingest_logs("later.jsonl", "test")
-    assert renamed == [True] * 3
+    assert renamed == [True] * 10
 
 
-@pytest.mark.parametrize("room", ["for no shard", "for no copy", "for no growth"])
-def test_a_full_disk_harms_nothing(earlier, room):
-    size = (STORE / "cgap.duckdb").stat().st_size
-    limit = {"for no shard": 2000, "for no copy": size // 2, "for no growth": size}[room]
-
+@pytest.mark.parametrize("limit", [2000, 100_000], ids=["for no shard", "for no catalog"])
+def test_a_full_disk_harms_nothing(earlier, limit):
     def fill_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
 
@@ -130,12 +165,85 @@ def test_two_ingests_at_once_store_each_game_once():
     assert tuples(COUNTS) == [(35, 35)]
 
 
-@pytest.mark.parametrize("read_only", [True, False])
-def test_an_open_notebook_neither_blocks_an_ingest_nor_is_disturbed(earlier, read_only):
-    with duckdb.connect(STORE / "cgap.duckdb", read_only) as notebook:
-        assert "rebuilding" not in run("ingest", "later.jsonl", "--dataset", "test").stderr
-        assert notebook.execute(COUNTS).fetchall() == [(5, 5)]
-        assert "35,35" in run("sql", COUNTS, "--format", "csv").stdout
+def test_an_open_notebook_neither_blocks_an_ingest_nor_is_disturbed(earlier):
+    with duckdb.connect(CATALOG, read_only=True) as notebook:
+        cgap.ingest_logs("later.jsonl", "test")
+        assert (notebook.execute(COUNTS).fetchall(), tuples(COUNTS)) == ([(5, 5)], [(35, 35)])
+
+
+def test_a_client_that_is_writing_keeps_its_file_and_its_tables(earlier):
+    with duckdb.connect(CATALOG) as notebook:
+        notebook.execute("create table mine as select 7 as n; create view seen as from plays")
+        assert "5,5" in run("sql", COUNTS, "--format", "csv").stdout
+        cgap.ingest_logs("later.jsonl", "test")
+        assert (notebook.execute(COUNTS).fetchall(), tuples(COUNTS)) == ([(5, 5)], [(35, 35)])
+        notebook.execute("insert into mine values (8); create macro twice(x) as 2 * x")
+    assert value("select twice(sum(n)) from mine") == 30
+    cgap.drop("test")
+    with duckdb.connect(CATALOG, read_only=True) as client:
+        assert client.sql("select count(*), (from mine limit 1) from seen").fetchall() == [(0, 7)]
+
+
+def test_what_a_client_that_crashed_had_committed_is_kept(earlier):
+    with duckdb.connect(CATALOG) as client:
+        client.execute("pragma disable_checkpoint_on_shutdown; create table mine as select 7")
+    assert (STORE / "cgap.duckdb.wal").exists()
+    assert (value("from mine"), (STORE / "cgap.duckdb.wal").exists()) == (7, False)
+
+
+def test_what_a_client_deletes_comes_back(earlier):
+    n_figures = value("select count(*) from paper_figures")
+    with duckdb.connect(CATALOG) as client:
+        with pytest.raises(duckdb.Error, match="base table"):
+            client.execute("delete from plays")
+        client.execute("delete from paper_figures; drop view games")
+    (file,) = STORE.glob("derived/*/plays-*")
+    pq.write_table(pq.ParquetFile(file).read()[1:], file)
+    assert (plays_of("test"), tuples(COUNTS)) == (earlier, [(5, 5)])
+    assert value("select count(*) from paper_figures") == n_figures
+
+
+def test_a_clients_table_with_a_name_of_cgaps_is_set_aside(earlier, capsys):
+    with duckdb.connect(CATALOG) as client:
+        client.execute("drop view plays; create table plays as select 7")
+    assert plays_of("test") == earlier
+    (aside,) = STORE.glob("cgap-set-aside-*.duckdb")
+    assert aside.name in capsys.readouterr().err
+    assert duckdb.connect(aside).execute("from plays").fetchall() == [(7,)]
+
+
+@pytest.mark.parametrize("has_lake", [False, True])
+def test_someones_own_database_is_not_replaced(has_lake):
+    load(EARLIER) if has_lake else STORE.mkdir()
+    CATALOG.unlink(missing_ok=True)
+    with duckdb.connect(CATALOG) as own:
+        own.execute("create table thesis as select 1")
+    before = contents(STORE)
+    with pytest.raises(cgap.CgapError, match="will not replace it"):
+        load(LATER)
+    assert contents(STORE) == before
+
+
+def test_someones_own_files_are_not_deleted():
+    names = ("lake/plays-2026-12-31_13-45.parquet", "lake/manifest.tmp", "derived/x/plays.parquet")
+    for name in names:
+        write_lines([], STORE / name)
+    load(EARLIER)
+    cgap.drop("test")
+    assert all((STORE / name).exists() for name in names)
+    assert cgap.check() == []
+
+
+def test_no_output_overwrites_a_stores_own_files(earlier):
+    Path("link.json").symlink_to(MANIFEST)
+    before = contents(STORE)
+    for path in (*before, "link.json", STORE / "lake/new.csv", "store/x/../cgap.duckdb"):
+        with pytest.raises(cgap.CgapError, match="is part of the store"):
+            write_text(Path(path), "")
+    with pytest.raises(cgap.CgapError, match="is part of the store"):
+        cgap.export("games", MANIFEST)
+    assert contents(STORE) == before
+    assert write_text(STORE / "report.html", "").exists()
 
 
 def test_a_new_connection_sees_what_an_open_one_does_not(earlier):
@@ -146,43 +254,97 @@ def test_a_new_connection_sees_what_an_open_one_does_not(earlier):
 
 def test_connections_are_read_only(earlier):
     with pytest.raises(duckdb.Error, match="read-only"):
-        cgap.query("delete from plays")
+        cgap.query("delete from shards")
 
 
-def test_a_moved_store_works(earlier):
-    moved = STORE.rename("it's elsewhere")
-    assert plays_of("test", moved) == earlier
-    assert cgap.ingest_logs("later.jsonl", "test", store=moved).loaded == 30
-
-
-@pytest.mark.parametrize("damage", ["deleted", "garbage", "cut short", "scrambled inside"])
-def test_a_damaged_database_is_rebuilt_with_the_users_tables(earlier, damage):
-    ids, path = tuples("select game_id from games order by 1"), STORE / "cgap.duckdb"
-    content, block = (
-        path.read_bytes(),
-        value("select max(block_id) from pragma_storage_info('plays')"),
-    )
-    path.unlink()
-    if damage == "scrambled inside":
-        place = 3 * 4096 + block * 262_144 + 100
-        path.write_bytes(content[:place] + b"\xff" * 64 + content[place + 64 :])
-    elif damage != "deleted":
-        path.write_bytes(b"garbage" if damage == "garbage" else content[: len(content) // 2])
-    result = run("sql", "select max(hash(columns(*))) from plays")
-    assert "rebuilding" in result.stderr
+@pytest.mark.parametrize("damage", ["deleted", "garbage", "cut short"])
+def test_a_damaged_catalog_is_made_again(earlier, damage):
+    content = CATALOG.read_bytes()
+    CATALOG.unlink()
+    if damage != "deleted":
+        CATALOG.write_bytes(b"garbage" if damage == "garbage" else content[: len(content) // 2])
     assert (plays_of("test"), value("select arm from arms")) == (earlier, "a")
-    assert tuples("select game_id from games order by 1") == ids
+    assert len(list(STORE.glob("cgap-set-aside-*"))) == (damage != "deleted")
 
 
-def test_a_damaged_shard_is_named_and_can_be_dropped(earlier):
-    (shard,) = STORE.glob("lake/games-*")
-    shard.write_bytes(shard.read_bytes()[:-1] + b"?")
-    assert shard.name in run("check", status=1).stderr
-    (STORE / "cgap.duckdb").unlink()
-    with pytest.raises(cgap.CgapError, match=f"{shard.name} of test is damaged"):
-        cgap.connect()
-    cgap.drop("test")
+@pytest.mark.parametrize("finder", ["check", "a query"])
+def test_a_derived_file_that_rots_is_made_again(earlier, finder):
+    (file,) = STORE.glob("derived/*/plays-*")
+    content, status = file.read_bytes(), file.stat()
+    file.write_bytes(content[:4] + b"\xff" * 600 + content[604:])
+    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    if finder == "check":
+        assert cgap.check() == []
+    else:
+        assert "rebuilding" in run("sql", "select max(hash(columns(*))) from plays").stderr
+    assert (plays_of("test"), file.exists()) == (earlier, False)
+
+
+def test_damaged_shards_are_named_and_can_be_dropped_one_by_one(earlier):
+    load(LATER, "other")
+    shards = list(STORE.glob("lake/games-*"))
+    for shard in shards:
+        shard.write_bytes(shard.read_bytes()[:-1] + b"?")
+    assert all(shard.name in str(cgap.check()) for shard in shards)
+    CATALOG.unlink()
+    shutil.rmtree(STORE / "derived")
+    for dataset in ("test", "other"):
+        with pytest.raises(cgap.CgapError, match=f"of {dataset} is damaged"):
+            cgap.connect()
+        cgap.drop(dataset)
     assert (cgap.check(), value("select arm from arms")) == ([], "a")
+
+
+def everything():
+    tables = ("games", "seats", "plays", "rejects", "arms")
+    return [tuples(f"from {table} order by all") for table in tables]
+
+
+def test_shards_that_a_restored_manifest_lacks_are_kept_and_can_be_taken_back(earlier, capsys):
+    older = MANIFEST.read_bytes()
+    cgap.ingest_logs(["later.jsonl", write_lines([BROKEN])], "test")
+    whole, files = everything(), set(STORE.glob("lake/*"))
+    MANIFEST.write_bytes(older)
+    assert tuples(COUNTS) == [(5, 5)]
+    assert "`cgap recover` takes them back" in capsys.readouterr().err
+    assert "`cgap recover` takes them back" in cgap.check()[0]
+    cgap.ingest_logs(write_lines(LATER[:10], "later.jsonl"), "test")
+    assert files <= set(STORE.glob("lake/*"))
+    assert recover() == ["test: took back 20 games"]
+    assert (everything(), cgap.check(), recover()) == (whole, [], [])
+
+
+def test_a_restored_manifest_may_list_a_table_that_was_replaced_since(earlier):
+    older = MANIFEST.read_bytes()
+    cgap.add(pa.table({"arm": ["b"]}), "arms", replace=True)
+    MANIFEST.write_bytes(older)
+    assert "cgap recover" in cgap.check()[0]
+    recover()
+    assert (value("select arm from arms"), cgap.check()) == ("b", [])
+
+
+def test_a_lost_manifest_is_made_again_from_the_shards_alone(earlier):
+    load([*LATER, BROKEN], "other")
+    whole = everything()
+    MANIFEST.write_text("{")
+    CATALOG.unlink()
+    shutil.rmtree(STORE / "derived")
+    assert "other: took back 30 games" in recover()
+    assert (everything(), cgap.check()) == (whole, [])
+
+
+def test_the_key_in_a_shard_stays_off_its_rows(earlier):
+    lake = Lake(STORE)
+    assert not any(lake.read(s).schema.metadata for s in lake.manifest().shards)
+
+
+def test_a_new_ingest_of_a_folder_forgets_the_rejects_of_files_that_are_gone():
+    write_lines(EARLIER, "logs/good.jsonl")
+    gone = write_lines([BROKEN | {"id": 99}], "logs/deep/bad.jsonl")
+    cgap.ingest_logs(["logs", write_lines([BROKEN], "logs-2/bad.jsonl").parent], "test")
+    gone.unlink()
+    cgap.ingest_logs("logs", "test")
+    assert value("select file from rejects").endswith("logs-2/bad.jsonl")
 
 
 @pytest.mark.parametrize(
@@ -191,37 +353,34 @@ def test_a_damaged_shard_is_named_and_can_be_dropped(earlier):
 def test_a_store_that_cannot_be_understood_is_refused_untouched(earlier, manifest, words):
     path = STORE / "lake/manifest.json"
     path.write_text(manifest) if manifest else path.unlink()
-    before = {file: file.read_bytes() for file in STORE.rglob("*") if file.is_file()}
+    before = contents(STORE)
     for action in (cgap.connect, cgap.check, lambda: load(LATER), lambda: cgap.drop("test")):
         with pytest.raises(cgap.CgapError, match=words):
             action()
-    assert {file: file.read_bytes() for file in STORE.rglob("*") if file.is_file()} == before
+    assert contents(STORE) == before
 
 
-def test_check_finds_a_play_that_contradicts_its_posterior(earlier):
-    with duckdb.connect(STORE / "cgap.duckdb") as writable:
-        writable.execute("update plays set p_loss = 0 where is_loss")
+def test_check_finds_a_play_that_contradicts_its_posterior(monkeypatch):
+    def spoilt(*arguments, from_games=rows.from_games):
+        tables = from_games(*arguments)
+        plays = tables["plays"]
+        zeros = pa.array([0.0] * len(plays))
+        return tables | {"plays": plays.drop_columns("p_loss").append_column("p_loss", zeros)}
+
+    monkeypatch.setattr(rows, "from_games", spoilt)
+    load(EARLIER)
     assert "contradicts" in cgap.check()[0]
 
 
-def test_adding_games_replays_only_those_but_new_code_replays_all(earlier, monkeypatch):
-    replayed, from_games = [], derive.from_games
-    monkeypatch.setattr(
-        derive, "from_games", lambda b, key: (replayed.append(len(b.games)), from_games(b, key))[1]
-    )
-    load(LATER[:10])
-    assert replayed == [10]
-    for module in (catalog, cgap.analysis.opening):
-        monkeypatch.setattr(module, "code_digest", lambda: "newer")
-    assert tuples(COUNTS) == [(15, 15)]
-    assert replayed == [10, 5, 10]
-
-
 def test_games_whose_ids_collide_are_both_kept(monkeypatch):
-    monkeypatch.setattr(draft, "_N_GAME_IDS", 40)
+    monkeypatch.setattr(ids, "_N_GAME_IDS", 40)
     load(LATER)
     assert load(EARLIER + LATER).loaded == 5
     assert value("select count(distinct game_id) from games") == 35
+    query = "select game_id, source_id, seat from games join seats using (game_id) order by all"
+    before = tuples(query)
+    shutil.rmtree(STORE / "derived")
+    assert tuples(query) == before
 
 
 def test_drop_removes_one_dataset_from_lake_and_database(earlier):
@@ -229,6 +388,7 @@ def test_drop_removes_one_dataset_from_lake_and_database(earlier):
     cgap.drop("other")
     assert ([row["dataset"] for row in cgap.datasets()], plays_of("test")) == (["test"], earlier)
     assert len(list(STORE.glob("lake/*.parquet"))) == 2
+    assert not list(STORE.glob("derived/other*"))
     with pytest.raises(cgap.CgapError, match="The store has: arms, test"):
         cgap.drop("other")
 
@@ -258,7 +418,7 @@ def test_sql_and_help_import_only_what_they_need(earlier):
 def test_neither_drop_nor_build_touches_a_namesake(earlier):
     load(EARLIER, "ladder")
     cgap.add(pa.table({"x": [1]}), "ladder")
-    assert list(cgap.build(["ladder"]).missing) == ["ladder"]
+    assert list(cgap.build("ladder").missing) == ["ladder"]
     with pytest.raises(cgap.CgapError, match="no dataset"):
         cgap.drop("LADDER")
     assert (cgap.drop("ladder"), value("select x from ladder")) == ("the dataset ladder", 1)

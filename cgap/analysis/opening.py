@@ -8,9 +8,8 @@ import duckdb
 
 from cgap.analysis.corpora import PAPER_DATASETS
 from cgap.base.paths import StrPath, store_path
-from cgap.store.catalog import Measurement, code_digest
-from cgap.store.database import WITHIN_MEMORY, attach, state_of
-from cgap.store.lake import Lake
+from cgap.store.database import WITHIN_MEMORY
+from cgap.store.reading import open_current
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -19,26 +18,23 @@ if TYPE_CHECKING:
 
 
 def writing(store: StrPath | None = None, *, rebuild: bool = False) -> Writer:
+    from cgap.store.draft import Measurement
     from cgap.store.writer import Writer
 
-    paper = Measurement("paper_measurements", PAPER_DATASETS, _measure_paper)
+    paper = Measurement("paper_measurements", PAPER_DATASETS, _measure_paper, "cgap.analysis.paper")
     return Writer(store_path(store), [paper], rebuild=rebuild)
 
 
 def open_database(store: StrPath | None = None) -> duckdb.DuckDBPyConnection:
-    """A read-only connection without the UDFs, to a database that is up to date."""
+    """A read-only connection without the UDFs, to a catalog that is up to date."""
     folder = store_path(store)
-    wanted = (code_digest(), Lake(folder).manifest().digest())
-    try:
-        connection = attach(folder)
-        if state_of(connection) == wanted:
-            return connection
-        connection.close()
-    except duckdb.Error:
-        pass  # Missing or damaged, which the writer mends just as it does a stale one.
-    with writing(folder):
-        pass
-    return attach(folder)
+    connection = open_current(folder)
+    # More than once only if another writer is caught in the middle of its commit.
+    while connection is None:
+        with writing(folder):
+            pass
+        connection = open_current(folder, is_last_try=True)
+    return connection
 
 
 def open_for_analysis(store: StrPath | None = None) -> duckdb.DuckDBPyConnection:

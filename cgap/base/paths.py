@@ -7,8 +7,14 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from cgap.base.errors import CgapError
+
 PACKAGE = Path(__file__).parents[1]
 SQL = PACKAGE / "sql"
+
+# Within a store.
+LAKE, DERIVED, CATALOG = "lake", "derived", "cgap.duckdb"
+MANIFEST, SCRATCH, LOCK = "lake/manifest.json", ".cgap-scratch", ".cgap-lock"
 
 StrPath = str | os.PathLike[str]
 
@@ -17,9 +23,30 @@ def store_path(store: StrPath | None = None) -> Path:
     return Path(store or os.environ.get("CGAP_STORE") or "cgap-store").expanduser().absolute()
 
 
+def outside_stores(path: Path) -> Path:
+    """Where `path` leads, unless that is one of the own files of a store, this or any other."""
+    # Some file systems ignore case.
+    own = {LAKE, DERIVED, SCRATCH, LOCK, CATALOG, f"{CATALOG}.wal"}
+    resolved = path.resolve()
+    for spelt in (resolved, Path(os.path.normpath(path.absolute()))):
+        for entry in (spelt, *spelt.parents):
+            if entry.name.lower() in own and _is_store(entry.parent):
+                raise CgapError(f"{path} is part of the store {entry.parent}; write somewhere else")
+    return resolved
+
+
+def _is_store(folder: Path) -> bool:
+    return (folder / MANIFEST).exists() or (folder / LOCK).exists()
+
+
 def cache_path() -> Path:
     """Downloads, replies and compiled kernels: all of it can be made again."""
     return Path(os.environ.get("CGAP_CACHE") or user_cache_path("cgap")).expanduser()
+
+
+def compiled_path() -> Path:
+    """What is made from cgap's source alone."""
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or cache_path() / "kernels")
 
 
 def digest_of(files: Iterable[Path]) -> str:

@@ -17,8 +17,8 @@ from cgap.base.paths import package_digest
 Input = TypeVar("Input")
 Output = TypeVar("Output")
 
-# One process publishes, and more workers than this would only wait for it.
-_MOST_BY_DEFAULT = 4
+# Each takes about half a gigabyte, and a second to start.
+_MOST_BY_DEFAULT = 8
 
 
 @dataclass(frozen=True)
@@ -84,8 +84,6 @@ def _serve(parent: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # The publisher is the bottleneck, so it goes first where cores are few.
-    os.nice(10)
     threading.Thread(target=watch, daemon=True).start()
 
 

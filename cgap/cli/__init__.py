@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from cgap.base import interrupts
 from cgap.base.errors import CgapError
 from cgap.base.output import terminal_text
 from cgap.cli import agents, analysis, exporting, loading, tables, upkeep
@@ -28,7 +29,8 @@ for _module in (loading, tables, agents, analysis, exporting, upkeep):
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
-        _run()
+        with interrupts.remembered():
+            _run()
     except (click.Abort, KeyboardInterrupt):
         _fail("interrupted", 130)
     except click.ClickException as error:
@@ -50,7 +52,7 @@ def _run() -> None:
             raise
         from cgap.commands.housekeeping import is_damage, rebuild
 
-        # Damage inside the file shows only when a query reads that part.
+        # Damage inside a file shows only when a query reads that part.
         if not is_damage(error):
             raise
         rebuild()

@@ -59,3 +59,11 @@ def check() -> None:
     if problems := cgap.check():
         raise cgap.CgapError("\n".join(problems))
     say("ok: checksums match, and no play contradicts its posterior")
+
+
+@commands.command()
+def recover() -> None:
+    """Take back in the shards that the manifest does not list, or make a lost manifest again."""
+    from cgap.commands import housekeeping
+
+    say("\n".join(housekeeping.recover()) or "the manifest lists every shard")

@@ -38,6 +38,7 @@ def build(
     `$CGAP_MIRROR` names a folder, with one subfolder a dataset, to read instead of downloading.
     A dataset that cannot be had is reported, and the others load.
     """
+    datasets = [datasets] if isinstance(datasets, str) else datasets
     if unknown := [name for name in datasets if name not in CORPORA]:
         raise CgapError(f"{unknown[0]} is not a standard dataset. They are: {', '.join(CORPORA)}")
     lake, summary = Lake(store_path(store)), BuildSummary()
@@ -82,7 +83,8 @@ def _load(store: Path, wanted: dict[str, list[Path]], summary: BuildSummary) -> 
 
     with writing(store) as writer:
         for name, paths in wanted.items():
-            corpus = CORPORA[name]
+            corpus, built = CORPORA[name], writer.manifest.built
+            writer.manifest.built = sorted({*built, name})
             if corpus.pairings:
                 pairings = [list(map(find_player, pairing)) for pairing in corpus.pairings]
                 result = simulate_into(writer, name, pairings, corpus.n_games, seed=0)
@@ -91,6 +93,6 @@ def _load(store: Path, wanted: dict[str, list[Path]], summary: BuildSummary) -> 
                 result.strays.clear()
             if not result.loaded + result.already_present:
                 summary.missing[name] = str(result.rejects[0] if result.rejects else "no games")
+                writer.manifest.built = built
                 continue
             summary.loaded[name] = str(result)
-            writer.manifest.built = sorted({*writer.manifest.built, name})

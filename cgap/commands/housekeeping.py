@@ -1,7 +1,7 @@
 """List, describe, drop and verify what a store holds."""
 
 import difflib
-from pathlib import Path
+import os
 
 import duckdb
 
@@ -12,6 +12,7 @@ from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import Row, rows_of
 from cgap.commands.query import connect
 from cgap.store import catalog
+from cgap.store.derived import Derived
 from cgap.store.lake import ADDED, Lake
 
 
@@ -82,7 +83,7 @@ def drop(name: str, store: StrPath | None = None, *, is_table: bool = False) -> 
 
 
 def check(store: StrPath | None = None) -> list[str]:
-    """What is wrong with a store: nothing, if the list is empty. A damaged database is rebuilt."""
+    """What is wrong with a store: nothing, if the list is empty. What is derived gets mended."""
     lake, problems = Lake(store_path(store)), []
     for shard in lake.manifest().shards:
         try:
@@ -91,35 +92,43 @@ def check(store: StrPath | None = None) -> list[str]:
             problems.append(str(error))
     if problems:
         return problems
-    try:
-        return _check_database(lake.store)
-    except duckdb.Error as error:
-        if not is_damage(error):
-            raise
+    if os.access(lake.store, os.W_OK):
         rebuild(lake.store)
-        return _check_database(lake.store)
-
-
-def _check_database(store: Path) -> list[str]:
-    with connect(store) as connection:
-        # DuckDB verifies a block's checksum when it reads the block.
-        tables = "select schema_name, table_name from duckdb_tables() where database_name = 'cgap'"
-        for schema, table in connection.execute(tables).fetchall():
-            connection.execute(f"select max(hash(columns(*))) from {schema}.{table}").fetchall()
-        return [
+    elif problems := Derived(lake.store).damage():
+        return problems
+    with connect(lake.store) as connection:
+        problems = [
             "{dataset}, game {game_id}, turn {turn}: p_loss {p_loss} contradicts the outcome "
             "or the UDF".format(**play)
             for play in rows_of(connection, query_text("invariant_breaks"))
         ]
+    return [*problems, *filter(None, [lake.unlisted_notice()])]
+
+
+def recover(store: StrPath | None = None) -> list[str]:
+    """Take back in the shards that the manifest does not list, or make a lost manifest again.
+
+    Returns a line for each dataset or table.
+    """
+    from cgap.store.recovery import restore_manifest, take_back
+
+    lake = Lake(store_path(store))
+    notes = restore_manifest(lake)
+    with writing(lake.store) as writer:
+        return notes + take_back(writer)
 
 
 def is_damage(error: Exception) -> bool:
+    """Whether DuckDB's error may come from a damaged catalog or derived file."""
     signs = ("Corrupt database file", "Could not read enough bytes", "Could not read all bytes")
-    return any(sign in str(error) for sign in signs)
+    # Damaged Parquet fails in many words, so the checksums decide.
+    is_vague = type(error) in (duckdb.Error, duckdb.IOException, duckdb.InvalidInputException)
+    is_catalog = any(sign in str(error) for sign in signs)
+    return is_catalog or (is_vague and bool(Derived(store_path()).damage()))
 
 
 def rebuild(store: StrPath | None = None) -> None:
-    """Derive the database afresh from the lake."""
-
+    """Make the catalog afresh, and any derived file that does not match its checksum."""
+    Lake(store_path(store)).manifest()
     with writing(store, rebuild=True):
         pass

@@ -82,7 +82,7 @@ def ingest_into(
         workers=pool,
         total=work.n_bytes,
         unit="B",
-        files=unpacker.opened,
+        files=[*unpacker.opened, *(str(path.resolve()) for path in paths)],
     )
     summary.strays = work.strays
     for judge in (findings, hle_parameters):

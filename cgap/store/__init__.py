@@ -1,1 +1,1 @@
-"""A store: the lake, which is durable, and the database derived from it."""
+"""A store: the lake, which is durable, the files derived from it, and their catalog."""

@@ -1,71 +1,153 @@
-"""The files in sql/, and their installation in a database with a comment on everything."""
+"""The catalog: the files in sql/ with a comment on everything, over the files in derived/."""
 
-import re
+import glob
+import shutil
+import tempfile
 import tomllib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache
-from graphlib import TopologicalSorter
-from typing import Any
+from pathlib import Path
 
 import duckdb
 
-from cgap.base.definitions import Definition, stored_definitions
-from cgap.base.paths import PACKAGE, SQL, digest_of, kernel_sources
+from cgap.base.definitions import install_order, stored_definitions
+from cgap.base.output import replacing
+from cgap.base.paths import CATALOG, PACKAGE, SQL, compiled_path, digest_of
 from cgap.base.sql import identifier, quote
+from cgap.store import database
+from cgap.store.derived import IDS, Derived, Index
+from cgap.store.lake import ADDED
+from cgap.store.tables import column_types, dataset_tables
 
 
-@dataclass(frozen=True)
-class Measurement:
-    """A table that no view can compute, which a higher layer fills when its datasets change."""
+class Catalog:
+    """The next catalog, made aside: DuckDB cannot write a database whose path has a `?`."""
 
-    table: str
-    datasets: Sequence[str]
-    measure: Callable[[duckdb.DuckDBPyConnection], Any]
+    def __init__(self, derived: Derived) -> None:
+        self._derived = derived
+        self.path = Path(tempfile.mkdtemp(prefix="cgap-")) / CATALOG
+        try:
+            self.path.write_bytes(_blank())
+            self.connection = database.attach(self.path, database.AS_DRAFT)
+        except BaseException:
+            shutil.rmtree(self.path.parent)
+            raise
+        self.connection.execute(f"{database.WITHIN_MEMORY}; set enable_progress_bar = false")
+        self._shown: dict[str, list[str]] = defaultdict(list)
 
+    def show(self, index: Index) -> None:
+        """Point the tables at the index's files. The views above them need no change."""
+        paths = defaultdict(list)
+        for table, _, file in index.files():
+            paths[table].append(self._derived.path(file))
+        for table in dataset_tables():
+            if paths[table] != self._shown[table]:
+                self.connection.execute(_as_view(table, paths[table]))
+        self._shown = paths
 
-@cache
-def code_digest() -> str:
-    """Changes whenever anything that a database is derived with does."""
-    python = [PACKAGE / "hanabi/variants.py", PACKAGE / "analysis/paper.py"]
-    python += [
-        file for name in ("derive", "store", "stats") for file in (PACKAGE / name).glob("*.py")
-    ]
-    return digest_of([*kernel_sources(), *python, *SQL.rglob("*.*")])
+    def complete(self, index: Index) -> None:
+        """Add the added tables, and what the catalog says of itself."""
+        self.show(index)
+        for part in index.parts:
+            if part.first.kind == ADDED:
+                rows = scan([self._derived.path(part.files[ADDED])])
+                add_table(self.connection, part.first.name, f"select {part.columns} from {rows}")
+        shards = [(s.kind, s.name, s.file, s.sha256) for s in index.manifest.shards]
+        files = [
+            (table, dataset, self._derived.path(file))
+            for table, dataset, file in index.files()
+            if table not in (IDS, ADDED)
+        ]
+        insert(self.connection, "shards", shards)
+        insert(self.connection, "derived_files", files)
+        insert(self.connection, "store_state", [(index.code_digest, index.manifest.digest())])
+
+    def discard(self) -> None:
+        self.connection.close()
+        shutil.rmtree(self.path.parent, ignore_errors=True)
 
 
 def install(connection: duckdb.DuckDBPyConnection) -> None:
-    stored = stored_definitions()
-    # A name is used where it is selected from, called, or passed to a macro.
-    use = re.compile(r"(?:from |join |\(\s*')(\w+)|(\w+)\(")
-    needs = {
-        name: sorted({a or b for a, b in use.findall(item.code)} & stored.keys() - {name})
-        for name, item in stored.items()
-    }
-    for name in TopologicalSorter(needs).static_order():
-        connection.execute(stored[name].text)
-    versions = (
-        f"({quote(item.name)}, {item.version}, {quote(item.checksum)})"
-        for item in stored.values()
-        if item.kind != "table"
-    )
-    connection.execute(f"insert into view_versions values {', '.join(versions)}")
+    """Every macro and view, and every table as a real one that holds no dataset."""
+    for item in install_order():
+        connection.execute(item.text)
+    stored = stored_definitions().values()
+    versions = [(i.name, str(i.version), i.checksum) for i in stored if i.kind != "table"]
+    insert(connection, "view_versions", versions)
+    figures = quote(glob.escape(str(SQL / "paper_figures.csv")))
     connection.execute(
-        "insert into paper_figures from read_csv(?, all_varchar = true, header = true)",
-        [str(SQL / "paper_figures.csv")],
+        f"insert into paper_figures from read_csv({figures}, all_varchar = true, header = true)"
     )
-    _comment(connection, stored)
+    listing = "select table_name, list(column_name) from duckdb_columns() group by all"
+    columns = dict(connection.execute(listing).fetchall())
+    commented = (item for item in stored if item.kind != "macro")
+    connection.execute(";".join(_comments(i.kind, i.name, columns[i.name]) for i in commented))
 
 
-def _comment(connection: duckdb.DuckDBPyConnection, stored: dict[str, Definition]) -> None:
-    glossary = tomllib.loads((SQL / "glossary.toml").read_text(encoding="utf-8"))
-    statements = [
-        f"comment on {item.kind} {item.name} is {quote(item.comment)}"
-        for item in stored.values()
-        if item.kind != "macro"
-    ]
-    columns = "select table_name, column_name from duckdb_columns() where not internal"
-    for relation, column in connection.execute(columns).fetchall():
-        meaning = glossary.get(f"{relation}.{column}") or glossary.get(column, "")
-        statements.append(f"comment on column {relation}.{identifier(column)} is {quote(meaning)}")
-    connection.execute(";".join(statements))
+def add_table(
+    connection: duckdb.DuckDBPyConnection, name: str, query: str, kind: str = "view"
+) -> None:
+    # A schema of their own keeps users' tables safe from any view that cgap gains later.
+    table = identifier(name)
+    connection.execute(f"create schema if not exists added; create {kind} added.{table} as {query}")
+    if name not in stored_definitions():
+        connection.execute(f"create view main.{table} as from added.{table}")
+
+
+def scan(paths: Sequence[str]) -> str:
+    """Exactly these files, whatever in their paths looks like a pattern or a partition."""
+    listed = ", ".join(quote(glob.escape(path)) for path in paths)
+    return f"read_parquet([{listed}], hive_partitioning = false)"
+
+
+def insert(
+    connection: duckdb.DuckDBPyConnection, table: str, rows: Sequence[Sequence[str | None]]
+) -> None:
+    """As one text for each column, which is quick to parse. Parameters would import pandas."""
+    if rows:
+        texts = ("\x1f".join(value or "" for value in column) for column in zip(*rows, strict=True))
+        columns = (f"nullif(unnest(string_split({quote(text)}, chr(31))), '')" for text in texts)
+        connection.execute(f"insert into {table} select {', '.join(columns)}")
+
+
+def _as_view(table: str, paths: Sequence[str]) -> str:
+    types = column_types(table)
+    nulls = ", ".join(f"null::{kind} as {identifier(name)}" for name, kind in types.items())
+    query = f"select * from {scan(paths)}" if paths else f"select {nulls} where false"
+    return f"create or replace view {table} as {query}; {_comments('view', table, types)}"
+
+
+def _comments(kind: str, name: str, columns: Iterable[str]) -> str:
+    glossary = _glossary()
+    statements = [f"comment on {kind} {name} is {quote(stored_definitions()[name].comment)}"]
+    for column in columns:
+        meaning = glossary.get(f"{name}.{column}") or glossary.get(column, "")
+        statements.append(f"comment on column {name}.{identifier(column)} is {quote(meaning)}")
+    return ";".join(statements)
+
+
+@cache
+def _glossary() -> dict[str, str]:
+    return tomllib.loads((SQL / "glossary.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _blank() -> bytes:
+    """The catalog of an empty store. Binding every view takes a second, so it is kept."""
+    sources = [*SQL.rglob("*.*"), Path(__file__), PACKAGE / "base/definitions.py"]
+    kept = compiled_path() / f"catalog-{duckdb.__version__}-{digest_of(sources)}.zlib"
+    with suppress(OSError, zlib.error):
+        return zlib.decompress(kept.read_bytes())
+    with tempfile.TemporaryDirectory(prefix="cgap-") as folder:
+        connection = database.attach(Path(folder, CATALOG), database.AS_DRAFT)
+        install(connection)
+        for table in dataset_tables():
+            connection.execute(f"drop table {table}; {_as_view(table, [])}")
+        database.close_draft(connection)
+        content = Path(folder, CATALOG).read_bytes()
+    with suppress(OSError), replacing(kept) as draft:
+        draft.write_bytes(zlib.compress(content, 1))
+    return content

@@ -1,4 +1,4 @@
-"""Attach a store's database."""
+"""Attach a catalog."""
 
 import os
 import secrets
@@ -9,19 +9,34 @@ import duckdb
 
 from cgap.base.sql import quote
 
-FILE = "cgap.duckdb"
 # cgap's own work spills to disk past this, and each thread needs its share of it. Users'
 # connections keep DuckDB's defaults.
 WITHIN_MEMORY = f"set memory_limit = '1200MB'; set threads = {min(os.cpu_count() or 1, 4)}"
+# A draft that is not finished is thrown away, so it needs no log. Small blocks make a small file.
+AS_DRAFT = "recovery_mode 'no_wal_writes', block_size 16384"
 
 
-def attach(folder: Path) -> duckdb.DuckDBPyConnection:
+def attach(path: Path, options: str = "read_only") -> duckdb.DuckDBPyConnection:
     spill = Path(tempfile.gettempdir()) / f"cgap-spill-{secrets.token_hex(8)}"
     # Connecting to the path itself would reuse any connection that is open on an older file.
     connection = duckdb.connect(config={"temp_directory": str(spill)})
-    connection.execute(f"attach {quote(str(folder / FILE))} as cgap (read_only); use cgap")
+    connection.execute(f"attach {quote(str(path))} as cgap ({options}); use cgap")
+    connection.execute("set parquet_metadata_cache = true")
     return connection
 
 
-def state_of(connection: duckdb.DuckDBPyConnection) -> tuple[str, ...] | None:
-    return connection.execute("select code_digest, manifest_digest from store_state").fetchone()
+def close_draft(connection: duckdb.DuckDBPyConnection) -> None:
+    # Closing would checkpoint too, but would hide a failure such as a full disk.
+    connection.execute("checkpoint cgap")
+    connection.close()
+
+
+def log_of(path: Path) -> Path:
+    """Where a client that has the file open for writing keeps its latest changes."""
+    return path.with_name(f"{path.name}.wal")
+
+
+def is_in_use(error: duckdb.Error) -> bool:
+    """Whether attaching failed because another program, or this one, has the file to write."""
+    signs = ("Could not set lock", "Unique file handle conflict", "used by another process")
+    return any(sign in str(error) for sign in signs)

@@ -1,180 +1,216 @@
-"""The next database: a copy of the current one, changed aside and then swapped in."""
+"""The next index of derived/: what still holds of the last one, and the rest made anew."""
 
-import shutil
+from __future__ import annotations
+
 import sys
-from collections.abc import Sequence
-from pathlib import Path
+import time
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 import duckdb
-import numpy as np
-import pyarrow as pa
+from msgspec.structs import replace
 
-from cgap.base.definitions import stored_definitions
-from cgap.base.sql import identifier, quote
-from cgap.derive.items import RECORDS
-from cgap.store import catalog, database
-from cgap.store.lake import ADDED, GAMES, Lake, Manifest, Shard, put_in_place
+from cgap.base.definitions import definitions
+from cgap.base.workers import Workers
+from cgap.store import screening, versions
+from cgap.store.catalog import Catalog
+from cgap.store.compaction import mergers
+from cgap.store.derived import IDS, MEASURED, Derived, File, Index, Part, Result, subfolder_of
+from cgap.store.lake import REPLAYED_KINDS, Lake, Manifest, Shard
 
-# 15 digits survive spreadsheets and JSON readers, which keep numbers as doubles.
-_N_GAME_IDS = 10**15
-# DuckDB appends in order no faster on several threads, which the workers can use instead. And
-# labels repeat, so trying other ways to compress them is wasted time.
-_FOR_APPENDING = """
-    set threads = 1;
-    set force_compression = 'dictionary';
-    set disabled_compression_methods = 'alp,alprd';
-    set enable_progress_bar = false;
-"""
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from cgap.store.ids import KnownGames
+
+# How long a connection can go on reading files that a later commit has replaced, in seconds.
+_GRACE = 24 * 3600
+# Bytes of shards, about 40,000 games.
+_BIG_REPLAY = 4 << 20
+_HISTORIES = "histories"
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """A table that no view can compute, which a higher layer fills when its datasets change."""
+
+    table: str
+    datasets: Sequence[str]
+    measure: Callable[[duckdb.DuckDBPyConnection], pa.Table]
+    # The module that does the work. A change to it, or to anything under it, measures again.
+    module: str
 
 
 class Draft:
-    def __init__(self, lake: Lake, scratch: Path, is_from_scratch: bool) -> None:
-        self._lake, self._path = lake, scratch / database.FILE
-        self._fingerprints: dict[int, int] | None = None
-        self._changed: set[str | None] = set()
-        is_copy = not is_from_scratch and self._copy_current()
-        if not is_copy:
-            self._path.unlink(missing_ok=True)
-            if lake.manifest().shards:
-                print("cgap: rebuilding the database from the lake.", file=sys.stderr)
-        self.connection = duckdb.connect(config={"temp_directory": str(scratch / "spill")})
-        # A draft that is not finished is thrown away, so it needs no log.
-        self.connection.execute(
-            f"attach {quote(str(self._path))} as cgap (recovery_mode 'no_wal_writes'); use cgap"
-        )
-        self.connection.execute(f"{database.WITHIN_MEMORY}; {_FOR_APPENDING}")
-        self.connection.begin()
-        if not is_copy:
-            catalog.install(self.connection)
+    """`manifest` is the writer's, and changes as it does."""
 
-    def _copy_current(self) -> bool:
-        """Whether there is a copy to build on. Copying first works even if the file is locked."""
-        try:
-            shutil.copyfile(self._lake.store / database.FILE, self._path)
-            with database.attach(self._path.parent) as copy:
-                state = database.state_of(copy)
-        except (FileNotFoundError, duckdb.Error):
-            return False
-        return state is not None and state[0] == catalog.code_digest()
+    def __init__(self, lake: Lake, manifest: Manifest, is_thorough: bool) -> None:
+        self._lake, self._derived = lake, Derived(lake.store)
+        self._is_intact = partial(self._derived.is_intact, is_thorough=is_thorough)
+        self._known: KnownGames | None = None
+        blank = Index(replace(manifest, shards=[]))
+        self.last = last = self._derived.index() or blank
+        self._is_same_code = last.code_digest == versions.code_digest()
+        version = last.rows_version if self._is_same_code else versions.rows_version()
+        is_usable = (last.rows_version, last.manifest.key) == (version, manifest.key)
+        usable = last if is_usable else blank
+        parts = [part for part in usable.parts if all(map(self._is_intact, part.files.values()))]
+        self._usable = replace(usable, parts=parts.copy())
+        self.index = Index(manifest, versions.code_digest(), version, parts)
 
-    def catch_up(self, manifest: Manifest) -> None:
-        """Hold exactly the manifest's shards, replaying only those that are new."""
-        held = {Shard(*row) for row in self.connection.execute("from shards").fetchall()}
-        for gone in held - set(manifest.shards):
-            held -= self._forget(gone, held)
-        for shard in manifest.shards:
-            if shard not in held:
-                self._load(shard, manifest.key)
+    @cached_property
+    def catalog(self) -> Catalog:
+        return Catalog(self._derived)
 
-    def _forget(self, gone: Shard, held: set[Shard]) -> set[Shard]:
-        """Rows do not say which shard they came from, so those that share its tables go too."""
-        is_games = gone.kind in (GAMES, RECORDS)
-        kinds = (GAMES, RECORDS) if is_games else (gone.kind,)
-        lost = {shard for shard in held if shard.name == gone.name and shard.kind in kinds}
-        if not lost:
-            return lost
-        if gone.kind == ADDED:
-            if gone.name not in stored_definitions():
-                self.connection.execute(f"drop view main.{identifier(gone.name)}")
-            self.connection.execute(f"drop table added.{identifier(gone.name)}")
-        else:
-            for table in ("games", "seats", "plays", "hints", "discards") if is_games else kinds:
-                self.connection.execute(f"delete from {table} where dataset = ?", [gone.name])
-        files = [shard.file for shard in lost]
-        self.connection.execute("delete from shards where file in ?", [files])
-        self._changed.add(gone.dataset)
-        self._fingerprints = None
-        return lost
+    @property
+    def connection(self) -> duckdb.DuckDBPyConnection:
+        self.catalog.show(self.index)
+        return self.catalog.connection
 
-    def _load(self, shard: Shard, key: str) -> None:
-        if shard.kind == ADDED:
-            self._add_table(shard)
-        elif shard.kind in (GAMES, RECORDS):
-            from cgap.derive import rows as derive
-            from cgap.derive.batch import Batch
+    @property
+    def known(self) -> KnownGames:
+        from cgap.store.ids import KnownGames
 
-            rows = self._lake.read(shard)
-            is_games = shard.kind == GAMES
-            tables = (
-                derive.from_games(Batch(rows), key) if is_games else derive.from_records(rows, key)
-            )
-            self.insert_games(shard.name, tables, self.admit(tables["games"]["fingerprint"]))
-        else:
-            self._insert(shard.kind, shard.name, self._lake.read(shard))
-        self.note(shard)
+        if self._known is None:
+            self._known = KnownGames(self._paths(IDS, self.index.parts))
+        return self._known
 
-    def _add_table(self, shard: Shard) -> None:
-        # A schema of their own keeps users' tables safe from any view that cgap gains later.
-        name = identifier(shard.name)
-        self.connection.execute("create schema if not exists added")
-        self.connection.register("new_rows", self._lake.read(shard))
-        self.connection.execute(f"create table added.{name} as from new_rows")
-        self.connection.unregister("new_rows")
-        if shard.name not in stored_definitions():
-            self.connection.execute(f"create view main.{name} as from added.{name}")
+    def close(self) -> None:
+        if "catalog" in vars(self):
+            self.catalog.discard()
 
-    def admit(self, fingerprints: pa.ChunkedArray) -> np.ndarray:
-        """Choose each game's id, or -1 for a game that is already here."""
-        known, ids = self._known(), []
-        for fingerprint in fingerprints.to_pylist():
-            game_id = _id_for(fingerprint, known)
-            ids.append(-1 if game_id in known else game_id)
-            known[game_id] = fingerprint
-        return np.array(ids, np.int64)
+    def catch_up(self) -> None:
+        """Hold exactly the manifest's shards, deriving only those that are new."""
+        listed = set(self.index.manifest.shards)
+        gone = [part for part in self.index.parts if not listed.issuperset(part.shards)]
+        self.index.parts = [part for part in self.index.parts if part not in gone]
+        if any(IDS in part.files for part in gone):
+            self._known = None
+        held = {shard for part in self.index.parts for shard in part.shards}
+        if missing := [shard for shard in self.index.manifest.shards if shard not in held]:
+            self._derive(missing)
 
-    def has(self, fingerprint: int | None) -> bool:
-        return fingerprint is not None and _id_for(fingerprint, self._known()) in self._known()
+    def _derive(self, shards: Sequence[Shard]) -> None:
+        from cgap.store.parts import part_of
 
-    def _known(self) -> dict[int, int]:
-        if self._fingerprints is None:
-            stored = self.connection.execute("select game_id, fingerprint from games").fetchnumpy()
-            self._fingerprints = dict(zip(*(c.tolist() for c in stored.values()), strict=True))
-        return self._fingerprints
+        paths = [self._lake.verified(shard) for shard in shards if shard.kind in REPLAYED_KINDS]
+        if any(path.parent == self._lake.folder for path in paths):
+            print("cgap: rebuilding the derived files from the lake.", file=sys.stderr)
+        is_big = sum(path.stat().st_size for path in paths) > _BIG_REPLAY
+        work = partial(part_of, self._lake, self.index.manifest.key)
+        with Workers.choose(None, None, is_big).map(work, shards) as parts:
+            for part in parts:
+                self.add(self._with_right_ids(part) if IDS in part.files else part)
 
-    def insert_games(self, dataset: str, tables: dict[str, pa.Table], ids: np.ndarray) -> None:
-        for name, rows in tables.items():
-            game_ids = ids[rows["game"].to_numpy()]
-            rows = rows.drop_columns("game").append_column("game_id", pa.array(game_ids))
-            self._insert(name, dataset, rows if (ids >= 0).all() else rows.filter(game_ids >= 0))
+    def _with_right_ids(self, part: Part) -> Part:
+        from cgap.store import parts
+        from cgap.store.ids import PRESENT, read_ids
 
-    def _insert(self, table: str, dataset: str, rows: pa.Table) -> None:
-        given = {name: identifier(name) for name in rows.column_names} | {"dataset": quote(dataset)}
-        columns = (given.get(name, "null") for name in self.connection.table(table).columns)
-        # Not through `register`: a transaction would keep every registered batch in memory.
-        self.connection.from_arrow(rows).project(", ".join(columns)).insert_into(table)
+        shard, scratch = part.first, self._lake.scratch
+        fingerprints, guessed = read_ids([scratch / part.files[IDS].path])
+        ids = self.known.admit(fingerprints)
+        if (ids == guessed).all():
+            return part
+        rows = parts.admitted(shard.kind, self._lake.read(shard), ids)
+        if not len(rows):
+            return Part([shard], part.n_rows, {})
+        tables = parts.replayed(shard.kind, rows, self.index.manifest.key)
+        return parts.write_games(shard, len(rows), tables, scratch, ids[ids != PRESENT])
 
-    def note(self, shard: Shard) -> None:
-        values = ", ".join(map(quote, (shard.kind, shard.name, shard.file, shard.sha256)))
-        self.connection.execute(f"insert into shards values ({values})")
-        self._changed.add(shard.dataset)
+    def add(self, part: Part) -> None:
+        subfolder = subfolder_of(part.first)
+        part.files = {table: self._adopt(file, subfolder) for table, file in part.files.items()}
+        self.index.parts.append(part)
 
-    def finish(self, manifest: Manifest, measurements: Sequence[catalog.Measurement]) -> None:
-        """Refresh what depends on whole datasets, and close the file."""
-        self.connection.commit()
-        self.connection.execute(database.WITHIN_MEMORY)
-        if self._changed - {None}:
-            self.connection.execute("delete from screened_seats")
-            self.connection.execute("insert into screened_seats by name from bot_screen")
+    def _adopt(self, file: File, subfolder: str) -> File:
+        return self._derived.adopt(file, self._lake.scratch, subfolder)
+
+    def _paths(self, table: str, parts: Sequence[Part]) -> list[str]:
+        return [self._derived.path(part.files[table]) for part in parts if table in part.files]
+
+    def finish(self, measurements: Sequence[Measurement]) -> Index:
+        self.catch_up()
+        self._compact()
+        firsts = {part.first.name: part.first for part in self.index.parts if IDS in part.files}
+        self.index.screens = {name: self._screen(shard) for name, shard in firsts.items()}
         for measurement in measurements:
-            if not self._changed.isdisjoint(measurement.datasets):
-                self.connection.execute(f"delete from {measurement.table}")
-                rows = measurement.measure(self.connection)
-                self.connection.from_arrow(rows).insert_into(measurement.table)
-        self.connection.execute("delete from store_state")
-        state = [catalog.code_digest(), manifest.digest()]
-        self.connection.execute("insert into store_state values (?, ?)", state)
-        # Closing would checkpoint too, but would hide a failure such as a full disk.
-        self.connection.execute("checkpoint")
-        self.connection.close()
+            if not firsts.keys().isdisjoint(measurement.datasets):
+                self.index.measurements[measurement.table] = self._measure(measurement)
+        self._retire()
+        return self.index
 
-    def swap_in(self) -> None:
-        # A client that opened the old file for writing may have left its log, which fits no other.
-        (self._lake.store / f"{database.FILE}.wal").unlink(missing_ok=True)
-        put_in_place(self._path, self._lake.store / database.FILE)
+    def remainder(self) -> Index:
+        """The last index without what has been dropped, if a damaged shard allows no new one."""
+        listed, index = set(self.index.manifest.shards), deepcopy(self.last)
+        index.manifest.shards = [shard for shard in index.manifest.shards if shard in listed]
+        index.parts = [part for part in index.parts if listed.issuperset(part.shards)]
+        index.screens, index.retired, index.code_digest = {}, {}, ""
+        return index
 
+    def _compact(self) -> None:
+        self._sort()
+        for group in list(mergers([part for part in self.index.parts if part.files])):
+            from cgap.store.parts import merged
 
-def _id_for(fingerprint: int, known: dict[int, int]) -> int:
-    game_id = fingerprint % _N_GAME_IDS
-    while known.get(game_id, fingerprint) != fingerprint:
-        game_id = (game_id + 1) % _N_GAME_IDS
-    return game_id
+            self.index.parts = [part for part in self.index.parts if part not in group]
+            self.add(merged(group, self._derived.folder, self._lake.scratch))
+        self._sort()
+
+    def _sort(self) -> None:
+        """Rows come by dataset, then as they were loaded, however the files have been merged."""
+        firsts: dict[tuple[str, str], int] = {}
+        places = {
+            shard: (firsts.setdefault((shard.kind, shard.name), place), place)
+            for place, shard in enumerate(self.index.manifest.shards)
+        }
+        self.index.parts.sort(key=lambda part: places[part.first])
+
+    def _screen(self, first: Shard) -> Result:
+        dataset, kinds = first.name, (*REPLAYED_KINDS, _HISTORIES)
+        shards = [s for s in self.index.manifest.shards if s.name == dataset and s.kind in kinds]
+        result = Result(definitions()["bot_screen"].checksum, versions.digest(shards), None)
+        last = self._usable.screens.get(dataset)
+        if last and self._still_holds(last, result):
+            return last
+        was_clean = last and last.code == result.code and not last.file
+        clean = set(self._usable.manifest.shards if was_clean else ())
+        parts = [part for part in self.index.parts if part.first.dataset == dataset]
+        seats = self._paths("seats", [part for part in parts if not clean.issuperset(part.shards)])
+        has_histories = any(shard.kind == _HISTORIES for shard in shards)
+        if has_histories or screening.has_suspects(self.connection, seats):
+            file = screening.screen(self.connection, dataset, self._lake.scratch)
+            result.file = file and self._adopt(file, subfolder_of(first))
+        return result
+
+    def _measure(self, measurement: Measurement) -> Result:
+        last = self._usable.measurements.get(measurement.table)
+        shards = [s for s in self.index.manifest.shards if s.dataset in measurement.datasets]
+        is_known = last and self._is_same_code
+        code = last.code if last and is_known else versions.analysis_version(measurement.module)
+        result = Result(code, versions.digest(shards), None)
+        if last and self._still_holds(last, result):
+            return last
+        from cgap.store.parts import write_table
+
+        rows = measurement.measure(self.connection)
+        file = write_table(measurement.table, rows, self._lake.scratch)
+        result.file = self._adopt(file, MEASURED)
+        return result
+
+    def _still_holds(self, last: Result, wanted: Result) -> bool:
+        is_alike = (last.code, last.inputs) == (wanted.code, wanted.inputs)
+        return is_alike and (last.file is None or self._is_intact(last.file))
+
+    def _retire(self) -> None:
+        """Replaced files stay a while for open connections. Dropped rows go at once."""
+        now, live = time.time(), {file.path for *_, file in self.index.files()}
+        subfolders = {MEASURED, *(path.partition("/")[0] for path in live)}
+        since = {file.path: now for *_, file in self._usable.files()} | self._usable.retired
+        self.index.retired = {
+            path: when
+            for path, when in since.items()
+            if path not in live and path.partition("/")[0] in subfolders and now - when < _GRACE
+        }

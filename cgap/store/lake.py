@@ -1,28 +1,34 @@
 """The lake: immutable Parquet shards, and the manifest that says which of them count.
 
-Replacing the manifest is the one step that changes a store's content. A shard that it does not
-list is the remains of an interrupted run.
+Replacing the manifest is the one step that changes a store's content.
 """
 
 from __future__ import annotations
 
 import hashlib
-import os
+import re
 import secrets
+import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
 
 from cgap.base.errors import CgapError
+from cgap.base.paths import LAKE, MANIFEST, SCRATCH
+from cgap.store.files import put_in_place, sha256_of, sync, sync_folder, write_synced
+from cgap.store.tables import STORED, dataset_tables
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 FORMAT_VERSION = 1
 
-# Kinds of shard, beside RECORDS. Any other names the table that takes its rows as they are.
+# Kinds of shard. Any other names the table that takes its rows as they are.
 GAMES, ADDED = "games", "added"
+REPLAYED_KINDS = (GAMES, "records")
+_LABEL = b"cgap"
 
 
 class Shard(msgspec.Struct, frozen=True):
@@ -35,6 +41,18 @@ class Shard(msgspec.Struct, frozen=True):
     @property
     def dataset(self) -> str | None:
         return None if self.kind == ADDED else self.name
+
+
+class Label(msgspec.Struct, frozen=True):
+    """What a shard says of itself, so that the manifest can be made again."""
+
+    kind: str
+    name: str
+    key: str
+    is_built: bool = False
+    # Whether it took the place of all earlier shards of its kind and name.
+    is_whole: bool = False
+    written_ns: int = msgspec.field(default_factory=time.time_ns)
 
 
 class Manifest(msgspec.Struct):
@@ -53,18 +71,38 @@ class _AnyManifest(msgspec.Struct):
     format_version: int
 
 
+class _Intent(msgspec.Struct):
+    """The files that a commit is about to add and remove. No others are ever deleted."""
+
+    adding: list[str] = []
+    removing: list[str] = []
+
+
+class DamagedShard(CgapError):
+    pass
+
+
+class LostManifest(CgapError):
+    pass
+
+
 class Lake:
     def __init__(self, store: Path) -> None:
         self.store = store
-        self.folder = store / "lake"
-        self._manifest = self.folder / "manifest.json"
+        self.folder, self.scratch = store / LAKE, store / SCRATCH
+        self._manifest = store / MANIFEST
+        self._next_manifest = self.scratch / "manifest.json"
+        self._intent = self.scratch / "intent.json"
 
     def exists(self) -> bool:
-        return self._manifest.exists() or any(self.folder.glob("*.parquet"))
+        return self._manifest.exists() or bool(self.shard_files())
 
-    def create(self) -> None:
+    def create(self, key: str | None = None) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
-        self.commit(Manifest(FORMAT_VERSION, secrets.token_hex(32), [], []))
+        if self._manifest.exists():
+            self._manifest.rename(self.folder / f"manifest-damaged-{secrets.token_hex(4)}.json")
+        self._write_next(Manifest(FORMAT_VERSION, key or secrets.token_hex(32), [], []))
+        put_in_place(self._next_manifest, self._manifest)
 
     def manifest(self) -> Manifest:
         if not self.exists():
@@ -82,68 +120,108 @@ class Lake:
                 )
             return msgspec.json.decode(content, type=Manifest)
         except (FileNotFoundError, msgspec.DecodeError) as error:
-            raise CgapError(
-                f"{self._manifest} is missing or damaged ({error}). Restore it from a backup; "
-                "the shards are untouched."
+            raise LostManifest(
+                f"{self._manifest} is missing or damaged ({error}). The shards are untouched, "
+                "and `cgap recover` makes it again from them."
             ) from error
 
-    def commit(self, manifest: Manifest) -> None:
-        draft = self._manifest.with_suffix(".tmp")
-        draft.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
-        sync(self.folder)
-        put_in_place(draft, self._manifest)
+    def commit(self, manifest: Manifest, taken_back: Iterable[str] = ()) -> None:
+        """Move the new shards in from the scratch folder, and replace the manifest."""
+        before, after = _files(self.manifest()), _files(manifest)
+        intent = _Intent(sorted(after - before), sorted({*before, *taken_back} - after))
+        self._write_next(manifest)
+        write_synced(self._intent, msgspec.json.encode(intent))
+        sync_folder(self.scratch)
+        for file in intent.adding:
+            (self.scratch / file).replace(self.folder / file)
+        sync_folder(self.folder)
+        put_in_place(self._next_manifest, self._manifest)
 
-    def adopt(self, kind: str, name: str, synced_file: Path) -> Shard:
-        """Move a file from `write_shard` into the lake. It counts once a manifest lists it."""
-        shard = Shard(kind, name, f"{kind}-{secrets.token_hex(8)}.parquet", _sha256(synced_file))
-        synced_file.replace(self.folder / shard.file)
-        return shard
+    def _write_next(self, manifest: Manifest) -> None:
+        write_synced(self._next_manifest, msgspec.json.format(msgspec.json.encode(manifest)))
+
+    def settle(self) -> None:
+        """Finish or undo the last commit. If its manifest is still a draft, it never counted."""
+        intent = self._read_intent()
+        if doomed := intent.adding if self._next_manifest.exists() else intent.removing:
+            for file in self.shard_files().intersection(doomed) - _files(self.manifest()):
+                (self.folder / file).unlink()
+        self._intent.unlink(missing_ok=True)
+
+    def _read_intent(self) -> _Intent:
+        try:
+            return msgspec.json.decode(self._intent.read_bytes(), type=_Intent)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return _Intent()
+
+    def shard_files(self) -> set[str]:
+        kinds = "|".join((*REPLAYED_KINDS, ADDED, *dataset_tables(STORED)))
+        ours = re.compile(rf"({kinds})-[0-9a-f]{{16}}\.parquet")
+        return set(filter(ours.fullmatch, (path.name for path in self.folder.glob("*.parquet"))))
+
+    def unlisted(self) -> list[str]:
+        """Shards that some other manifest listed, as when an older one has been restored."""
+        present, intent = self.shard_files(), self._read_intent()
+        return sorted(present - {*intent.adding, *intent.removing} - _files(self.manifest()))
+
+    def unlisted_notice(self) -> str | None:
+        if not (files := self.unlisted()):
+            return None
+        return (
+            f"the manifest does not list these shards in {self.folder}, so they do not count: "
+            f"{', '.join(files)}. `cgap recover` takes them back in; or delete them."
+        )
+
+    def path(self, shard: Shard) -> Path:
+        is_new = (self.scratch / shard.file).exists()
+        return (self.scratch if is_new else self.folder) / shard.file
 
     def verified(self, shard: Shard) -> Path:
-        path = self.folder / shard.file
-        if not path.exists() or _sha256(path) != shard.sha256:
-            raise CgapError(
+        path = self.path(shard)
+        if not path.exists() or sha256_of(path) != shard.sha256:
+            drop = f"cgap drop {'--table ' * (shard.kind == ADDED)}{shard.name}"
+            raise DamagedShard(
                 f"the shard {path} of {shard.name} is {'damaged' if path.exists() else 'missing'}."
-                f" Restore it from a backup, or run `cgap drop {shard.name}` and load that again."
+                f" Restore it from a backup, or run `{drop}` and load that again."
+                + (f" Also, {notice}" if (notice := self.unlisted_notice()) else "")
             )
         return path
 
     def read(self, shard: Shard) -> pa.Table:
-        import pyarrow.parquet as pq
-
-        return pq.ParquetFile(self.verified(shard)).read()
-
-    def sweep(self) -> None:
-        listed = {shard.file for shard in self.manifest().shards}
-        for path in self.folder.glob("*-????????????????.parquet"):
-            if path.name not in listed:
-                path.unlink()
+        return read_shard(self.verified(shard))[0]
 
 
-def write_shard(table: pa.Table, folder: Path) -> Path:
+def write_shard(rows: pa.Table, label: Label, scratch: Path) -> Shard:
+    """It counts once a committed manifest lists it."""
     import pyarrow.parquet as pq
 
-    path = folder / f"{secrets.token_hex(8)}.parquet"
-    pq.write_table(table, path, compression="zstd")
-    sync(path)
-    return path
+    path = scratch / f"{label.kind}-{secrets.token_hex(8)}.parquet"
+    # Decks and moves seldom repeat, so a dictionary of them is wasted work.
+    repeating = ["source", "file", "variant", "players.list.element", "kinds.list.element"]
+    with pq.ParquetWriter(
+        path,
+        rows.schema,
+        compression="zstd",
+        use_dictionary=repeating if label.kind == GAMES else True,
+        write_statistics=False,
+        write_page_checksum=True,
+    ) as writer:
+        writer.write_table(rows)
+        writer.add_key_value_metadata({_LABEL: msgspec.json.encode(label)})
+    return Shard(label.kind, label.name, path.name, sha256_of(sync(path)))
 
 
-def put_in_place(draft: Path, target: Path) -> None:
-    """Rename so that, even after a power cut, `target` is whole: the old one or the new one."""
-    sync(draft)
-    draft.replace(target)
-    sync(target.parent)
+def read_shard(path: Path) -> tuple[pa.Table, Label | None]:
+    """The label holds the key, so it is taken off the rows. The first release wrote none."""
+    import pyarrow.parquet as pq
+
+    with pq.ParquetFile(path, page_checksum_verification=True) as file:
+        rows = file.read()
+    metadata = rows.schema.metadata or {}
+    label = metadata.pop(_LABEL, None)
+    rows = rows.replace_schema_metadata(metadata or None)
+    return rows, label and msgspec.json.decode(label, type=Label)
 
 
-def sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _files(manifest: Manifest) -> set[str]:
+    return {shard.file for shard in manifest.shards}

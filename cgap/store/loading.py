@@ -8,8 +8,6 @@ from itertools import takewhile
 from pathlib import PurePath
 
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
 from tqdm import tqdm
 
 from cgap.base.definitions import query_text
@@ -17,9 +15,12 @@ from cgap.base.sql import rows_of
 from cgap.base.workers import Workers
 from cgap.derive.items import Job, Rejected, Rows
 from cgap.derive.labels import Labels, check_dataset_name
+from cgap.store.derived import IDS
 from cgap.store.draft import Draft
-from cgap.store.lake import write_shard
-from cgap.store.staging import Destination, StagedShard, stage
+from cgap.store.ids import PRESENT, read_ids
+from cgap.store.lake import read_shard
+from cgap.store.parts import admitted, replayed
+from cgap.store.staging import Destination, StagedShard, stage, stage_shard
 from cgap.store.writer import Writer
 
 _REJECTS = pa.schema(
@@ -86,7 +87,7 @@ def load(
 ) -> Summary:
     check_dataset_name(dataset)
     summary = Summary(dataset)
-    destination = Destination(dataset, labels, writer.manifest.key, writer.scratch)
+    destination = destination_in(writer, dataset, labels)
     files_read = set(files)
     if stops_at_reject:
         jobs = takewhile(lambda _: not summary.rejects, jobs)
@@ -99,46 +100,55 @@ def load(
         draft = writer.draft()
         for staged in results:
             for shard in staged.shards:
-                _publish(writer, draft, shard, summary)
+                publish(draft, destination, shard, summary)
             for rows in staged.side_rows:
                 merge_rows(writer, dataset, rows)
             # A game that loaded under other options, such as --allow-empty-hints, is no reject.
-            rejects = [reject for reject in staged.rejects if not draft.has(reject.fingerprint)]
+            rejects = [
+                reject for reject in staged.rejects if not draft.known.has(reject.fingerprint)
+            ]
             summary.already_present += len(staged.rejects) - len(rejects)
             summary.rejects += rejects
             summary.findings += staged.findings
             files_read |= staged.files
             progress.update(staged.size)
     _replace_rejects(writer, dataset, summary.rejects, files_read)
-    (warnings,) = rows_of(writer.draft().connection, query_text("load_warnings"), dataset)
-    summary.notes += [
-        text.format(value, dataset) for name, text in _WARNINGS.items() if (value := warnings[name])
-    ]
+    summary.notes += _warnings(writer, dataset)
     return summary
 
 
-def _publish(writer: Writer, draft: Draft, staged: StagedShard, summary: Summary) -> None:
-    tables = staged.tables()
-    games = tables["games"]
-    ids = draft.admit(games["fingerprint"])
-    new_games = games.filter(ids >= 0)
-    summary.loaded += len(new_games)
-    summary.already_present += len(games) - len(new_games)
-    if len(new_games):
-        file = staged.file
-        if len(new_games) < len(games):
-            rows = pq.ParquetFile(file).read()
-            # A shard of games has one row for each; a shard of records has one for each play.
-            is_new = ids >= 0 if len(rows) == len(games) else ids[tables["plays"]["game"]] >= 0
-            file = write_shard(rows.filter(is_new), writer.scratch)
-        seats = tables["seats"]
-        summary.actors.update(seats["actor"].filter(ids[seats["game"]] >= 0).unique().to_pylist())
-        draft.insert_games(summary.dataset, tables, ids)
-        draft.note(writer.add(staged.kind, summary.dataset, file))
-        if "n_dropped_moves" in games.column_names:
-            summary.dropped_moves += pc.sum(new_games["n_dropped_moves"]).as_py()
-    for path in (staged.file, *staged.table_files.values()):
-        path.unlink(missing_ok=True)
+def destination_in(writer: Writer, dataset: str, labels: Labels) -> Destination:
+    manifest = writer.manifest
+    return Destination(dataset, labels, manifest.key, writer.scratch, dataset in manifest.built)
+
+
+def publish(draft: Draft, to: Destination, staged: StagedShard, summary: Summary) -> None:
+    """The worker's files are moved in unread, unless some of their games or ids are here."""
+    fingerprints, guessed = read_ids([to.folder / staged.part.files[IDS].path])
+    ids = draft.known.admit(fingerprints)
+    new_ids = ids[ids != PRESENT]
+    summary.loaded += len(new_ids)
+    summary.already_present += len(ids) - len(new_ids)
+    if (ids != guessed).any():
+        rows = admitted(staged.kind, read_shard(staged.file)[0], ids) if len(new_ids) else None
+        for path in (staged.file, *(to.folder / file.path for file in staged.part.files.values())):
+            path.unlink()
+        if rows is None:
+            return
+        staged = stage_shard(to, staged.kind, rows, replayed(staged.kind, rows, to.key), new_ids)
+    draft.index.manifest.shards += staged.part.shards
+    draft.add(staged.part)
+    summary.actors.update(staged.actors)
+    summary.dropped_moves += staged.n_dropped_moves
+
+
+def _warnings(writer: Writer, dataset: str) -> list[str]:
+    draft = writer.draft()
+    may_warn = any(part.may_warn for part in draft.index.parts if part.first.name == dataset)
+    if not may_warn and not writer.shards("rejects", dataset):
+        return []
+    (values,) = rows_of(draft.connection, query_text("load_warnings"), dataset)
+    return [text.format(values[name], dataset) for name, text in _WARNINGS.items() if values[name]]
 
 
 def merge_rows(writer: Writer, dataset: str, rows: Rows) -> None:
@@ -146,13 +156,13 @@ def merge_rows(writer: Writer, dataset: str, rows: Rows) -> None:
     held = {tuple(row.values()) for row in writer.read(rows.kind, dataset)}
     is_new = [tuple(row.values()) not in held for row in rows.table.to_pylist()]
     if any(is_new):
-        writer.add(rows.kind, dataset, write_shard(rows.table.filter(is_new), writer.scratch))
+        writer.add(rows.kind, dataset, rows.table.filter(is_new))
 
 
 def _replace_rejects(
     writer: Writer, dataset: str, rejects: Sequence[Rejected], files_read: set[str]
 ) -> None:
-    """Reading a file again replaces its rejects, so a mended game stops counting as one."""
+    """Reading a file or a folder again replaces its rejects, so a mended game ceases to be one."""
     earlier = writer.read("rejects", dataset)
     # A member of an archive has the archive among its parents.
     rows = [

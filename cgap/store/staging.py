@@ -1,22 +1,22 @@
-"""A worker's share of a load: check games, write their shard, and derive their rows."""
+"""A worker's share of a load: check games, and write their shard and their derived rows."""
 
-import secrets
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from cgap.derive import rows as derive
 from cgap.derive.batch import Batch
 from cgap.derive.intake import intake
 from cgap.derive.items import RECORDS, Job, Rejected, Rows
 from cgap.derive.labels import Labels
-from cgap.hanabi.game import (
-    fingerprint_of,
-    published_identity,
-)
-from cgap.store.lake import GAMES, write_shard
+from cgap.hanabi.game import fingerprint_of, published_identity
+from cgap.store.derived import Part
+from cgap.store.lake import GAMES, Label, write_shard
+from cgap.store.parts import write_games
 
 
 @dataclass(frozen=True)
@@ -25,19 +25,16 @@ class Destination:
     labels: Labels
     key: str
     folder: Path
+    is_built: bool = False
 
 
 @dataclass(frozen=True)
 class StagedShard:
     kind: str
     file: Path
-    table_files: dict[str, Path]
-
-    def tables(self) -> derive.Tables:
-        return {
-            name: pa.ipc.open_stream(pa.memory_map(str(path))).read_all()
-            for name, path in self.table_files.items()
-        }
+    part: Part
+    actors: list[str]
+    n_dropped_moves: int
 
 
 @dataclass
@@ -55,7 +52,8 @@ def stage(to: Destination, job: Job) -> Staged:
     for item in intake(job.items(), to.dataset, to.labels):
         if isinstance(item, Batch):
             staged.files.update(item.games["file"].unique().to_pylist())
-            staged.shards.append(_write(GAMES, item.games, derive.from_games(item, to.key), to))
+            tables = derive.from_games(item, to.key)
+            staged.shards.append(stage_shard(to, GAMES, item.games, tables))
         elif isinstance(item, Rejected):
             staged.files.add(item.file)
             staged.rejects.append(item)
@@ -73,12 +71,17 @@ def _stage_records(staged: Staged, records: pa.Table, to: Destination) -> None:
     fingerprints = [fingerprint_of(to.dataset, published_identity(source_id)) for source_id in ids]
     records = records.add_column(0, "fingerprint", pa.array(fingerprints, pa.uint64()))
     staged.files.update(records["file"].unique().to_pylist())
-    staged.shards.append(_write(RECORDS, records, derive.from_records(records, to.key), to))
+    staged.shards.append(stage_shard(to, RECORDS, records, derive.from_records(records, to.key)))
 
 
-def _write(kind: str, shard: pa.Table, tables: derive.Tables, to: Destination) -> StagedShard:
-    table_files = {name: to.folder / f"{secrets.token_hex(8)}.arrow" for name in tables}
-    for name, table in tables.items():
-        with pa.ipc.new_stream(str(table_files[name]), table.schema) as stream:
-            stream.write_table(table)
-    return StagedShard(kind, write_shard(shard, to.folder), table_files)
+def stage_shard(
+    to: Destination, kind: str, rows: pa.Table, tables: derive.Tables, ids: np.ndarray | None = None
+) -> StagedShard:
+    shard = write_shard(rows, Label(kind, to.dataset, to.key, to.is_built), to.folder)
+    return StagedShard(
+        kind,
+        to.folder / shard.file,
+        write_games(shard, len(rows), tables, to.folder, ids),
+        actors=tables["seats"]["actor"].unique().to_pylist(),
+        n_dropped_moves=pc.sum(tables["games"]["n_dropped_moves"]).as_py() if kind == GAMES else 0,
+    )

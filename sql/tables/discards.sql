@@ -1,5 +1,6 @@
 -- Holds: every chosen discard. A misplay is in plays.
 -- Grain: one row per (game_id, turn). counted_discards adds setting, partner and player.
+-- Rows:  replayed
 create table discards (
     dataset varchar,
     actor varchar,

@@ -1,5 +1,6 @@
 -- Holds: every game that was loaded, truncated ones included.
 -- Grain: one row per game_id.
+-- Rows:  replayed
 create table games (
     dataset varchar,
     n_players integer,

@@ -1,5 +1,6 @@
 -- Holds: every hint. The actor is its sender.
 -- Grain: one row per (game_id, turn). counted_hints adds setting, partner and player.
+-- Rows:  replayed
 create table hints (
     dataset varchar,
     actor varchar,

@@ -1,5 +1,6 @@
 -- Holds: the hierarchical models of convention learning that `cgap learn` has fitted.
 -- Grain: one row per (GRAIN, partner).
+-- Rows:  stored
 create table learning_fits (
     dataset varchar,
     n_players integer,

@@ -1,5 +1,6 @@
 -- Holds: what cgap measures on the paper's corpora. Refreshed whenever one of them changes.
 -- Grain: one row per (dataset, analysis, subject, quantity).
+-- Rows:  computed
 create table paper_measurements (
     dataset varchar,
     analysis varchar,

@@ -1,6 +1,7 @@
 -- Holds:  every attempt to play a card, with the state just before it.
 -- Grain:  one row per (game_id, turn).
 -- Caveat: includes truncated games and screened seats; counted_plays leaves them out.
+-- Rows:   replayed
 create table plays (
     dataset varchar,
     n_players integer,

@@ -1,5 +1,6 @@
 -- Holds: who sat where.
 -- Grain: one row per (game_id, seat).
+-- Rows:  replayed
 create table seats (
     dataset varchar,
     n_players integer,

@@ -1,4 +1,4 @@
--- Holds: the files of the lake that this database was derived from.
+-- Holds: the files of the lake that this catalog was derived from.
 -- Grain: one row per file.
 create table shards (
     kind varchar,

@@ -1,4 +1,4 @@
--- Holds: what tells cgap whether this database is up to date.
+-- Holds: digests of the code and the manifest that this catalog was made from.
 -- Grain: one row.
 create table store_state (
     code_digest varchar,

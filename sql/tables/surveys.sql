@@ -1,5 +1,6 @@
 -- Holds: HanabiData's questionnaires, each filled in after the game that source_id names.
 -- Grain: one row per survey.
+-- Rows:  stored
 create table surveys (
     dataset varchar,
     player varchar,

@@ -1,0 +1,50 @@
+"""Ctrl-C, which DuckDB swallows if it comes while DuckDB imports a module."""
+
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_heard = threading.Event()
+
+
+@contextmanager
+def remembered() -> Iterator[None]:
+    """Within this block `last_chance` knows of a Ctrl-C, whatever became of its exception."""
+    with _handled(_interrupt, instead_of=signal.default_int_handler) as is_outermost:
+        try:
+            yield
+        finally:
+            if is_outermost:
+                _heard.clear()
+
+
+@contextmanager
+def last_chance() -> Iterator[None]:
+    """Stop now if Ctrl-C has been pressed. Otherwise run the block to its end."""
+    with _handled(lambda *_: _heard.set(), instead_of=_interrupt) as is_watching:
+        if is_watching and _heard.is_set():
+            raise KeyboardInterrupt
+        yield
+    if is_watching and _heard.is_set():
+        print("cgap: too late to interrupt; the change is complete.", file=sys.stderr)
+
+
+def _interrupt(*_: object) -> None:
+    _heard.set()
+    raise KeyboardInterrupt
+
+
+@contextmanager
+def _handled(handler: Callable[..., None], instead_of: Callable[..., object]) -> Iterator[bool]:
+    """A program's own handler stays, and only the main thread gets signals."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not instead_of:
+        yield False
+        return
+    signal.signal(signal.SIGINT, handler)
+    try:
+        yield True
+    finally:
+        signal.signal(signal.SIGINT, instead_of)

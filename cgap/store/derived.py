@@ -1,0 +1,148 @@
+"""derived/: immutable files of rows, by dataset, and the index that says which of them count."""
+
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from cgap.base.paths import DERIVED
+from cgap.store.files import Stamp, sha256_of, stamp_of, sync
+from cgap.store.lake import ADDED, Manifest, Shard
+from cgap.store.versions import code_digest, digest
+
+# Beside a part's tables, the file of its games' fingerprints and ids.
+IDS = "ids"
+# The folder of what is measured across datasets.
+MEASURED = "measured"
+_OURS = re.compile(r"[a-z_]+-[0-9a-f]{32}\.(parquet|u64)")
+
+
+class File(msgspec.Struct):
+    # Within derived/; or within the scratch folder, until it is adopted.
+    path: str
+    sha256: str
+    stamp: Stamp | None = None
+
+    @classmethod
+    def of(cls, written: Path) -> "File":
+        return cls(written.name, sha256_of(sync(written)))
+
+
+class Part(msgspec.Struct, omit_defaults=True):
+    """The rows of one shard, or of several small ones of one kind and name, in a file a table."""
+
+    shards: list[Shard]
+    # Of the shards.
+    n_rows: int
+    files: dict[str, File]
+    # Whether it has simulated games or fallbacks, which a load may have to warn of.
+    may_warn: bool = False
+    # For an added table, the SQL that gives its columns their names and types.
+    columns: str = "*"
+
+    @property
+    def first(self) -> Shard:
+        return self.shards[0]
+
+
+class Result(msgspec.Struct):
+    """Rows computed from whole datasets, and digests of the code and the shards behind them."""
+
+    code: str
+    inputs: str
+    # None if there are no rows.
+    file: File | None
+
+
+class Index(msgspec.Struct):
+    # What all of this was derived from, and with.
+    manifest: Manifest
+    code_digest: str = ""
+    rows_version: str = ""
+    parts: list[Part] = []
+    # By dataset, and by table.
+    screens: dict[str, Result] = {}
+    measurements: dict[str, Result] = {}
+    # Files that an open connection may still read, and since when they no longer count.
+    retired: dict[str, float] = {}
+    # What is known of shards that the manifest has ceased to list.
+    unlisted: list[Shard] = []
+    # The catalog as cgap left it, and the folder that its paths lead to.
+    catalog: Stamp | None = None
+    folder: str = ""
+
+    def files(self) -> Iterator[tuple[str, str | None, File]]:
+        """Each with its table and its dataset, if it has one, in the order of the rows."""
+        for part in self.parts:
+            yield from ((table, part.first.dataset, file) for table, file in part.files.items())
+        for dataset, screen in self.screens.items():
+            if screen.file:
+                yield "screened_seats", dataset, screen.file
+        for table, measurement in self.measurements.items():
+            if measurement.file:
+                yield table, None, measurement.file
+
+
+class Derived:
+    def __init__(self, store: Path) -> None:
+        self.folder = store.resolve() / DERIVED
+        self.index_path = self.folder / "cgap-index.json"
+
+    def index(self) -> Index | None:
+        try:
+            return msgspec.json.decode(self.index_path.read_bytes(), type=Index)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
+
+    def current_index(self, manifest: Manifest) -> Index | None:
+        """The index, if it is of this manifest and this code, and its files are unchanged."""
+        index = self.index()
+        if index is None or (index.manifest, index.code_digest) != (manifest, code_digest()):
+            return None
+        return index if all(self.is_intact(file) for *_, file in index.files()) else None
+
+    def path(self, file: File) -> str:
+        return f"{self.folder}/{file.path}"
+
+    def is_intact(self, file: File, is_thorough: bool = False) -> bool:
+        """Unless `is_thorough`, a file is read only if its size or time has changed."""
+        stamp = stamp_of(self.path(file))
+        if stamp == file.stamp and not is_thorough:
+            return True
+        if stamp is None or sha256_of(self.folder / file.path) != file.sha256:
+            return False
+        file.stamp = stamp
+        return True
+
+    def damage(self) -> list[str]:
+        files = index.files() if (index := self.index()) else ()
+        return [f"{self.path(f)} is damaged" for *_, f in files if not self.is_intact(f, True)]
+
+    def adopt(self, file: File, scratch: Path, subfolder: str) -> File:
+        """Move a file in. It counts once the index lists it."""
+        (self.folder / subfolder).mkdir(parents=True, exist_ok=True)
+        path = (scratch / file.path).replace(self.folder / subfolder / file.path)
+        return File(f"{subfolder}/{file.path}", file.sha256, stamp_of(path))
+
+    def sweep(self) -> None:
+        index = self.index()
+        kept = {*index.retired, *(file.path for *_, file in index.files())} if index else set()
+        for path in list(self.folder.glob("*/*")):
+            if f"{path.parent.name}/{path.name}" not in kept and _OURS.fullmatch(path.name):
+                # The folder may hold more, and Windows keeps a file that someone is reading.
+                with suppress(OSError):
+                    path.unlink()
+                    path.parent.rmdir()
+
+
+def new_path(scratch: Path, table: str) -> Path:
+    """No name is used twice, so an old catalog finds its own rows or none."""
+    return scratch / f"{table}-{secrets.token_hex(16)}.{'u64' if table == IDS else 'parquet'}"
+
+
+def subfolder_of(shard: Shard) -> str:
+    legible = re.sub(r"[^a-z0-9]+", "-", shard.name.lower()).strip("-")[:40]
+    return f"{legible or 'dataset'}-{digest(shard.kind == ADDED, shard.name)[:8]}"

@@ -1,0 +1,144 @@
+"""Write a shard's derived rows as Parquet files with the declared columns, in any process."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from cgap.base.sql import identifier
+from cgap.store.derived import IDS, File, Part, new_path
+from cgap.store.ids import PRESENT, read_ids, usual_ids, write_ids
+from cgap.store.lake import ADDED, GAMES, REPLAYED_KINDS, Lake, Shard
+from cgap.store.tables import column_types
+
+Tables = dict[str, pa.Table]
+
+_ARROW_TYPES = {
+    "varchar": pa.string(),
+    "boolean": pa.bool_(),
+    "integer": pa.int32(),
+    "bigint": pa.int64(),
+    "ubigint": pa.uint64(),
+    "double": pa.float64(),
+    "timestamp": pa.timestamp("us"),
+    "bigint[]": pa.list_(pa.int64()),
+}
+# Their values seldom repeat, so a dictionary would cost time and room.
+_PLAIN = ("unseen", "fingerprint", "deck_id", "source_id")
+# With their least and greatest values on file, a filter on these skips whole files.
+_FILTERED = ["dataset", "setting", "actor_kind", "source"]
+
+
+def part_of(lake: Lake, key: str, shard: Shard) -> Part:
+    rows = lake.read(shard)
+    if shard.kind in REPLAYED_KINDS:
+        return write_games(shard, len(rows), replayed(shard.kind, rows, key), lake.scratch)
+    if shard.kind == ADDED:
+        return _write_added(shard, rows, lake.scratch)
+    file = write_table(shard.kind, _with_dataset(rows, shard.name), lake.scratch)
+    return Part([shard], len(rows), {shard.kind: file})
+
+
+def replayed(kind: str, rows: pa.Table, key: str) -> Tables:
+    # Imported here, so that a write without games does not wait for numba.
+    from cgap.derive import rows as derive
+    from cgap.derive.batch import Batch
+
+    return derive.from_games(Batch(rows), key) if kind == GAMES else derive.from_records(rows, key)
+
+
+def admitted(kind: str, rows: pa.Table, ids: np.ndarray) -> pa.Table:
+    """A shard without the games that are present. Records have a row for each play."""
+    if kind != GAMES:
+        ids = ids[rows["fingerprint"].combine_chunks().dictionary_encode().indices]
+    return rows.filter(ids != PRESENT)
+
+
+def write_games(
+    shard: Shard, n_rows: int, tables: Tables, scratch: Path, ids: np.ndarray | None = None
+) -> Part:
+    fingerprints = tables["games"]["fingerprint"].to_numpy()
+    ids = usual_ids(fingerprints) if ids is None else ids
+    write_ids(path := new_path(scratch, IDS), fingerprints, ids)
+    files = {IDS: File.of(path)}
+    for table, rows in tables.items():
+        rows = rows.append_column("game_id", pa.array(ids[rows["game"].to_numpy()]))
+        files[table] = write_table(table, _with_dataset(rows, shard.name), scratch)
+    is_simulated = "simulation" in tables["games"]["source"].unique().to_pylist()
+    has_fallbacks = bool(pc.sum(tables["seats"]["n_fallbacks"]).as_py())
+    return Part([shard], n_rows, files, may_warn=is_simulated or has_fallbacks)
+
+
+def write_table(table: str, rows: pa.Table, scratch: Path) -> File:
+    types = {name: _ARROW_TYPES[kind] for name, kind in column_types(table).items()}
+    columns = {name: _column(rows, name, kind) for name, kind in types.items()}
+    repeating = [
+        f"{name}.list.element" if pa.types.is_list(kind) else name
+        for name, kind in types.items()
+        if name not in _PLAIN
+    ]
+    pq.write_table(
+        pa.table(columns),
+        path := new_path(scratch, table),
+        compression="zstd",
+        compression_level=1,
+        use_dictionary=repeating,
+        write_statistics=_FILTERED,
+        write_batch_size=1 << 16,
+        max_rows_per_page=1 << 20,
+        store_schema=False,
+    )
+    return File.of(path)
+
+
+def _column(rows: pa.Table, name: str, kind: pa.DataType) -> pa.Array | pa.ChunkedArray:
+    if name not in rows.column_names:
+        return pa.nulls(len(rows), kind)
+    column = rows[name]
+    # Text that has its dictionary already is written without a look at each value.
+    is_ready = pa.types.is_dictionary(column.type) and column.type.value_type == kind
+    return column if is_ready else column.cast(kind)
+
+
+def _with_dataset(rows: pa.Table, dataset: str) -> pa.Table:
+    names = pa.DictionaryArray.from_arrays(np.zeros(len(rows), np.int32), [dataset], safe=False)
+    return rows.append_column("dataset", names)
+
+
+def _write_added(shard: Shard, rows: pa.Table, scratch: Path) -> Part:
+    """Parquet knows fewer types than Arrow, so the view gives each column the one that it had."""
+    with duckdb.connect() as connection:
+        connection.register("given", rows.slice(0, 0))
+        described = connection.execute("create table t as from given; describe t").fetchall()
+    columns = []
+    for place, (name, kind, *_) in enumerate(described):
+        value = f"#{place + 1}"
+        if pa.types.is_duration(rows.field(place).type):
+            microseconds = rows[place].cast(pa.duration("us"), safe=False)
+            rows, value = rows.set_column(place, name, microseconds), f"to_microseconds({value})"
+        columns.append(f"{value}::{kind} as {identifier(name)}")
+    pq.write_table(rows, path := new_path(scratch, ADDED), compression="zstd")
+    return Part([shard], len(rows), {ADDED: File.of(path)}, columns=", ".join(columns))
+
+
+def merged(parts: Sequence[Part], folder: Path, scratch: Path) -> Part:
+    """One part with the rows of several of one kind, in their order."""
+    files = {}
+    for table in parts[0].files:
+        paths = [folder / part.files[table].path for part in parts]
+        if table == IDS:
+            write_ids(path := new_path(scratch, IDS), *read_ids(paths))
+            files[table] = File.of(path)
+        else:
+            rows = pa.concat_tables(pq.ParquetFile(path).read() for path in paths)
+            files[table] = write_table(table, rows, scratch)
+    return Part(
+        [shard for part in parts for shard in part.shards],
+        sum(part.n_rows for part in parts),
+        files,
+        may_warn=any(part.may_warn for part in parts),
+    )

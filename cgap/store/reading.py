@@ -1,0 +1,43 @@
+"""Open a store for reading, if it is up to date."""
+
+import os
+from pathlib import Path
+
+import duckdb
+
+from cgap.base.paths import CATALOG
+from cgap.store import database
+from cgap.store.derived import Derived, Index
+from cgap.store.files import stamp_of
+from cgap.store.lake import Lake
+
+
+def open_current(store: Path, is_last_try: bool = False) -> duckdb.DuckDBPyConnection | None:
+    """None if a writer has something to mend."""
+    derived, path = Derived(store), store / CATALOG
+    index = derived.current_index(Lake(store).manifest())
+    if index is None:
+        return None
+    is_as_left = (index.catalog, index.folder) == (stamp_of(path), str(derived.folder))
+    is_beyond_mending = is_last_try or not os.access(store, os.W_OK)
+    try:
+        connection = database.attach(path)
+        if is_as_left and not database.log_of(path).exists():
+            return connection
+        connection.close()
+    except duckdb.Error as error:
+        is_beyond_mending |= database.is_in_use(error)
+    return _with_own_catalog(derived, index) if is_beyond_mending else None
+
+
+def _with_own_catalog(derived: Derived, index: Index) -> duckdb.DuckDBPyConnection:
+    """For a store that is read-only, or whose catalog another client has open for writing."""
+    from cgap.store.catalog import Catalog
+
+    catalog = Catalog(derived)
+    try:
+        catalog.complete(index)
+        database.close_draft(catalog.connection)
+        return database.attach(catalog.path)
+    finally:
+        catalog.discard()

@@ -1,0 +1,120 @@
+"""Take shards back in, after the manifest was lost or an older one was restored."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import duckdb
+import pyarrow as pa
+
+from cgap.base.errors import CgapError
+from cgap.base.paths import CATALOG
+from cgap.derive.items import Rows
+from cgap.derive.labels import Labels
+from cgap.store import database
+from cgap.store.derived import Derived
+from cgap.store.files import sha256_of
+from cgap.store.lake import ADDED, REPLAYED_KINDS, Label, Lake, LostManifest, Shard, read_shard
+from cgap.store.loading import Summary, destination_in, merge_rows, publish
+from cgap.store.parts import replayed
+from cgap.store.staging import stage_shard
+from cgap.store.writer import Writer, locked
+
+# The first release wrote these kinds only to replace all earlier shards.
+_ALWAYS_WHOLE = (ADDED, "rejects", "learning_fits")
+
+
+def restore_manifest(lake: Lake) -> list[str]:
+    """If the manifest is lost, write one with the old key and no shard, for `take_back` to fill."""
+    try:
+        lake.manifest()
+        return []
+    except LostManifest:
+        if not lake.shard_files():
+            raise CgapError(f"{lake.folder} has no shards to recover a store from") from None
+    lock = locked(lake)
+    try:
+        labelled = [label.key for _, label in _labels(lake, sorted(lake.shard_files())) if label]
+        keys = Counter(filter(None, labelled))
+        lake.scratch.mkdir(exist_ok=True)
+        lake.create(keys.most_common(1)[0][0] if keys else None)
+    finally:
+        lock.release()
+    return [] if keys else ["the key was lost with the manifest, so people have new aliases"]
+
+
+def take_back(writer: Writer) -> list[str]:
+    """In the order in which they were written. A game that has been loaded again counts once."""
+    lake, notes = writer.lake, []
+    found = []
+    for file, label in _labels(lake, lake.unlisted()):
+        if label:
+            found.append((file, label))
+        else:
+            notes.append(f"{file} is damaged, or no shard, and stays where it is")
+    # The restored manifest may list shards that these replaced, and that are gone.
+    found.sort(key=lambda pair: pair[1].written_ns)
+    for _, label in found:
+        for shard in writer.shards(label.kind, label.name) if label.is_whole else ():
+            if not lake.path(shard).exists():
+                writer.remove(shard.__eq__)
+    taken = Counter[tuple[str, str]]()
+    listed = {(shard.kind, shard.name) for shard in writer.manifest.shards}
+    for file, label in found:
+        name = label.name
+        if label.kind == ADDED and (ADDED, name) in listed:
+            name = f"{name[:40]}_{_number_in(file)}"  # Both tables are someone's work.
+        if label.is_built and label.kind != ADDED:
+            writer.manifest.built = sorted({*writer.manifest.built, name})
+        unit = "rows" if label.kind == ADDED else "games"
+        taken[name, unit] += _take(writer, label, name, read_shard(lake.folder / file)[0])
+        writer.taken_back.append(file)
+    return notes + [f"{name}: took back {n:,} {unit}" for (name, unit), n in taken.items()]
+
+
+def _take(writer: Writer, label: Label, name: str, rows: pa.Table) -> int:
+    if label.kind in REPLAYED_KINDS:
+        to, summary = destination_in(writer, name, Labels()), Summary(name)
+        staged = stage_shard(to, label.kind, rows, replayed(label.kind, rows, to.key))
+        publish(writer.draft(), to, staged, summary)
+        return summary.loaded
+    if label.is_whole:
+        writer.replace(label.kind, name, rows)
+    else:
+        merge_rows(writer, name, Rows(label.kind, rows))
+    return len(rows) if label.kind == ADDED else 0
+
+
+def _labels(lake: Lake, files: list[str]) -> Iterator[tuple[str, Label | None]]:
+    """A shard of the first release has no label, but the index or the catalog may know it."""
+    index = Derived(lake.store).index()
+    indexed = index.manifest.shards + index.unlisted if index else []
+    known = {shard.file: shard for shard in _shards_in_catalog(lake) + indexed}
+    key, built = (index.manifest.key, index.manifest.built) if index else ("", [])
+    for file in files:
+        path, kind = lake.folder / file, file.partition("-")[0]
+        try:
+            rows, label = read_shard(path)
+        except (OSError, pa.ArrowException):
+            yield file, None
+            continue
+        shard = known.get(file)
+        is_damaged = shard is not None and shard.sha256 != sha256_of(path)
+        if is_damaged or (kind in REPLAYED_KINDS and "fingerprint" not in rows.column_names):
+            yield file, None
+            continue
+        # Without its name a shard gets a dataset of its own, so that nothing is pooled.
+        name = shard.name if shard else f"recovered_{_number_in(file)}"
+        is_whole, written_ns = kind in _ALWAYS_WHOLE, path.stat().st_mtime_ns
+        yield file, label or Label(kind, name, key, name in built, is_whole, written_ns)
+
+
+def _shards_in_catalog(lake: Lake) -> list[Shard]:
+    try:
+        with database.attach(lake.store / CATALOG) as connection:
+            return [Shard(*row) for row in connection.execute("from shards").fetchall()]
+    except duckdb.Error:
+        return []
+
+
+def _number_in(file: str) -> str:
+    return file.partition("-")[2][:8]

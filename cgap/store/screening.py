@@ -1,0 +1,31 @@
+"""Keep the bot screen's verdicts on a dataset."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import duckdb
+
+from cgap.base.definitions import query_text
+from cgap.base.sql import quote
+from cgap.store.catalog import scan
+from cgap.store.derived import File, new_path
+from cgap.store.scope import scoped, shadowed
+
+
+def has_suspects(connection: duckdb.DuckDBPyConnection, seat_files: Sequence[str]) -> bool:
+    """Much quicker than the screen itself, and seldom true."""
+    if not seat_files:
+        return False
+    shadows = {"new_seats": f"from {scan(seat_files)}", "seats": query_text("kinds_of_seat")}
+    with shadowed(connection, shadows):
+        return bool(connection.execute("from bot_screen limit 1").fetchall())
+
+
+def screen(connection: duckdb.DuckDBPyConnection, dataset: str, scratch: Path) -> File | None:
+    path = new_path(scratch, "screened_seats")
+    with scoped(connection, [dataset]):
+        ((n_rows,),) = connection.execute(
+            "copy (select dataset, game_id, seat::integer as seat, step from bot_screen "
+            f"order by all) to {quote(str(path))}"
+        ).fetchall()
+    return File.of(path) if n_rows else None
