@@ -17,7 +17,7 @@ from cgap.derive.labels import Labels
 from cgap.ingest.containers.unpacking import Unpacker
 from cgap.ingest.formats.hanab_live_export import as_hanab_live
 from cgap.ingest.planning import plan
-from cgap.ingest.sheets.cells import Conventions
+from cgap.ingest.sheets.layout import Conventions
 from cgap.ingest.sheets.user_tables import read_table
 from cgap.store.lake import GAMES
 from cgap.store.staging import Destination, stage
