@@ -10,6 +10,8 @@ from cgap import CgapError
 from cgap.hanabi.environment import Environment, IllegalMove, observation_size
 from cgap.hanabi.numbering import SORTED_DECK, TABLE_SIZES, count_moves
 
+ROUNDING = 2 * np.finfo(np.float32).eps
+
 
 def shuffled(n_games, seed=0):
     return np.random.default_rng(seed).permuted(np.tile(SORTED_DECK, (n_games, 1)), axis=1)
@@ -78,7 +80,7 @@ def test_every_weighted_value_of_every_seat_is_jaxmarls(n_players):
         legal = legal_moves(states)
         for seat, agent in enumerate(theirs.agents):
             ours, masks = environment.observe(seat, is_weighted=True), np.asarray(legal[agent])
-            np.testing.assert_array_equal(ours, np.asarray(observed[agent])[live])
+            np.testing.assert_allclose(ours, np.asarray(observed[agent])[live], rtol=ROUNDING)
             np.testing.assert_array_equal(environment.legal_moves(seat), masks[live, :-1])
             assert (masks[live, -1] == (seat != environment.seat)).all()
         numbers = np.full(len(pairs), count_moves(n_players))
@@ -99,7 +101,8 @@ def test_the_twin_agrees_on_both_encodings_and_on_moves_outside_the_rules(n_play
         assert environment.table(environment.live[0]).legal_numbers() == list(legal[0].nonzero()[0])
         seat, is_weighted = rng.integers(n_players), environment.turn % 3 == 0
         expected = np.float32([twin.vector(seat, is_weighted) for twin in live])
-        np.testing.assert_array_equal(environment.observe(seat, is_weighted=is_weighted), expected)
+        ours = environment.observe(seat, is_weighted=is_weighted)
+        np.testing.assert_allclose(ours, expected, rtol=ROUNDING)
         allowed = legal.copy()
         allowed[:, :size] = legal[:, size : 2 * size]
         allowed[:, 2 * size :] = legal[:, 2 * size :].any(axis=1, keepdims=True)

@@ -1,13 +1,18 @@
 """What a seat sees, as the Hanabi Learning Environment's vector. docs/training.md has the layout.
 
-Seats are counted from the observer. Each section's function fills a zeroed row from the place `at`,
-and returns the place where the next section starts.
+Seats are counted from the observer. Each section's function writes a row from the place `at`, and
+returns the place where the next section starts. They must run in order: see `_bits`.
 """
 
 # The fields of numpy records have no static types.
 # mypy: no-warn-return-any
 
+from typing import Any
+
+import numba
 import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
 
 from cgap.hanabi.game import (
     COLOUR_HINT,
@@ -26,11 +31,16 @@ N_IDENTITIES, N_CARDS = N_COLOURS * N_RANKS, len(SORTED_DECK)
 N_FEATURES = N_COLOURS + N_RANKS
 N_KINDS = 4
 _PLAY, _DISCARD, _COLOUR, _RANK = range(N_KINDS)
+# In the engine's masks, each suit's first bit, and how far above it each rank's first copy is.
+_SUIT_BITS = N_CARDS // N_COLOURS
+_EVERY_SUIT = sum(1 << suit * _SUIT_BITS for suit in range(N_COLOURS))
+_FIRST_COPY = SORTED_DECK.searchsorted(range(N_RANKS))
 
 # What the vector shows and the engine has no need to remember. Zeroed, it suits a new game.
 RECALL = np.dtype(
     [
         ("told", "i2", MAX_CARDS),  # by order, a bit for each feature that a hint has named
+        ("discards", "i8"),  # as the engine's mask, but always the first copies of an identity
         # The last move.
         ("kind", "i1"),
         ("mover", "i1"),
@@ -56,8 +66,8 @@ def observation_size(n_players: int) -> int:
 
 
 @helper
-def step_and_recall(game: Record, recall: Record, kind: int, target: int, value: int) -> None:
-    """Make a move that the engine takes."""
+def step_and_recall(game: Record, recall: Record, kind: int, target: int, value: int) -> int:
+    """As `engine.step`, but a fault spoils `recall`."""
     recall.mover, score, tokens = game.seat, game.score, game.tokens
     if is_hint(kind):
         recall.kind = _COLOUR if kind == COLOUR_HINT else _RANK
@@ -73,27 +83,60 @@ def step_and_recall(game: Record, recall: Record, kind: int, target: int, value:
         recall.kind = _PLAY if is_play(kind) else _DISCARD
         recall.slot = slot_of(game, kind, target)
         recall.identity = game.identity[game.hands[game.seat, recall.slot]]
-    step(game, kind, target, value)
+    fault = step(game, kind, target, value)
     recall.has_scored = game.score > score
     recall.has_won_token = recall.has_scored and game.tokens > tokens
+    if recall.kind <= _DISCARD and not recall.has_scored:
+        free = game.copies_of[recall.identity] & ~recall.discards
+        recall.discards |= free & -free
+    return fault
 
 
 @helper
 def encode(
     row: np.ndarray, game: Record, recall: Record, seat: int, hand_size: int, is_weighted: bool
 ) -> None:
-    for place in range(len(row)):
-        row[place] = 0
     at = _other_hands(row, game, seat, hand_size)
     at = _board(row, at, game, hand_size)
-    at = _discards(row, at, game)
+    at = _bits(row, at, recall.discards, N_CARDS)
     at = _last_move(row, at, game, recall, seat, hand_size)
     for distance in range(game.n_players):
         holder = _seat_at(game, seat, distance)
-        for slot in range(game.hand_len[holder]):
-            cell = at + (distance * hand_size + slot) * (N_IDENTITIES + N_FEATURES)
-            _candidates(row[cell:], game, game.left_open[holder, slot], is_weighted)
-            _bits(row, cell + N_IDENTITIES, recall.told[game.hands[holder, slot]], N_FEATURES)
+        for slot in range(hand_size):
+            left_open = told = 0
+            if slot < game.hand_len[holder]:
+                left_open, told = (
+                    game.left_open[holder, slot],
+                    recall.told[game.hands[holder, slot]],
+                )
+            _bits(row, at, _identities(left_open) | told << N_IDENTITIES, N_IDENTITIES + N_FEATURES)
+            if is_weighted and left_open:
+                _weigh(row[at:], game, left_open & ~game.played & ~game.discarded)
+            at += N_IDENTITIES + N_FEATURES
+
+
+@intrinsic
+def _store_byte(_typing_context: Any, row_type: Any, _at: Any, _bits: Any) -> Any:
+    """Write the 8 low bits as floats, in one vector store, which numba would not think of."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        row, at, bits = arguments
+        flags, floats = ir.VectorType(ir.IntType(1), 8), ir.VectorType(ir.FloatType(), 8)
+        values = builder.uitofp(builder.bitcast(builder.trunc(bits, ir.IntType(8)), flags), floats)
+        place = builder.gep(context.make_array(row_type)(context, builder, row).data, [at])
+        builder.store(values, builder.bitcast(place, floats.as_pointer()), align=4)
+
+    return numba.void(numba.float32[::1], numba.int64, numba.int64), generate
+
+
+@inlined
+def _bits(row: np.ndarray, at: int, bits: int, width: int) -> int:
+    """A `width` under 8 spills into the next section, which then writes over that."""
+    last = max(width - 8, 0)
+    for place in range(0, last, 8):
+        _store_byte(row, at + place, bits >> place)  # type: ignore[call-arg]
+    _store_byte(row, at + last, bits >> last)  # type: ignore[call-arg]
+    return at + width
 
 
 @inlined
@@ -107,24 +150,16 @@ def _distance(game: Record, seat: int, other: int) -> int:
 
 
 @inlined
-def _bits(row: np.ndarray, at: int, bits: int, width: int) -> int:
-    part = row[at:]
-    for place in range(width):
-        part[place] = bits >> place & 1
-    return at + width
-
-
-@inlined
 def _other_hands(row: np.ndarray, game: Record, seat: int, hand_size: int) -> int:
-    at = 0
+    at, short_hands = 0, int(game.hand_len[seat] < hand_size)
     for distance in range(1, game.n_players):
         holder = _seat_at(game, seat, distance)
-        for slot in range(game.hand_len[holder]):
-            row[at + slot * N_IDENTITIES + game.identity[game.hands[holder, slot]]] = 1
-        at += hand_size * N_IDENTITIES
-    for distance in range(game.n_players):
-        row[at + distance] = game.hand_len[_seat_at(game, seat, distance)] < hand_size
-    return at + game.n_players
+        for slot in range(hand_size):
+            is_held = slot < game.hand_len[holder]
+            card = 1 << game.identity[game.hands[holder, slot]] if is_held else 0
+            at = _bits(row, at, card, N_IDENTITIES)
+        short_hands |= (game.hand_len[holder] < hand_size) << distance
+    return _bits(row, at, short_hands, game.n_players)
 
 
 @inlined
@@ -137,45 +172,36 @@ def _board(row: np.ndarray, at: int, game: Record, hand_size: int) -> int:
 
 
 @inlined
-def _discards(row: np.ndarray, at: int, game: Record) -> int:
-    # The engine's bits are in this section's order, once each identity's are packed downwards.
-    packed = 0
-    for identity in range(N_IDENTITIES):
-        copies = game.copies_of[identity]
-        packed |= (copies & -copies) * ((1 << popcount(copies & game.discarded)) - 1)
-    return _bits(row, at, packed, N_CARDS)
-
-
-@inlined
 def _last_move(
     row: np.ndarray, at: int, game: Record, recall: Record, seat: int, hand_size: int
 ) -> int:
-    kinds = at + game.n_players
-    receivers = kinds + N_KINDS
-    features = receivers + game.n_players
-    touched = features + N_FEATURES
-    slots = touched + hand_size
-    cards = slots + hand_size
-    outcome = cards + N_IDENTITIES
-    if game.turn > 0:
-        row[at + _distance(game, seat, recall.mover)] = row[kinds + recall.kind] = 1
-        if recall.kind >= _COLOUR:
-            row[receivers + _distance(game, seat, recall.receiver)] = 1
-            row[features + recall.feature] = 1
-            _bits(row, touched, recall.touched_slots, hand_size)
-        else:
-            row[slots + recall.slot] = row[cards + recall.identity] = 1
-            row[outcome], row[outcome + 1] = recall.has_scored, recall.has_won_token
-    return outcome + 2
+    # Each is 1 or 0, to be shifted into its one-hot place.
+    moved = int(game.turn > 0)
+    hinted = int(recall.kind >= _COLOUR)
+    spent = moved - hinted
+    at = _bits(row, at, moved << _distance(game, seat, recall.mover), game.n_players)
+    at = _bits(row, at, moved << recall.kind, N_KINDS)
+    at = _bits(row, at, hinted << _distance(game, seat, recall.receiver), game.n_players)
+    at = _bits(row, at, hinted << recall.feature, N_FEATURES)
+    at = _bits(row, at, hinted * recall.touched_slots, hand_size)
+    at = _bits(row, at, spent << recall.slot, hand_size)
+    at = _bits(row, at, spent << recall.identity, N_IDENTITIES)
+    return _bits(row, at, recall.has_scored + 2 * recall.has_won_token, 2)
 
 
 @inlined
-def _candidates(row: np.ndarray, game: Record, left_open: int, is_weighted: bool) -> None:
-    if is_weighted:
-        left = left_open & ~game.played & ~game.discarded
-        total = np.float32(popcount(left))
-        for identity in range(N_IDENTITIES):
-            row[identity] = np.float32(popcount(left & game.copies_of[identity])) / total
-    else:
-        for identity in range(N_IDENTITIES):
-            row[identity] = left_open & game.copies_of[identity] != 0
+def _identities(left_open: int) -> int:
+    """A bit for each identity. Hints leave all of its copies open, or none."""
+    by_suit = identities = 0
+    for rank in range(N_RANKS):
+        by_suit |= (left_open >> _FIRST_COPY[rank] & _EVERY_SUIT) << rank
+    for suit in range(N_COLOURS):
+        identities |= (by_suit >> suit * _SUIT_BITS & (1 << N_RANKS) - 1) << suit * N_RANKS
+    return identities
+
+
+@inlined
+def _weigh(row: np.ndarray, game: Record, cards: int) -> None:
+    share = np.float32(1) / np.float32(popcount(cards))
+    for identity in range(N_IDENTITIES):
+        row[identity] = np.float32(popcount(cards & game.copies_of[identity])) * share

@@ -37,9 +37,10 @@ class Environment:
         n_games = len(self.decks)
         self.turn = 0
         self.live = np.arange(n_games)
+        self.is_over = np.zeros(n_games, bool)
         self.states = np.empty(n_games, engine.STATE)
         self._recalls = np.zeros(n_games, RECALL)
-        self._moves = np.empty((n_games, LONGEST_GAME, MOVE_BYTES), np.uint8)
+        self._moves = np.empty((LONGEST_GAME, n_games, MOVE_BYTES), np.uint8)
         blank = engine.blank_state(STANDARD)
         game = stepping.deal_each(self.states, blank, self.decks, self.n_players, self.hand_size)
         if game >= 0:
@@ -88,15 +89,16 @@ class Environment:
             game = int(self.live[row])
             reason = move_fault(self.table(game), fault, *moves[row].tolist())
             raise IllegalMove(game, self.turn, f"move {numbers[row]} is illegal: {reason}")
-        goes_on = np.empty(len(moves), bool)
-        stepping.step_each(self.states, self._recalls, self.live, moves, goes_on)
-        self._moves[self.live, self.turn] = moves
-        self.live = self.live[goes_on]
+        log = self._moves[self.turn]
+        stepping.step_each(self.states, self._recalls, self.live, moves, log, self.is_over)
+        self.live = self.live[~self.is_over[self.live]]
         self.turn += 1
 
     def stop(self, games: ArrayLike) -> None:
         """Leave these games unfinished."""
-        self.live = self.live[~np.isin(self.live, games)]
+        is_stopped = np.zeros(len(self.decks), bool)
+        is_stopped[np.asarray(games, np.intp)] = True
+        self.live = self.live[~is_stopped[self.live]]
 
     def table(self, game: int) -> Table:
         """One game's state, to read. It follows the game as that goes on."""
@@ -104,8 +106,9 @@ class Environment:
 
     def moves(self) -> list[bytes]:
         """Every game's moves so far, as the lake stores them."""
+        by_game = self._moves[: self.turn].swapaxes(0, 1).copy()
         lengths = self.states["turn"].tolist()
-        return [made[:n].tobytes() for made, n in zip(self._moves, lengths, strict=True)]
+        return [made[:n].tobytes() for made, n in zip(by_game, lengths, strict=True)]
 
 
 def _checked_decks(decks: np.ndarray) -> np.ndarray:

@@ -3,16 +3,19 @@
 import numpy as np
 
 from cgap.hanabi.environment.encoding import encode, step_and_recall
-from cgap.hanabi.game import EMPTY_HINTS
-from cgap.hanabi.kernels.compiling import kernel
+from cgap.hanabi.game import DISCARD_SLOT, EMPTY_HINTS, PLAY_SLOT
+from cgap.hanabi.kernels.compiling import Record, kernel
 from cgap.hanabi.kernels.engine import (
     LEGAL,
     TOKENS_FULL,
     TOUCHES_NOTHING,
     deal,
+    is_hint,
     is_over,
+    is_play,
     mark_legal,
     move_at,
+    slot_of,
     standard_fault,
 )
 
@@ -49,12 +52,16 @@ def step_each(
     recalls: np.ndarray,
     games: np.ndarray,
     moves: np.ndarray,
-    goes_on: np.ndarray,
+    log: np.ndarray,
+    are_over: np.ndarray,
 ) -> None:
+    """`log` and `are_over` take, at each game's place, its move and whether that ended it."""
     for row in range(len(games)):
         kind, target, value = move_at(moves, row)
         step_and_recall(states[games[row]], recalls[games[row]], kind, target, value)
-        goes_on[row] = not is_over(states[games[row]])
+        made = log[games[row]]
+        made[0], made[1], made[2] = kind, target, value
+        are_over[games[row]] = is_over(states[games[row]])
 
 
 @kernel
@@ -75,3 +82,34 @@ def observe_each(
 def mark_each(states: np.ndarray, games: np.ndarray, moves: np.ndarray, masks: np.ndarray) -> None:
     for row in range(len(games)):
         mark_legal(states[games[row]], moves, masks[row])
+
+
+@kernel
+def follow(
+    game: Record,
+    recall: Record,
+    moves: np.ndarray,
+    numbered: np.ndarray,
+    is_weighted: bool,
+    rows: np.ndarray,
+    masks: np.ndarray,
+    numbers: np.ndarray,
+) -> bool:
+    """Make one dealt game's moves, and fill a row before each. False if one has no number."""
+    hand_size = np.int64(game.hand_len[0])
+    while game.turn < len(moves) and not is_over(game):
+        kind, target, value = move_at(moves, game.turn)
+        if not is_hint(kind):
+            target, value = slot_of(game, kind, target), 0
+            kind = PLAY_SLOT if is_play(kind) else DISCARD_SLOT
+        options, numbers[game.turn] = numbered[game.seat], -1
+        for number in range(len(options)):
+            if move_at(options, number) == (kind, target, value):
+                numbers[game.turn] = number
+        if numbers[game.turn] < 0:
+            return False
+        encode(rows[game.turn], game, recall, game.seat, hand_size, is_weighted)  # type: ignore[arg-type]
+        mark_legal(game, options, masks[game.turn])
+        if step_and_recall(game, recall, kind, target, value) != LEGAL:
+            raise ValueError("cannot follow a game that replay refuses")
+    return True

@@ -1,0 +1,156 @@
+"""Measure games that are still arrays, with no store: for a training loop."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from cgap.base.errors import CgapError
+from cgap.derive.batch import Batch, to_table
+from cgap.derive.rows import from_games
+from cgap.hanabi.environment import Environment, IllegalMove
+from cgap.hanabi.game import AGENT, Game
+from cgap.hanabi.numbering import count_moves
+from cgap.stats.intervals import intervals_over_units
+
+_PADDING = -1
+_PLAY_COLUMNS = (
+    "game", "turn", "seat", "slot", "suit", "rank", "n_hints", "lives", "tokens", "deck_left",
+    "cue", "p_loss", "p_loss_per_card", "is_loss",
+)  # fmt: skip
+# For the gap, the discard gap and the hint signal: the rows, the chance and the outcome.
+_RISKS = (
+    ("plays", "p_loss", "is_loss"),
+    ("discards", "p_critical", "is_critical"),
+    ("hints", "p_focus_unplayable", "is_focus_unplayable"),
+)
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """Of the finished games. Intervals are 95% over decks; None stands for too little data."""
+
+    gap: float | None
+    ci_low: float | None
+    ci_high: float | None
+    discard_gap: float | None
+    discard_ci_low: float | None
+    discard_ci_high: float | None
+    hint_signal: float | None
+    signal_ci_low: float | None
+    signal_ci_high: float | None
+    mean_p: float | None
+    loss_rate: float | None
+    score: float | None
+    score_lenient: float | None
+    n_plays: int
+    n_games: int
+    n_unfinished: int
+    # Moves after the end of their game, such as those of an environment that resets itself.
+    n_dropped_moves: int
+    plays: pa.Table = field(repr=False)
+
+    def numbers(self) -> dict[str, float | None]:
+        """All but `plays`, for a logger or a row of a table."""
+        return {name: value for name, value in vars(self).items() if name != "plays"}
+
+
+def measure(decks: Any, moves: Any, n_players: int = 2) -> Measurement:
+    """The gap of standard games, from numpy, JAX or PyTorch arrays, or lists.
+
+    decks: `[games, 50]` of 5 * suit + rank - 1, top first.
+    moves: `[games, turns]` of the Hanabi Learning Environment's move numbers, padded with -1 or
+        JaxMARL's no-op.
+    """
+    environment = Environment(_whole_numbers(decks, "decks"), n_players)
+    n_given = _play(environment, _whole_numbers(moves, "moves"))
+    players: list[str | None] = [None] * environment.n_players
+    kinds = [AGENT] * environment.n_players
+    games = [
+        Game(source="", source_id="", deck=deck.tobytes(), moves=made, players=players, kinds=kinds)
+        for deck, made in zip(environment.decks, environment.moves(), strict=True)
+    ]
+    tables = from_games(Batch(to_table(games, range(len(games)))), key="")
+    finished, plays = (tables[n].filter(tables[n]["is_completed"]) for n in ("games", "plays"))
+    gap, discard_gap, signal = _gaps(tables)
+    return Measurement(
+        *gap,
+        *discard_gap,
+        *signal,
+        mean_p=_mean(plays["p_loss"]),
+        loss_rate=_mean(plays["is_loss"]),
+        score=_mean(finished["score"]),
+        score_lenient=_mean(finished["score_lenient"]),
+        n_plays=len(plays),
+        n_games=len(finished),
+        n_unfinished=len(games) - len(finished),
+        n_dropped_moves=n_given - int(environment.states["turn"].sum()),
+        plays=plays.select(_PLAY_COLUMNS),
+    )
+
+
+def _whole_numbers(given: Any, name: str) -> np.ndarray:
+    """As one array. Rows of a list may differ in length."""
+    try:
+        if isinstance(given, list | tuple):
+            rows = list(map(_on_host, given))
+            values = np.full((len(rows), max(map(len, rows), default=0)), float(_PADDING))
+            for place, row in enumerate(rows):
+                values[place, : len(row)] = row
+        else:
+            values = _on_host(given)
+        with np.errstate(invalid="ignore"):
+            whole = values.astype(np.int64)
+    except (TypeError, ValueError) as error:
+        raise CgapError(f"{name} must have a row of numbers for each game ({error})") from error
+    if values.ndim != 2 or not len(values):
+        raise CgapError(f"{name} must have a row for each game, but its shape is {values.shape}")
+    for game, place in np.argwhere(whole != values):
+        raise CgapError(f"{name}[{game}][{place}] is {values[game, place]}, not a whole number")
+    return whole
+
+
+def _on_host(array: Any) -> np.ndarray:
+    return np.asarray(array.cpu() if hasattr(array, "cpu") else array)
+
+
+def _play(environment: Environment, moves: np.ndarray) -> int:
+    """Make the moves, and return how many were given."""
+    if len(moves) != len(environment.decks):
+        raise CgapError(
+            f"there are {len(environment.decks)} decks, but moves has the shape {moves.shape}; "
+            "it must be (games, turns)"
+        )
+    is_move = (moves != _PADDING) & (moves != count_moves(environment.n_players))
+    lengths = np.logical_and.accumulate(is_move, axis=1).sum(axis=1)
+    for turn, numbers in enumerate(np.ascontiguousarray(moves.T)):
+        environment.stop(np.flatnonzero(lengths == turn))
+        if not len(environment.live):
+            break
+        environment.step(numbers[environment.live])
+    n_given = is_move.sum(axis=1)
+    is_cut = (n_given > lengths) & ~environment.is_over
+    for game in np.flatnonzero(is_cut).tolist():
+        turn = int(lengths[game])
+        raise IllegalMove(game, turn, f"{moves[game, turn]} is padding, but moves follow it")
+    return int(n_given.sum())
+
+
+def _gaps(tables: dict[str, pa.Table]) -> list[tuple[Any, Any, Any]]:
+    """For each of _RISKS, its estimate and interval. Games on one deck are one unit."""
+    games, totals, sizes = tables["games"], [], []
+    is_finished = games["is_completed"].to_numpy()
+    decks, deck_of = np.unique(games["deck_id"].to_numpy(), return_inverse=True)
+    for name, chance, outcome in _RISKS:
+        game = tables[name]["game"].to_numpy()
+        surprise = tables[name][chance].to_numpy() - tables[name][outcome].to_numpy()
+        totals.append(np.bincount(deck_of[game], surprise * is_finished[game], len(decks)))
+        sizes.append(np.bincount(deck_of[game], is_finished[game], len(decks)))
+    rows = intervals_over_units(np.arange(len(_RISKS))[:, None], totals, sizes).to_pylist()
+    found = {row["study"]: (row["estimate"], row["ci_low"], row["ci_high"]) for row in rows}
+    return [found.get(study, (None, None, None)) for study in range(len(_RISKS))]
+
+
+def _mean(values: pa.ChunkedArray) -> float | None:
+    return float(values.to_numpy().mean()) if len(values) else None
