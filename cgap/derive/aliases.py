@@ -2,15 +2,24 @@
 
 import hmac
 import re
+import secrets
 from functools import lru_cache
 
 ALIAS = re.compile("person-[0-9a-f]{12}")
 _GAME_ALIAS = re.compile("game-[0-9a-f]{16}")
+_OF_PACKAGE = "package-"
+
+
+def package_key() -> str:
+    """A new key, under which an alias is its own alias."""
+    return _OF_PACKAGE + secrets.token_hex(32)
 
 
 @lru_cache(maxsize=1 << 16)
 def alias_of(player: str, key: str) -> str:
     """A keyed hash: without the key, trying every account name does not reverse it."""
+    if key.startswith(_OF_PACKAGE) and ALIAS.fullmatch(player):
+        return player
     return "person-" + _keyed_hash(player, key)[:12]
 
 

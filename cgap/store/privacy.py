@@ -74,12 +74,15 @@ class Privacy:
         return self._places.get(source_id) or game_alias_of(source_id, self.key)
 
     def seal(self, fingerprint: int, dataset: str, is_among_agents: bool = False) -> int:
+        if is_among_agents and self._is_package:
+            return fingerprint  # It hides no person, and `simulate` knows its games by it.
         return seal_of(fingerprint, "" if is_among_agents else self.key, dataset)
 
     @cached_property
     def screened(self) -> dict[int, int]:
         """By fingerprint, the seats that the bot screen removed. It cannot tell them by alias."""
-        return dict(self._fetch("export_marks"))
+        # A package has the verdicts in a table of their own.
+        return {} if self._is_package else dict(self._fetch("export_marks"))
 
     def rows(self, relation: str, rows: pa.Table) -> pa.Table:
         """Rows of cgap's tables and views. It asks the database nothing, so they may stream."""
