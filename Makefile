@@ -45,9 +45,10 @@ snapshots: tools
 
 bench: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/speed.py
+	$(BIN)/python tests/benchmarks/environment.py
 
 bench-intervals: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/intervals.py
 
 bench-scale: tools
-	$(BIN)/python tests/benchmarks/scale.py
+	PYTHONPATH=tests $(BIN)/python tests/benchmarks/scale.py $(GAMES)

@@ -19,9 +19,10 @@ if TYPE_CHECKING:
     from cgap.commands.fetch import fetch
     from cgap.commands.fetch_paper import fetch_paper
     from cgap.commands.gap import gap
-    from cgap.commands.housekeeping import check, datasets, describe, drop
+    from cgap.commands.housekeeping import check, datasets, describe, drop, recover
     from cgap.commands.ingest import ingest_logs
     from cgap.commands.learn import learn
+    from cgap.commands.measure import measure
     from cgap.commands.power import power
     from cgap.commands.query import connect, ibis, query
     from cgap.commands.report import report
@@ -31,7 +32,7 @@ __version__ = "0.1.0"
 __all__ = [
     "CgapError", "Decisions", "add", "build", "check", "compare", "connect", "datasets",
     "describe", "drop", "evaluate", "explain", "export", "fetch", "fetch_paper", "gap", "ibis",
-    "ingest_logs", "learn", "power", "query", "report", "simulate", "view_game",
+    "ingest_logs", "learn", "measure", "power", "query", "recover", "report", "simulate", "view_game",
 ]  # fmt: skip
 
 # Where a name's module is not cgap.commands.NAME.
@@ -40,7 +41,7 @@ _MODULES = {
     "ingest_logs": "commands.ingest",
     "view_game": "commands.explain",
     **dict.fromkeys(("connect", "ibis"), "commands.query"),
-    **dict.fromkeys(("check", "datasets", "describe", "drop"), "commands.housekeeping"),
+    **dict.fromkeys(("check", "datasets", "describe", "drop", "recover"), "commands.housekeeping"),
 }
 
 

@@ -35,6 +35,7 @@ def export(name: str, out: str, **options: Any) -> None:
     \b
     cgap export plays --out plays.parquet
     cgap export games --dataset pilot --out pilot.json
+    cgap export observations --out moves.parquet
     cgap export conditions --columns arm --out conditions.csv
     """
     say(f"{out}: {cgap.export(name, out, **options)} rows")

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
+from cgap.commands.export_observations import export_observations
 from cgap.commands.export_rows import export_rows
 from cgap.store.privacy import Asked
 
@@ -24,5 +26,9 @@ def export(
     on:         what an added table's columns stand for, as in `player=participant`.
     """
     datasets, columns, on = ([v] if isinstance(v, str) else v for v in (datasets, columns, on))
+    if name.lower() == "observations":
+        if columns or source_ids or on:
+            raise CgapError("`observations` takes no --columns, --source-ids or --on")
+        return export_observations(out, datasets, store)
     asked = Asked(source_ids, columns, on)
     return export_rows(name, out, datasets=datasets, asked=asked, store=store)
