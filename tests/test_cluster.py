@@ -8,7 +8,6 @@ from helpers import tuples, write_lines
 from naive import random_game
 
 import cgap
-from cgap.ingest import planning
 from cgap.ingest.formats import json_records
 from cgap.store import loading
 
@@ -20,13 +19,22 @@ def all_rows(store):
     ]
 
 
+def test_threads_give_the_rows_of_one(monkeypatch):
+    games = [random_game(seed) for seed in range(20)]
+    path = write_lines([games[n % 20] | {"id": n % 350} for n in range(400)])
+    monkeypatch.setattr(json_records, "PIECE_BYTES", 60_000)
+    cgap.ingest_logs(path, "logs", store="alone")
+    monkeypatch.setattr("cgap.commands.ingest._MIDDLING_INGEST", 0)
+    cgap.ingest_logs(path, "logs", store="threads")
+    assert all_rows("threads") == all_rows("alone")
+
+
 def test_a_cluster_gives_the_local_rows_even_if_a_worker_is_killed(monkeypatch):
     games = [random_game(seed) for seed in range(20)]
     path = write_lines(
         [games[n % 20] | {"id": n % 350} for n in range(400)] + [games[0] | {"deck": []}]
     )
-    for module in (planning, json_records):
-        monkeypatch.setattr(module, "PIECE_BYTES", 60_000)
+    monkeypatch.setattr(json_records, "PIECE_BYTES", 60_000)
     cgap.ingest_logs(path, "logs", store="local")
     cgap.simulate(["iggi", "flawed"], games=50, dataset="simulated", store="local")
 

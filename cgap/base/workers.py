@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
@@ -19,6 +19,7 @@ Output = TypeVar("Output")
 
 # Each takes about half a gigabyte, and a second to start.
 _MOST_BY_DEFAULT = 8
+_MOST_THREADS = 4
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,12 @@ class Workers:
     # 1 works in this process.
     count: int = 1
     scheduler: str | None = None
+    are_threads: bool = False
+
+    @classmethod
+    def threads(cls) -> "Workers":
+        """They start at once, but serve only work that seldom holds Python's lock."""
+        return cls(min(os.cpu_count() or 1, _MOST_THREADS), are_threads=True)
 
     @classmethod
     def choose(cls, count: int | None, scheduler: str | None, is_big: bool) -> "Workers":
@@ -41,7 +48,8 @@ class Workers:
         if self.count == 1 and not self.scheduler:
             yield map(function, jobs)
             return
-        with _dask(self.scheduler) if self.scheduler else _local(self.count) as (executor, count):
+        local = _threads if self.are_threads else _processes
+        with _dask(self.scheduler) if self.scheduler else local(self.count) as (executor, count):
             waiting = iter(jobs)
             running: deque[Future[Output]] = deque()
 
@@ -60,7 +68,16 @@ class Workers:
 
 
 @contextmanager
-def _local(count: int) -> Iterator[tuple[Executor, int]]:
+def _threads(count: int) -> Iterator[tuple[Executor, int]]:
+    executor = ThreadPoolExecutor(count)
+    try:
+        yield executor, count
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _processes(count: int) -> Iterator[tuple[Executor, int]]:
     # Unlike the standard pool, loky needs no `__main__` guard, and can send a notebook's classes.
     import loky
 

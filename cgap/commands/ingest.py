@@ -21,7 +21,8 @@ from cgap.store.games import public_games
 from cgap.store.loading import Summary, load
 from cgap.store.writer import Writer
 
-_BIG_INGEST = 100 << 20
+# In bytes. Past the first, threads pay; past the second, processes are worth their start.
+_MIDDLING_INGEST, _BIG_INGEST = 20 << 20, 1 << 30
 
 
 def ingest_logs(
@@ -72,6 +73,8 @@ def ingest_into(
     unpacker = Unpacker(writer.scratch)
     work = plan(unpacker.files(paths))
     pool = Workers.choose(workers, scheduler, is_big=work.n_bytes > _BIG_INGEST)
+    if not workers and not scheduler and _MIDDLING_INGEST < work.n_bytes <= _BIG_INGEST:
+        pool = Workers.threads()
     seals = _seals_by_content(writer, dataset) if work.has_unsealed_export else {}
     homecoming = Homecoming(writer.manifest.key, seals)
     summary = load(
