@@ -1,9 +1,12 @@
 """What the benchmarks share: timers, and a large file of games."""
 
+import os
 import subprocess
 import sys
 import threading
 import time
+from dataclasses import dataclass
+from functools import cache
 from itertools import product
 
 import msgspec
@@ -23,39 +26,72 @@ def best_time(work, repeats=3):
     return min(times)
 
 
+def gap_by_and_baseline(connection, plays):
+    bare = f"select actor, avg(p_loss), avg(is_loss::integer) from {plays} group by actor"
+    return [
+        best_time(lambda query=query: connection.execute(query).fetchall(), 5)
+        for query in (f"from gap_by('{plays}', ['actor'])", bare)
+    ]
+
+
+@dataclass
+class Run:
+    """CPU seconds and peak resident memory are with the workers', but for those marked own."""
+
+    seconds: float
+    cpu: float
+    own_cpu: float
+    mb: float
+    own_mb: float
+
+    def __str__(self):
+        return f"{self.seconds:.1f} s, {self.mb / 1000:.1f} GB"
+
+
 def run_cgap(store, *arguments):
-    """Seconds, and the peak of the resident memory of the process and its workers in MB."""
     command = [sys.executable, "-m", "cgap", "--store", store, *arguments]
     start = time.perf_counter()
     process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-    is_done, sizes = threading.Event(), [0]
+    is_done, sizes = threading.Event(), [[0]]
 
     def watch():
         while not is_done.wait(0.1):
             try:
-                sizes.append(sum(p.memory_info().rss for p in (process, *process.children(True))))
+                sizes.append(
+                    [p.memory_info().rss / 1e6 for p in (process, *process.children(True))]
+                )
             except psutil.Error:
                 continue
 
-    threading.Thread(target=watch).start()
-    status = process.wait()
+    threading.Thread(target=watch, daemon=True).start()
+    # Until it is reaped, the process can still be asked for its times.
+    os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+    seconds, times = time.perf_counter() - start, process.cpu_times()
     is_done.set()
-    assert status == 0, command
-    return time.perf_counter() - start, max(sizes) / 1e6
+    assert process.wait() == 0, command
+    return Run(seconds, sum(times[:4]), sum(times[:2]), max(map(sum, sizes)), max(sizes)[0])
 
 
-def write_games(path, n_games, is_list=False):
-    """Full-length games as hanab.live exports them: 2,500 different ones under fresh ids."""
+@cache
+def _exports():
     players = map(find_player, ("iggi", "piers", "bergh", "outer", "eger-intentional"))
     matches = [
-        Match(pair, 1, str(n), range(100)) for n, pair in enumerate(product(players, repeat=2))
+        Match(pair, 1, str(n), range(400)) for n, pair in enumerate(product(players, repeat=2))
     ]
-    exports = [as_hanab_live(game) for match in matches for game in match()]
+    return [as_hanab_live(game) for match in matches for game in match()]
+
+
+def write_games(path, n_games, is_list=False, first=0):
+    """Full-length games as hanab.live exports them: 10,000 different ones under fresh ids.
+
+    That is more than one derived file holds, so compression gains nothing from the repeats.
+    """
+    exports = _exports()
     with path.open("wb") as file:
         file.write(b"[" * is_list)
-        for number in range(n_games):
+        for number in range(first, first + n_games):
             names = [f"player{(number * step + step) % 997}" for step in (1, 31)]
             game = exports[number % len(exports)] | {"id": number, "players": names}
-            file.write(b"," * (is_list and number > 0) + msgspec.json.encode(game) + b"\n")
+            file.write(b"," * (is_list and number > first) + msgspec.json.encode(game) + b"\n")
         file.write(b"]" * is_list)
     return path

@@ -1,39 +1,66 @@
-"""Time and peak memory at 100,000 and at a million games. Needs about 15 GB of disk."""
+"""Time, memory and disk at 100,000 and at a million games, or at the sizes given as arguments.
 
+Needs about 5 GB of disk for each million games.
+"""
+
+import shutil
+import sys
 import tempfile
 from pathlib import Path
 
-from measure import run_cgap, write_games
+from measure import gap_by_and_baseline, run_cgap, write_games
+
+import cgap
+
+LABELS = ("--dataset", "big", "--players", "human")
+
+
+def ten_more(folder, store, n_games):
+    """The best of three, each beside the same games' load into an empty store."""
+    full, empty = [], []
+    for attempt in range(3):
+        few = write_games(folder / "few.jsonl", 10, first=n_games + 10 * attempt)
+        full.append(run_cgap(store, "ingest", few, *LABELS).seconds)
+        empty.append(run_cgap(folder / f"empty-{attempt}", "ingest", few, *LABELS).seconds)
+    return f"{min(full):.2f} s; {min(full) / min(empty):.2f} times their {min(empty):.2f} s alone"
+
+
+def megabytes(folder):
+    return sum(file.stat().st_size for file in folder.rglob("*")) / 1e6
 
 
 def measure(folder, n_games):
-    store, labels = folder / "store", ("--dataset", "big", "--players", "human")
+    store, other, cells = folder / "store", folder / "other", {}
     lines = write_games(folder / "games.jsonl", n_games)
-    results = {"ingest, JSON Lines": run_cgap(store, "ingest", lines, *labels)}
+    cells["Ingest JSON Lines"] = run_cgap(store, "ingest", lines, *LABELS)
+    split = run_cgap(other, "ingest", lines, *LABELS, "--workers", 2)
+    cells["The same with `--workers 2`"] = split
+    cells["The publisher's share of that"] = (
+        f"{split.own_cpu / split.cpu:.1%} of {split.cpu:.0f} CPU s, {split.own_mb / 1000:.2f} GB"
+    )
     lines.unlink()
-    few = write_games(folder / "few.jsonl", 10)
-    results["add ten games"] = run_cgap(store, "ingest", few, "--dataset", "few")
-    results["report"] = run_cgap(store, "report", "--out", folder / "report.html")
+    shutil.rmtree(other)
+    cells["Disk"] = f"{megabytes(store):,.0f} MB, of which {megabytes(store / 'lake'):,.0f} lake"
+    cells["Ten more games"] = ten_more(folder, store, n_games)
+    cells["Report"] = run_cgap(store, "report", "--out", folder / "report.html")
+    with cgap.connect(store) as connection:
+        ours, bare = gap_by_and_baseline(connection, "plays")
+    cells["`gap_by`"] = f"{ours:.2f} s; {ours / bare:.1f} times a bare group-by"
     (store / "cgap.duckdb").unlink()
-    results["rebuild"] = run_cgap(store, "datasets")
-    sizes = [
-        sum(f.stat().st_size for f in store.glob(pattern)) for pattern in ("lake/*", "*.duckdb")
-    ]
+    cells["Make the catalog again"] = run_cgap(store, "sql", "select 1")
+    shutil.rmtree(store / "derived")
+    cells["Replay the lake"] = run_cgap(store, "sql", "select 1")
     listed = write_games(folder / "games.json", n_games, is_list=True)
-    results["ingest, one JSON list"] = run_cgap(folder / "other", "ingest", listed, *labels)
-    cells = {
-        name: f"{seconds:.1f} s, {mb / 1000:.1f} GB" for name, (seconds, mb) in results.items()
-    }
-    return cells | {"lake, database": ", ".join(f"{size / 1e6:,.0f} MB" for size in sizes)}
+    cells["Ingest one JSON list"] = run_cgap(other, "ingest", listed, *LABELS)
+    return cells
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        measure(Path(scratch), 100)  # Compiles whatever is not compiled yet.
-    columns = []
-    for n_games in (100_000, 1_000_000):
+    sizes, columns = [int(size) for size in sys.argv[1:]] or [100_000, 1_000_000], []
+    for n_games in (100, *sizes):  # The first compiles whatever is not compiled yet.
         with tempfile.TemporaryDirectory() as scratch:
             columns.append(measure(Path(scratch), n_games))
-    print("| Work | 100,000 games | A million |\n| --- | --- | --- |")
+    print("| Work |", *(f"{size:,} games |" for size in sizes))
+    print("| --- |" + " --- |" * len(sizes))
     for name in columns[0]:
-        print(f"| {name} | {columns[0][name]} | {columns[1][name]} |")
+        print(f"| {name} |", *(f"{column[name]} |" for column in columns[1:]))

@@ -16,7 +16,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 import pyspiel
-from measure import best_time, run_cgap, write_games
+from measure import best_time, gap_by_and_baseline, run_cgap, write_games
 from naive_agents import Twin
 
 import cgap
@@ -44,14 +44,15 @@ def standard_store(folder):
 
 def commands(folder):
     run_cgap(folder / "warm-up", "build")
+    run_cgap(folder / "warm-up", "report", "--out", folder / "report.html")
     store = folder / "standard"
     for name, *arguments in (
         ("`cgap build`", "build"),
         ("`cgap report`", "report", "--out", folder / "report.html"),
     ):
-        row(name, "{:.1f} s, {:.0f} MB".format(*run_cgap(store, *arguments)), "", "")
+        row(name, run_cgap(store, *arguments), "", "")
     for name, *arguments in (("`cgap sql`", "sql", "from gap_by_setting"), ("`cgap --help`", "-h")):
-        row(name, f"{min(run_cgap(store, *arguments)[0] for _ in range(3)):.2f} s", "", "")
+        row(name, f"{min(run_cgap(store, *arguments).seconds for _ in range(3)):.2f} s", "", "")
 
 
 def dynamic_program(unseen, playable, hand, slot):
@@ -165,14 +166,14 @@ def ingest(folder):
         shutil.rmtree(folder / "ingested", ignore_errors=True)
         return run_cgap(
             folder / "ingested", "ingest", path, "--dataset", "big", "--players", "human"
-        )[0]
+        ).seconds
 
     theirs, ours = best_time(parse, 2), min(load(), load())
     row(
         "`cgap ingest`, 100,000 games",
         f"{ours:.1f} s",
         f"{theirs:.1f} s",
-        f"{ours / theirs:.1f} times its time",
+        f"{ours / theirs:.2f} times its time",
     )
 
 
@@ -199,21 +200,22 @@ def gap_by(folder):
     with cgap.connect(standard_store(folder)) as store:
         columns = "game_id, actor, p_loss, is_loss"
         plays = store.sql(f"select {columns} from plays where dataset = 'jaxmarl'").to_arrow_table()
+        games = store.sql("from games where dataset = 'jaxmarl'").to_arrow_table()
     if not len(plays):
         return row("`gap_by`", "needs jaxmarl", "", "")
     with duckdb.connect(folder / "plays.duckdb") as connection:
         catalog.install(connection)
         connection.register("some_plays", plays)
+        connection.register("some_games", games)
         connection.execute("create table many as from some_plays limit 0")
         connection.begin()
         for copy in range(-(-20_000_000 // len(plays))):
-            connection.execute(
-                f"insert into many select * replace (game_id + {copy} as game_id) from some_plays"
-            )
+            new_id = f"game_id + {copy} as game_id"
+            connection.execute(f"insert into many select * replace ({new_id}) from some_plays")
+            new_ids = f"{new_id}, deck_id + {copy} as deck_id"
+            connection.execute(f"insert into games select * replace ({new_ids}) from some_games")
         connection.execute("commit; checkpoint")
-        bare = "select actor, avg(p_loss), avg(is_loss::integer) from many group by actor"
-        theirs = best_time(lambda: connection.execute(bare).fetchall(), 5)
-        ours = best_time(lambda: connection.execute("from gap_by('many', ['actor'])").fetchall(), 5)
+        ours, theirs = gap_by_and_baseline(connection, "many")
     row(
         "`gap_by`, 20 million plays",
         f"{ours:.2f} s",
