@@ -67,12 +67,12 @@ def test_the_version_of_the_rows_follows_the_kernels_code_and_not_their_comments
     for layer in ("hanabi", "derive", "store"):
         shutil.copytree(versions.PACKAGE / layer, f"copy/{layer}")
     monkeypatch.setattr(versions, "PACKAGE", Path("copy"))
-    before, kernel = versions.rows_version(), Path("copy/hanabi/kernels/posterior.py")
+    before, kernel = versions._rows_version(), Path("copy/hanabi/kernels/posterior.py")
     kernel.write_text(kernel.read_text().replace('"""', '"""Reworded. ', 1) + "\n# Why.\n")
     Path("copy/hanabi/story.py").write_text("")
-    assert versions.rows_version() == before
+    assert versions._rows_version() == before
     kernel.write_text(kernel.read_text() + "LIMIT = 1\n")
-    assert versions.rows_version() != before
+    assert versions._rows_version() != before
 
 
 def test_a_measurement_is_kept_until_something_under_it_changes(monkeypatch):

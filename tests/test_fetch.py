@@ -101,15 +101,15 @@ def test_a_wrong_variant_is_refused_before_any_game_is_fetched(server, variant, 
     assert len(server.requests) == 1
 
 
-def test_a_players_games_come_with_their_times_and_histories_feed_the_screen(server):
+def test_a_players_games_come_with_their_times_and_histories(server):
     fetch(server, players=["zoë/k"])
     assert fetched_ids() == [50, 100, 150, 200, 250]
     assert value("select strftime(min(played_at), '%H:%M:%S') from games") == "00:50:10"
     assert value("select count(*) from screened_seats") == 0
     fetch(server, players=["zoë/k"], histories=True)
-    assert tuples("select step, count(*) from screened_seats group by 1") == [
-        ("identical timing", 10)
-    ]
+    # Two people who only play together have the same pauses, and are no bots for that.
+    assert tuples("select count(distinct player), count(*) from histories") == [(2, 10)]
+    assert value("select count(*) from screened_seats") == 0
     with pytest.raises(cgap.CgapError, match="does not know"):
         fetch(server, players=["nobody"])
 

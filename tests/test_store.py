@@ -1,5 +1,6 @@
 """Nothing is lost: kills, a full disk, rivals, damage, other clients and old stores."""
 
+import fcntl
 import json
 import os
 import resource
@@ -156,6 +157,18 @@ def test_a_full_disk_harms_nothing(earlier, limit):
     assert "File too large" in result.stderr
     assert tuples(COUNTS) == [(5, 5)]
     assert_whole_and_a_rerun_completes(earlier)
+
+
+def test_a_write_needs_nothing_that_windows_lacks(monkeypatch):
+    fsync = os.fsync
+
+    def as_on_windows(descriptor):
+        assert fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE != os.O_RDONLY
+        fsync(descriptor)
+
+    monkeypatch.delattr(os, "O_DIRECTORY")
+    monkeypatch.setattr(os, "fsync", as_on_windows)
+    assert load(EARLIER).loaded == 5
 
 
 def test_two_ingests_at_once_store_each_game_once():
@@ -403,6 +416,23 @@ def test_a_store_in_format_version_1_opens():
         ("a", 1)
     ]
     assert cgap.simulate(["iggi", "flawed"], games=3, dataset="tiny").already_present == 12
+
+
+def test_the_first_releases_database_gives_way_with_its_ids_aliases_and_a_users_table():
+    shutil.unpack_archive(ROOT / "tests/data/store-v1-with-database.tar.xz", STORE, filter="data")
+    queries = [
+        "select dataset, game_id, seat, player, alias from seats order by all",
+        "select game_id, turn, p_loss from counted_plays order by all",
+        *(f"from {name} order by all" for name in ("screened_seats", "arms", "mine", "my_view")),
+    ]
+    with duckdb.connect(CATALOG, read_only=True) as old:
+        before = [old.execute(query).fetchall() for query in queries]
+    assert all(before)
+    assert [tuples(query) for query in queries] == before
+    assert (cgap.check(), list(STORE.glob("cgap-set-aside*"))) == ([], [])
+    MANIFEST.unlink()
+    recover()
+    assert [tuples(query) for query in queries] == before
 
 
 def test_sql_and_help_import_only_what_they_need(earlier):

@@ -4,21 +4,19 @@ import glob
 import shutil
 import tempfile
 import tomllib
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import duckdb
 
 from cgap.base.definitions import install_order, stored_definitions
-from cgap.base.output import replacing
-from cgap.base.paths import CATALOG, PACKAGE, SQL, compiled_path, digest_of
+from cgap.base.paths import CATALOG, PACKAGE, SQL, digest_of
 from cgap.base.sql import identifier, quote
 from cgap.store import database
 from cgap.store.derived import IDS, Derived, Index
+from cgap.store.keeping import kept
 from cgap.store.lake import ADDED
 from cgap.store.tables import column_types, dataset_tables
 
@@ -138,16 +136,14 @@ def _glossary() -> dict[str, str]:
 def _blank() -> bytes:
     """The catalog of an empty store. Binding every view takes a second, so it is kept."""
     sources = [*SQL.rglob("*.*"), Path(__file__), PACKAGE / "base/definitions.py"]
-    kept = compiled_path() / f"catalog-{duckdb.__version__}-{digest_of(sources)}.zlib"
-    with suppress(OSError, zlib.error):
-        return zlib.decompress(kept.read_bytes())
+    return kept(f"catalog-{duckdb.__version__}-{digest_of(sources)}", _make_blank)
+
+
+def _make_blank() -> bytes:
     with tempfile.TemporaryDirectory(prefix="cgap-") as folder:
         connection = database.attach(Path(folder, CATALOG), database.AS_DRAFT)
         install(connection)
         for table in dataset_tables():
             connection.execute(f"drop table {table}; {_as_view(table, [])}")
         database.close_draft(connection)
-        content = Path(folder, CATALOG).read_bytes()
-    with suppress(OSError), replacing(kept) as draft:
-        draft.write_bytes(zlib.compress(content, 1))
-    return content
+        return Path(folder, CATALOG).read_bytes()

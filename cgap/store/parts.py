@@ -27,8 +27,8 @@ _ARROW_TYPES = {
     "timestamp": pa.timestamp("us"),
     "bigint[]": pa.list_(pa.int64()),
 }
-# Their values seldom repeat, so a dictionary would cost time and room.
-_PLAIN = ("unseen", "fingerprint", "deck_id", "source_id")
+# For these a dictionary costs time and saves little or no room.
+_PLAIN = ("game_id", "turn", "unseen", "playable", "fingerprint", "deck_id", "source_id")
 # With their least and greatest values on file, a filter on these skips whole files.
 _FILTERED = ["dataset", "setting", "actor_kind", "source"]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cgap.base.definitions import definitions
 from cgap.base.paths import PACKAGE, SQL, digest_of
+from cgap.store.keeping import kept
 from cgap.store.tables import column_types, dataset_tables
 
 
@@ -19,8 +20,13 @@ def code_digest() -> str:
     return digest_of([*python, PACKAGE / "base/definitions.py", *SQL.rglob("*.*")])
 
 
+@cache
 def rows_version() -> str:
     """Changes with what the kernels compute, or with how it is written down."""
+    return kept(f"rows-{code_digest()}", lambda: _rows_version().encode()).decode()
+
+
+def _rows_version() -> str:
     columns = [column_types(table) for table in dataset_tables()]
     return digest(_code_under("cgap.store.parts", ("hanabi", "derive")), columns)
 
