@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 _GRACE = 24 * 3600
 # Bytes of shards, about 40,000 games.
 _BIG_REPLAY = 4 << 20
-_HISTORIES = "histories"
 
 
 @dataclass(frozen=True)
@@ -169,8 +168,8 @@ class Draft:
         self.index.parts.sort(key=lambda part: places[part.first])
 
     def _screen(self, first: Shard) -> Result:
-        dataset, kinds = first.name, (*REPLAYED_KINDS, _HISTORIES)
-        shards = [s for s in self.index.manifest.shards if s.name == dataset and s.kind in kinds]
+        dataset = first.name
+        shards = [shard for shard in self.index.manifest.shards if shard.dataset == dataset]
         result = Result(definitions()["bot_screen"].checksum, versions.digest(shards), None)
         last = self._usable.screens.get(dataset)
         if last and self._still_holds(last, result):
@@ -179,8 +178,8 @@ class Draft:
         clean = set(self._usable.manifest.shards if was_clean else ())
         parts = [part for part in self.index.parts if part.first.dataset == dataset]
         seats = self._paths("seats", [part for part in parts if not clean.issuperset(part.shards)])
-        has_histories = any(shard.kind == _HISTORIES for shard in shards)
-        if has_histories or screening.has_suspects(self.connection, seats):
+        has_evidence = any(shard.kind in screening.EVIDENCE for shard in shards)
+        if has_evidence or screening.has_suspects(self.connection, dataset, seats):
             file = screening.screen(self.connection, dataset, self._lake.scratch)
             result.file = file and self._adopt(file, subfolder_of(first))
         return result

@@ -98,7 +98,8 @@ class Lake:
         return self._manifest.exists() or bool(self.shard_files())
 
     def create(self, key: str | None = None) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
+        for folder in (self.folder, self.scratch):
+            folder.mkdir(parents=True, exist_ok=True)
         if self._manifest.exists():
             self._manifest.rename(self.folder / f"manifest-damaged-{secrets.token_hex(4)}.json")
         self._write_next(Manifest(FORMAT_VERSION, key or secrets.token_hex(32), [], []))

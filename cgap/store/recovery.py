@@ -35,7 +35,6 @@ def restore_manifest(lake: Lake) -> list[str]:
     try:
         labelled = [label.key for _, label in _labels(lake, sorted(lake.shard_files())) if label]
         keys = Counter(filter(None, labelled))
-        lake.scratch.mkdir(exist_ok=True)
         lake.create(keys.most_common(1)[0][0] if keys else None)
     finally:
         lock.release()

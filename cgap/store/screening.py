@@ -11,14 +11,21 @@ from cgap.store.catalog import scan
 from cgap.store.derived import File, new_path
 from cgap.store.scope import scoped, shadowed
 
+VERDICTS = "earlier_verdicts"
+# Kinds of shard that may remove a seat which shows nothing itself.
+EVIDENCE = ("histories", VERDICTS)
 
-def has_suspects(connection: duckdb.DuckDBPyConnection, seat_files: Sequence[str]) -> bool:
+
+def has_suspects(
+    connection: duckdb.DuckDBPyConnection, dataset: str, seat_files: Sequence[str]
+) -> bool:
     """Much quicker than the screen itself, and seldom true."""
     if not seat_files:
         return False
     shadows = {"new_seats": f"from {scan(seat_files)}", "seats": query_text("kinds_of_seat")}
     with shadowed(connection, shadows):
-        return bool(connection.execute("from bot_screen limit 1").fetchall())
+        query = f"from bot_screen where dataset = {quote(dataset)} limit 1"
+        return bool(connection.execute(query).fetchall())
 
 
 def screen(connection: duckdb.DuckDBPyConnection, dataset: str, scratch: Path) -> File | None:
