@@ -47,15 +47,16 @@ _FIGURES = {
 
 def render_card(numbers: Row) -> str:
     groups: dict[tuple[object, ...], list[Row]] = {}
-    for measure, (unit, meaning) in MEASURES.items():
-        others = [row for row in numbers["references"] if row["measure"] == measure]
+    for measure, (scale, meaning) in MEASURES.items():
+        marks = [row for row in numbers["references"] if row["measure"] == measure]
         for own in (row for row in numbers["measures"] if row["measure"] == measure):
-            placed = own | {"unit": unit, "meaning": meaning, "strip": strip(own, others, unit)}
+            others = [row for row in marks if row["n_players"] == own["n_players"]]
+            placed = own | {"scale": scale, "meaning": meaning, "strip": strip(own, others, scale)}
             groups.setdefault(tuple(own[name] for name in GRAIN), []).append(placed)
     references = Figure(
         "Reference values",
-        "The marks in the strips above. Agents played the same panel on its usual decks; people "
-        "played their own partners. Rates and gaps are fractions here.",
+        f"The marks in the strips above. Agents played {numbers['reference_panel']} on its usual "
+        "decks; people played their own partners. Rates and gaps are fractions here.",
         "from actor_summary",
         unit=None,
         is_folded=True,

@@ -1,4 +1,4 @@
-"""Write an agent: a callable, or a class with `act`, from an Observation to a move."""
+"""Write an agent: a function or a class from an Observation to a move, or a VectorPolicy."""
 
 from cgap.agents.interface import (
     Discard,
@@ -11,6 +11,7 @@ from cgap.agents.interface import (
     Observation,
     Play,
 )
+from cgap.agents.vector import VectorPolicy
 from cgap.hanabi.table import Card
 
 __all__ = [
@@ -24,4 +25,5 @@ __all__ = [
     "Move",
     "Observation",
     "Play",
+    "VectorPolicy",
 ]

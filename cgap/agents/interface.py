@@ -1,15 +1,15 @@
-"""What a Python agent is given and what it returns. Games have two players and standard rules."""
+"""What a Python agent is given and what it returns. Games have the standard rules."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
-from cgap.hanabi.game import STANDARD_VARIANT
 from cgap.hanabi.kernels.engine import blank_state
 from cgap.hanabi.kernels.posterior import exact_odds
+from cgap.hanabi.numbering import STANDARD
 from cgap.hanabi.table import Card
-from cgap.hanabi.variants import variant_named
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,14 +24,45 @@ class Discard:
     slot: int
 
 
-@dataclass(frozen=True, slots=True)
-class HintColour:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Hint:
+    """With no `receiver`, a hint goes to the next seat, and equals the hint that names it."""
+
+    receiver: int | None = None
+    # Known for the hints that cgap hands out.
+    _is_to_next: bool = field(default=False, repr=False)
+
+    @property
+    def _value(self) -> int:
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, type(self)) or self._value != other._value:
+            return False
+        if self.receiver is None or other.receiver is None:
+            return self.receiver is other.receiver or self._is_to_next or other._is_to_next
+        return self.receiver == other.receiver
+
+    def __hash__(self) -> int:
+        return hash((self._value,))
+
+
+@dataclass(frozen=True, eq=False)
+class HintColour(_Hint):
     suit: int
 
+    @property
+    def _value(self) -> int:
+        return self.suit
 
-@dataclass(frozen=True, slots=True)
-class HintRank:
+
+@dataclass(frozen=True, eq=False)
+class HintRank(_Hint):
     rank: int
+
+    @property
+    def _value(self) -> int:
+        return self.rank
 
 
 Move = Play | Discard | HintColour | HintRank
@@ -55,7 +86,7 @@ class Knowledge:
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """A move that both players saw."""
+    """A move that everyone saw."""
 
     seat: int
     move: Move
@@ -79,16 +110,29 @@ class Observation:
     stacks: tuple[int, ...]
     # Misplayed cards included.
     discards: tuple[Card, ...]
+    # By seat. This seat's own hand is empty here.
+    hands: tuple[tuple[Card, ...], ...]
+    knowledge: tuple[tuple[Knowledge, ...], ...]
+    # The same for this seat, and for the next one.
     hand: tuple[Knowledge, ...]
     partner_hand: tuple[Card, ...]
     partner_knowledge: tuple[Knowledge, ...]
     # The copies of each identity that are in the deck or in this seat's hand.
     unseen: dict[Card, int]
     history: tuple[Event, ...]
-    # Empty when it is the partner's turn.
+    # Empty on another seat's turn.
     legal_moves: tuple[Move, ...]
     # Seeded for this seat and game.
     rng: random.Random
+
+    @property
+    def n_players(self) -> int:
+        return len(self.hands)
+
+    @property
+    def others(self) -> tuple[int, ...]:
+        """The other seats, in the order in which they move after this one."""
+        return (*range(self.seat + 1, self.n_players), *range(self.seat))
 
     def is_playable(self, card: Card) -> bool:
         return self.stacks[card.suit] == card.rank - 1
@@ -114,7 +158,7 @@ class Observation:
         return failures / deals
 
 
-_STANDARD = blank_state(variant_named(STANDARD_VARIANT))[0]
+_STANDARD = blank_state(STANDARD)[0]
 _SUIT_MASKS, _RANK_MASKS = _STANDARD["touched_by"].tolist()
 _FIRST_BIT = {Card.of(i): mask & -mask for i, mask in enumerate(_STANDARD["copies_of"].tolist())}
 
@@ -125,6 +169,7 @@ def _mask_of(knowledge: Knowledge) -> int:
     return suits & ranks
 
 
+@cache
 def knowledge_of(left_open: int, n_hints: int) -> Knowledge:
     return Knowledge(
         tuple(suit for suit, mask in enumerate(_SUIT_MASKS) if mask & left_open),

@@ -1,244 +1,151 @@
-"""Play seeded games between two agents."""
+"""Play seeded games with one team of agents."""
 
-import inspect
-import random
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
 from cgap.agents.compiled import selfplay
 from cgap.agents.compiled.agent_parts import MIND
-from cgap.agents.interface import (
-    Discard,
-    Event,
-    Fallback,
-    HintColour,
-    HintRank,
-    Move,
-    Observation,
-    Play,
-    knowledge_of,
-)
 from cgap.agents.roster import Player
+from cgap.agents.seats import FailedInGame, Place, Seat
+from cgap.agents.workspace import running_agents, seeded_globals
 from cgap.base.errors import CgapError
-from cgap.derive.items import Item, Rejected
-from cgap.hanabi.game import (
-    AGENT,
-    COLOUR_HINT,
-    DISCARD_SLOT,
-    MAX_TOKENS,
-    MOVE_BYTES,
-    N_RANKS,
-    PLAY_SLOT,
-    RANK_HINT,
-    STANDARD_VARIANT,
-    Game,
-    hash64,
-)
-from cgap.hanabi.kernels import engine
-from cgap.hanabi.table import Card, Table
-from cgap.hanabi.variants import variant_named
+from cgap.derive.items import Rejected
+from cgap.hanabi.environment import Environment, IllegalMove
+from cgap.hanabi.game import AGENT, Game, hash64
+from cgap.hanabi.numbering import SORTED_DECK
 
-_VARIANT = variant_named(STANDARD_VARIANT)
-_SORTED_DECK = np.array([N_RANKS * suit + rank - 1 for suit, rank in _VARIANT.cards], np.uint8)
-_knowledge_of = lru_cache(maxsize=None)(knowledge_of)
+# The source of simulated games, but for an evaluation's, whose source is its panel.
+SIMULATION = "simulation"
+
+# By seat.
+Team = Sequence[Player]
 
 
 @dataclass(frozen=True)
 class Match:
-    """Some of the games of one ordered pair. Game n is the same in whichever match plays it."""
+    """Some of the games of one team. Game n is the same in whichever match plays it."""
 
-    players: tuple[Player, Player]
+    players: Team
     seed: int
     # Matches with the same seed and the same deck series get the same decks.
     deck_series: str
     numbers: range
-    source: str = "simulation"
+    source: str = SIMULATION
 
-    def __call__(self) -> Iterator[Item]:
-        decks = np.tile(_SORTED_DECK, (len(self.numbers), 1))
+    def __call__(self) -> Iterator[Game | Rejected]:
+        """The games in order. If an agent fails, those before the first unfinished one, and why."""
+        decks = np.tile(SORTED_DECK, (len(self.numbers), 1))
         selfplay.shuffle(decks, self._minds(f"decks {self.deck_series}"))
         names = [player.name for player in self.players]
-        minds = np.stack([self._minds(f"seat {seat} of {names}") for seat in range(2)], axis=1)
-        rules = self.players[0].rules | self.players[1].rules
+        minds = np.stack([self._minds(f"seat {n} of {names}") for n in range(len(names))], axis=1)
+        rules = reduce(or_, (player.rules for player in self.players))
+        prefix, file = f"{'/'.join(names)}/{self.seed}", " with ".join(names)
         games = [
             Game(
                 source=self.source,
-                source_id=f"{names[0]}/{names[1]}/{self.seed}/{number}",
-                file=f"{names[0]} with {names[1]}",
+                source_id=f"{prefix}/{number}",
+                file=file,
                 players=list(names),
-                kinds=[AGENT, AGENT],
+                kinds=[AGENT] * len(names),
                 rules=rules,
                 deck=deck.tobytes(),
                 moves=b"",
             )
             for number, deck in zip(self.numbers, decks, strict=True)
         ]
-        if all(player.is_compiled for player in self.players):
-            self._play_compiled(games, decks, minds)
-            yield from games
-            return
-        for game, their_minds in zip(games, minds, strict=True):
-            outcome = Sitting(game, self.players, their_minds).play()
-            yield outcome
-            if isinstance(outcome, Rejected):
-                return
+        if not all(player.is_compiled for player in self.players):
+            return iter(self._play_in_batches(games, decks, minds))
+        played = selfplay.play_out([player.source for player in self.players], decks, minds)
+        for game, moves in zip(games, played, strict=True):
+            game.moves = moves
+        return iter(games)
 
     def _minds(self, purpose: str) -> np.ndarray:
         minds = np.zeros(len(self.numbers), MIND)
         minds["dice"] = [hash64(f"{self.seed} {purpose} {n}".encode()) for n in self.numbers]
         return minds
 
-    def _play_compiled(self, games: list[Game], decks: np.ndarray, minds: np.ndarray) -> None:
-        moves = np.empty((len(games), selfplay.LONGEST_GAME, MOVE_BYTES), np.uint8)
-        lengths = np.empty(len(games), np.int64)
-        agents = self.players[0].source, self.players[1].source
-        blank, states = engine.blank_state(_VARIANT), np.zeros(2, engine.STATE)
-        selfplay.play_games(agents, games[0].rules, decks, minds, blank, states, moves, lengths)
-        for game, made, length in zip(games, moves, lengths.tolist(), strict=True):
-            game.moves = made[:length].tobytes()
+    def _play_in_batches(
+        self, games: list[Game], decks: np.ndarray, minds: np.ndarray
+    ) -> list[Game | Rejected]:
+        outcomes: list[Game | Rejected] = []
+        with running_agents():
+            while (first := len(outcomes)) < len(games):
+                batch = slice(first, first + min(player.games_at_once for player in self.players))
+                sitting = _Sitting(self.players, games[batch], decks[batch], minds[batch])
+                outcomes += sitting.play()
+                if isinstance(outcomes[-1], Rejected):
+                    break
+        return outcomes
 
 
-class Sitting:
-    """One game with a Python agent in it."""
+class _Sitting:
+    """A batch of games, played in step."""
 
-    def __init__(self, game: Game, players: tuple[Player, Player], minds: np.ndarray) -> None:
-        self._game, self._players, self._minds = game, players, minds
-        self._table = Table(game)
-        self._history: list[Event] = []
-        self._discards: list[Card] = []
-        self._rngs = [random.Random(int(mind["dice"])) for mind in minds]
-        self._agents: dict[int, Any] = {}
-        self._fallbacks = [0, 0]
+    def __init__(self, team: Team, games: list[Game], decks: np.ndarray, minds: np.ndarray) -> None:
+        self._team, self._games, self._minds = team, games, minds
+        self._environment = Environment(decks, len(team))
+        self._workspaces = [player.workspace for player in team]
         self._seat_at_work = 0
+        for game in games:
+            game.fallbacks = [0] * len(team)
 
-    def play(self) -> Game | Rejected:
+    def play(self) -> Sequence[Game | Rejected]:
+        environment, rejects = self._environment, []
         try:
-            with _seeded_globals(int(self._minds[0]["dice"]) % 2**32):
-                self._seat_agents()
-                while not self._table.is_over:
-                    self._make(self.choose(self._table["seat"]))
+            with seeded_globals(int(self._minds[0, 0]["dice"]) % 2**32):
+                seats = [self._sit(seat) for seat in range(len(self._team))]
+                while len(environment.live):
+                    self._take_turn(seats)
         except (Exception, SystemExit) as error:
-            return Rejected(
-                file=self._game.file,
-                source_id=self._game.source_id,
-                turn=self._table["turn"],
-                reason=f"the agent {self._players[self._seat_at_work].name} {_describe(error)}",
-            )
-        self._game.fallbacks = self._fallbacks
-        return self._game
+            rejects.append(self._reject(error))
+        for game, moves in zip(self._games, environment.moves(), strict=True):
+            game.moves = moves
+        # Later games that have ended are the short ones, and no fair sample.
+        return [*self._games[: min(environment.live, default=len(self._games))], *rejects]
 
     def _turn_to(self, seat: int) -> None:
         self._seat_at_work = seat
-        self._players[seat].enter()
+        if workspace := self._workspaces[seat]:
+            workspace.enter()
 
-    def _seat_agents(self) -> None:
-        for seat, player in enumerate(self._players):
-            if not player.is_compiled:
-                self._turn_to(seat)
-                agent = player.load()
-                fresh = agent if inspect.isclass(agent) else getattr(agent, "new_game", None)
-                self._agents[seat] = fresh() if fresh else agent
-
-    def choose(self, seat: int) -> Move:
-        if hasattr(watcher := self._agents.get(1 - seat), "observe"):
-            self._turn_to(1 - seat)
-            watcher.observe(self.observation(1 - seat))  # type: ignore[union-attr]
+    def _sit(self, seat: int) -> Seat:
         self._turn_to(seat)
-        if seat not in self._agents:
-            agent_number = self._players[seat].source
-            kind, slot, value = selfplay.choose(self._table.states, self._minds[seat], agent_number)
-            return _MOVES[kind](value if engine.is_hint(kind) else slot)
-        observation, agent = self.observation(seat), self._agents[seat]
-        move = getattr(agent, "act", agent)(observation)
-        if isinstance(move, Fallback) and not isinstance(move.move, Play):
-            self._fallbacks[seat] += 1
-            move = move.move
-        if not isinstance(move, Move) or move not in observation.legal_moves:
-            raise CgapError(f"made the illegal move {move!r:.80}, with {observation.tokens} tokens")
-        return observation.legal_moves[observation.legal_moves.index(move)]
+        return self._team[seat].sit(Place(self._environment, seat, self._games, self._minds))
 
-    def _make(self, move: Move) -> None:
-        table, seat = self._table, self._table["seat"]
-        if isinstance(move, Play | Discard):
-            card, score = table.deck[table.order_in(move.slot)], table["score"]
-            encoded = (PLAY_SLOT if isinstance(move, Play) else DISCARD_SLOT, move.slot, 0)
-            table.step(*encoded)
-            event = Event(seat, move, card, is_scored=table["score"] > score)
-            self._discards += [] if event.is_scored else [card]
-        else:
-            is_colour = isinstance(move, HintColour)
-            kind, value = (COLOUR_HINT, move.suit) if is_colour else (RANK_HINT, move.rank)  # type: ignore[union-attr]
-            event = Event(seat, move, touched=tuple(table.touched_slots(1 - seat, kind, value)))
-            encoded = (kind, 1 - seat, value)
-            table.step(*encoded)
-        self._history.append(event)
-        self._game.moves += bytes(encoded)
+    def _take_turn(self, seats: Sequence[Seat]) -> None:
+        mover, live = self._environment.seat, self._environment.live
+        for number, seat in enumerate(seats):
+            if number != mover:
+                self._turn_to(number)
+                seat.watch()
+        self._turn_to(mover)
+        numbers = seats[mover].choose()
+        self._environment.step(numbers, is_lenient=seats[mover].is_lenient)
+        for seat in seats:
+            seat.notice(live, numbers)
 
-    def observation(self, seat: int) -> Observation:
-        table = self._table
-        n_hints = table.state["n_hints"].tolist()
-        own, partners = (
-            tuple(map(_knowledge_of, table.left_open(s), (n_hints[o] for o in table.orders(s))))
-            for s in (seat, 1 - seat)
+    def _reject(self, error: BaseException) -> Rejected:
+        is_of_one = isinstance(error, FailedInGame | IllegalMove)
+        game = self._games[error.game if is_of_one else self._environment.live[0]]  # type: ignore[attr-defined]
+        return Rejected(
+            file=game.file,
+            source_id=game.source_id,
+            turn=self._environment.turn,
+            reason=f"the agent {self._team[self._seat_at_work].name} {_describe(error)}",
         )
-        partner_hand = tuple(table.deck[order] for order in table.orders(1 - seat))
-        is_to_move = seat == table["seat"]
-        return Observation(
-            seat=seat,
-            turn=table["turn"],
-            lives=table["lives"],
-            tokens=table["tokens"],
-            deck_left=table.deck_left,
-            stacks=tuple(table.stacks),
-            discards=tuple(self._discards),
-            hand=own,
-            partner_hand=partner_hand,
-            partner_knowledge=partners,
-            unseen=table.count(table.unseen(seat)),
-            history=tuple(self._history),
-            legal_moves=_legal_moves(len(own), table["tokens"], partner_hand) if is_to_move else (),
-            rng=self._rngs[seat],
-        )
-
-
-_MOVES: dict[int, Callable[[int], Move]] = {
-    PLAY_SLOT: Play,
-    DISCARD_SLOT: Discard,
-    COLOUR_HINT: HintColour,
-    RANK_HINT: HintRank,
-}
-
-
-def _legal_moves(n_held: int, tokens: int, partner_hand: tuple[Card, ...]) -> tuple[Move, ...]:
-    moves: list[Move] = [*map(Play, range(n_held))]
-    if tokens < MAX_TOKENS:
-        moves += map(Discard, range(n_held))
-    if tokens > 0:
-        moves += map(HintColour, sorted({card.suit for card in partner_hand}))
-        moves += map(HintRank, sorted({card.rank for card in partner_hand}))
-    return tuple(moves)
-
-
-@contextmanager
-def _seeded_globals(seed: int) -> Iterator[None]:
-    """An agent that calls `random.choice` or `np.random` repeats with the seed too."""
-    python_state, numpy_state = random.getstate(), np.random.get_state()
-    random.seed(seed)
-    np.random.seed(seed)
-    try:
-        yield
-    finally:
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)
 
 
 def _describe(error: BaseException) -> str:
+    if isinstance(error, FailedInGame) and error.__cause__:
+        error = error.__cause__
+    if isinstance(error, IllegalMove):
+        return f"made an illegal move ({error.reason})"
     if isinstance(error, CgapError):
         return str(error)
     frame = traceback.extract_tb(error.__traceback__)[-1]

@@ -1,9 +1,36 @@
 """The fixed partners that an agent is evaluated with."""
 
-# Cards can be compared only within one version. Any change to these agents needs a new name.
-PANEL_NAME = "panel-v1"
-PANEL = (
-    "simple", "iggi", "internal", "outer", "piers", "bergh", "flawed",
-    "eger-outer", "eger-intentional", "eger-full",
-)  # fmt: skip
+from collections.abc import Collection
+
+from cgap.agents.compiled.registry import BUILT_IN
+from cgap.hanabi.game import hash64
+
+_RULE_AGENTS = ("simple", "iggi", "internal", "outer", "piers", "bergh", "flawed")
+_EGERS = ("eger-outer", "eger-intentional", "eger-full")
+# Evaluations can be compared only within one panel. Any change to its agents needs a new name.
+PANELS = {
+    "panel-v1": (*_RULE_AGENTS, *_EGERS),
+    "panel-v2": (*_RULE_AGENTS, *(f"{name}-standard" for name in _EGERS)),
+}
+PANEL_NAME = "panel-v2"
+PANEL = PANELS[PANEL_NAME]
 PANEL_DECKS = 100
+
+
+def members(panel: str, n_players: int) -> list[str]:
+    return [name for name in PANELS[panel] if BUILT_IN[name].max_players >= n_players]
+
+
+def name_of_panel(partners: Collection[str], n_players: int) -> str:
+    for panel in reversed(PANELS):
+        if set(partners) == set(members(panel, n_players)):
+            return panel
+    return f"panel-{hash64(repr(sorted(partners)).encode()) >> 32:08x}"
+
+
+def reference_dataset(panel: str, member: str, n_players: int) -> str:
+    """Where a member's own evaluation is.
+
+    Two players' games serve both. At a larger table, being the guest is not like being a host.
+    """
+    return panel if n_players == 2 else f"{panel}-{n_players}p-{member}"

@@ -17,14 +17,18 @@ from cgap.cli.options import (
 )
 
 commands = click.Group()
+n_players_option = click.option(
+    "--n-players", type=click.IntRange(2, 5), default=2, show_default=True
+)
 
 
 @commands.command()
 @click.argument("agents", nargs=-1, required=True)
 @click.option(
-    "--games", type=click.IntRange(1), default=100, show_default=True, help="For each pair."
+    "--games", type=click.IntRange(1), default=100, show_default=True, help="For each seating."
 )
 @seed_option
+@n_players_option
 @dataset_option
 @workers_option
 @scheduler_option
@@ -48,9 +52,17 @@ def simulate(agents: tuple[str, ...], **arguments: Any) -> None:
     type=click.IntRange(1),
     default=100,
     show_default=True,
-    help="Decks for each pairing.",
+    help="Decks for each seating.",
 )
 @seed_option
+@n_players_option
+@click.option(
+    "--partners",
+    metavar="AGENT,...",
+    multiple=True,
+    callback=options.comma_list,
+    help="Play these in place of the panel.",
+)
 @workers_option
 @options.out_option("The card; its JSON goes beside it.  [default: out/card-NAME.html]")
 @click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
@@ -59,9 +71,12 @@ def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
 
     \b
     cgap evaluate my_agent.py:act
+    cgap evaluate my_agent.py:act --n-players 3 --partners piers,bergh
     cgap evaluate --dataset hanabidata --actor eger-full
     """
     evaluation = cgap.evaluate(agent, **arguments)
+    for warning in evaluation.numbers["warnings"]:
+        (options.warn if form == "json" else say)(warning)
     if form == "json":
         click.echo(evaluation.json_path.read_text(encoding="utf-8"))
         return

@@ -2,22 +2,22 @@
 
 import re
 from dataclasses import dataclass
-from itertools import count, product
+from itertools import count
 from pathlib import Path
 
 import msgspec
 
-from cgap.agents.panel import PANEL, PANEL_DECKS, PANEL_NAME
-from cgap.agents.roster import find_player
-from cgap.analysis.card import card_numbers
-from cgap.analysis.opening import open_for_analysis, writing
-from cgap.analysis.selection.relations import existing_datasets
+from cgap.agents.panel import PANEL_DECKS, PANEL_NAME, PANELS, members, name_of_panel
+from cgap.agents.roster import find_players
+from cgap.agents.schedule import Schedule, teams_of
+from cgap.analysis.card import Subject, card_numbers
+from cgap.analysis.opening import writing
 from cgap.base.errors import CgapError
 from cgap.base.output import write_text
-from cgap.base.paths import StrPath
+from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import Row
-from cgap.commands.simulate import raise_if_stopped, simulate_into
-from cgap.store.writer import Writer
+from cgap.commands.simulate import one_or_many, play_into, raise_if_stopped
+from cgap.store.lake import Lake
 
 
 @dataclass(frozen=True)
@@ -35,25 +35,30 @@ def evaluate(
     actor: str | None = None,
     games: int = PANEL_DECKS,
     seed: int = 0,
+    n_players: int = 2,
+    partners: object = (),
     out: StrPath | None = None,
     store: StrPath | None = None,
     workers: int | None = None,
 ) -> Evaluation:
     """Play `agent` with itself and the panel, or take `actor`'s games from `dataset`.
 
-    The card goes to `out` (by default out/card-NAME.html), and its numbers beside it as JSON.
+    `partners` are agents to play in place of the panel. The card goes to `out` (by default
+    out/card-NAME.html), and its numbers beside it as JSON.
     """
     from cgap.reports.card import render_card
 
+    store = store_path(store)
     if agent is not None and actor is None:
-        dataset, actor = play_panel(agent, dataset, games, seed, store, workers)
-    elif agent is None and dataset and actor:
-        _check_actor(dataset, actor, store)
-        with writing(store) as writer:
-            _add_references(writer)
-    else:
+        schedule = _schedule(agent, one_or_many(partners), games, seed, n_players)
+        dataset, actor = _play(schedule, dataset, store, workers)
+    elif agent is not None or not dataset or not actor:
         raise CgapError("give an AGENT to play, or --dataset and --actor for games in the store")
-    numbers = card_numbers(dataset, actor, store)
+    elif partners or n_players != 2:
+        raise CgapError("--partners and --n-players are for an AGENT that plays, not for --actor")
+    subject = Subject(dataset, actor, store)
+    _add_references(subject, store)
+    numbers = card_numbers(subject, store)
     card_path = Path(out or f"out/card-{_slug(actor)}.html")
     if card_path.suffix.lower() == ".json":
         card_path = card_path.with_suffix(".html")
@@ -64,46 +69,66 @@ def evaluate(
 
 def play_panel(
     agent: object,
-    dataset: str | None = None,
+    *,
     games: int = PANEL_DECKS,
     seed: int = 0,
+    n_players: int = 2,
     store: StrPath | None = None,
-    workers: int | None = None,
 ) -> tuple[str, str]:
-    """Play the agent in both seats with each partner, on the same decks. Returns where, and who."""
-    player = find_player(agent)
-    partners = [find_player(name) for name in PANEL if name != player.name]
-    pairings = [(player, player), *product([player], partners), *product(partners, [player])]
+    """Evaluate an agent, but write no card. Returns the new dataset and the agent's name."""
+    store = store_path(store)
+    return _play(_schedule(agent, [], games, seed, n_players), None, store, None)
+
+
+def _schedule(
+    agent: object, partners: list[object], games: int, seed: int, n_players: int
+) -> Schedule:
+    """Self-play first, and then the agent in each seat with each partner."""
+    named = (
+        members(given, n_players) if isinstance(given, str) and given in PANELS else [given]
+        for given in partners or [PANEL_NAME]
+    )
+    partners = [partner for group in named for partner in group]
+    players = find_players([agent, *partners])
+    names = [player.name for player in players]
+    is_own_partner = agent in partners or names[0] in partners
+    panel = name_of_panel(names if is_own_partner else names[1:], n_players)
+    return Schedule(teams_of(players[:1], players, n_players), games, seed, panel)
+
+
+def _play(
+    schedule: Schedule, dataset: str | None, store: Path, workers: int | None
+) -> tuple[str, str]:
+    actor = schedule.teams[0][0].name
     with writing(store) as writer:
         # The agent may have been edited since it last played, so its games never join earlier ones.
-        taken = {shard.name for shard in writer.manifest.shards} | {PANEL_NAME}
+        taken = {shard.name for shard in writer.manifest.shards}
         if dataset in taken:
             raise CgapError(f"the dataset {dataset} exists; an evaluation needs a new one")
-        first = f"eval-{_slug(player.name)}"
+        if dataset and dataset.startswith((*PANELS, schedule.source)):
+            raise CgapError(f"the name {dataset} is kept for the panel's own games")
+        first = f"eval-{_slug(actor)}"
         names = (f"{first}-{n}" if n > 1 else first for n in count(1))
         dataset = dataset or next(name for name in names if name not in taken)
-        summary = simulate_into(writer, dataset, pairings, games, seed, workers, panel=PANEL_NAME)
-        _add_references(writer)
+        summary = play_into(writer, dataset, schedule, schedule.workers(workers))
     raise_if_stopped(summary)
-    return dataset, player.name
+    return dataset, actor
 
 
-def _add_references(writer: Writer) -> None:
-    if PANEL_NAME not in writer.manifest.built:
-        pairings = list(product(map(find_player, PANEL), repeat=2))
-        simulate_into(writer, PANEL_NAME, pairings, PANEL_DECKS, seed=0, panel=PANEL_NAME)
-        writer.manifest.built.append(PANEL_NAME)
-
-
-def _check_actor(dataset: str, actor: str, store: StrPath | None) -> None:
-    with open_for_analysis(store) as connection:
-        existing_datasets(connection, [dataset])
-        query = "select distinct actor from counted_seats where dataset = ? order by all"
-        actors = [name for (name,) in connection.execute(query, [dataset]).fetchall()]
-    if actor not in actors:
-        raise CgapError(
-            f"{actor!r} has no counted game in {dataset}. Its actors: {', '.join(actors) or 'none'}"
-        )
+def _add_references(subject: Subject, store: Path) -> None:
+    built, panel = Lake(store).manifest().built, subject.reference_panel
+    guests: dict[tuple[str, int], list[str]] = {}
+    for dataset, member, n_players in subject.references():
+        if dataset not in built:
+            guests.setdefault((dataset, n_players), []).append(member)
+    if not guests:
+        return
+    with writing(store) as writer:
+        for (dataset, n_players), names in guests.items():
+            hosts = find_players(members(panel, n_players))
+            teams = teams_of(find_players(names), hosts, n_players)
+            play_into(writer, dataset, Schedule(teams, PANEL_DECKS, 0, panel))
+            writer.manifest.built = sorted({*writer.manifest.built, dataset})
 
 
 def _slug(name: str) -> str:

@@ -1,34 +1,29 @@
 """Let agents play each other, into the store."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import product
+from collections.abc import Iterable, Sequence
 
-from cgap.agents.match import Match
-from cgap.agents.roster import Player, find_player
+from cgap.agents.match import Team
+from cgap.agents.roster import find_players
+from cgap.agents.schedule import Schedule, teams_of
+from cgap.analysis.card import fallback_warnings
 from cgap.analysis.opening import writing
+from cgap.analysis.sameness import Namesakes
+from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
-from cgap.base.paths import StrPath
+from cgap.base.paths import StrPath, store_path
+from cgap.base.sql import rows_of
 from cgap.base.workers import Workers
-from cgap.derive.intake import GAMES_PER_SHARD
-from cgap.derive.items import Item, Job, Rejected
 from cgap.derive.labels import check_dataset_name
 from cgap.store.loading import Summary, load
 from cgap.store.writer import Writer
 
-# A game with a Python agent costs about as much as this many compiled ones.
-_PYTHON_COST = 50
-_BIG_SIMULATION = 50_000
-_MOST_GAMES = 100_000_000
-
-Pairing = Sequence[Player]
-
 
 def simulate(
-    agents: Sequence[object],
+    agents: object,
     *,
     games: int = 100,
     seed: int = 0,
+    n_players: int = 2,
     dataset: str,
     store: StrPath | None = None,
     workers: int | None = None,
@@ -36,92 +31,57 @@ def simulate(
 ) -> Summary:
     """Play `games` games for every ordered pair of `agents`, each agent with itself included.
 
-    An agent is a built-in name, "module:object", "file.py:object", or the object itself. If one
-    fails, the finished games are stored and CgapError is raised.
+    With more players, each agent takes each seat among copies of each other agent. An agent is a
+    built-in name, "module:object", "file.py:object", or the object itself. If one fails, the
+    finished games are stored and CgapError is raised.
     """
     check_dataset_name(dataset)
-    players = find_players([agents] if isinstance(agents, str) else agents)
-    pairings = list(product(players, repeat=2))
+    store = store_path(store)
+    players = find_players(one_or_many(agents))
+    schedule = Schedule(teams_of(players, players, n_players), games, seed)
+    pool = schedule.workers(workers, scheduler)
     with writing(store) as writer:
-        summary = simulate_into(writer, dataset, pairings, games, seed, workers, scheduler)
+        if all(player.is_compiled for player in players):
+            summary = play_into(writer, dataset, schedule, pool)
+        else:
+            summary = _play_own_agents(writer, dataset, schedule, pool)
     raise_if_stopped(summary)
     return summary
 
 
-def find_players(agents: Sequence[object]) -> list[Player]:
-    players: dict[str, Player] = {}
-    for player in map(find_player, agents):
-        if players.setdefault(player.name, player) != player:
-            raise CgapError(f"two agents are named {player.name}; give one an attribute `name`")
-    if not players:
-        raise CgapError("name at least one agent")
-    return list(players.values())
+def one_or_many(agents: object) -> list[object]:
+    # A network that is a sequence of layers is one agent.
+    is_many = isinstance(agents, Iterable) and not isinstance(agents, str) and not callable(agents)
+    return list(agents) if is_many else [agents]  # type: ignore[call-overload]
+
+
+def _play_own_agents(writer: Writer, dataset: str, schedule: Schedule, pool: Workers) -> Summary:
+    namesakes = Namesakes(writer.draft().connection, dataset, schedule)
+    namesakes.check_by_replay()
+    summary = play_into(writer, dataset, schedule, pool)
+    connection = writer.draft().connection
+    if namesakes.runs:
+        namesakes.check_new_games(connection)
+    shares = rows_of(connection, query_text("fallback_shares"), dataset)
+    summary.notes[:0] = fallback_warnings(shares)
+    return summary
 
 
 def simulate_into(
-    writer: Writer,
-    dataset: str,
-    pairings: Sequence[Pairing],
-    n_games: int,
-    seed: int,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    panel: str | None = None,
+    writer: Writer, dataset: str, teams: Sequence[Team], n_games: int, seed: int
 ) -> Summary:
-    """The pairings of a `panel` all get the same decks."""
-    total = n_games * len(pairings)
-    if not 0 < total <= _MOST_GAMES:
-        raise CgapError(f"one run plays 1 to {_MOST_GAMES:,} games, not {total:,}")
-    if any(player.needs_one_process for pairing in pairings for player in pairing):
-        if scheduler:
-            raise CgapError("this agent runs in one process, so it cannot use --scheduler")
-        workers = 1
-    is_big = n_games * sum(map(_cost, pairings)) > _BIG_SIMULATION
-    jobs = _jobs(pairings, n_games, seed, panel)
-    pool = Workers.choose(workers, scheduler, is_big)
-    return load(writer, dataset, jobs, workers=pool, total=total, stops_at_reject=True)
+    return play_into(writer, dataset, Schedule(teams, n_games, seed))
+
+
+def play_into(
+    writer: Writer, dataset: str, schedule: Schedule, pool: Workers | None = None
+) -> Summary:
+    pool, jobs = pool or schedule.workers(), schedule.jobs()
+    return load(writer, dataset, jobs, workers=pool, total=schedule.total, stops_at_reject=True)
 
 
 def raise_if_stopped(summary: Summary) -> None:
     if summary.rejects:
-        raise CgapError(
-            f"{summary.rejects[0]}\nThe {summary.loaded + summary.already_present} finished games "
-            f"are kept in {summary.dataset}."
-        )
-
-
-def _cost(pairing: Pairing) -> int:
-    if any(player.needs_one_process for player in pairing):
-        return GAMES_PER_SHARD // 10  # Slow agents get small jobs, so that progress shows.
-    return 1 if all(player.is_compiled for player in pairing) else _PYTHON_COST
-
-
-def _jobs(pairings: Sequence[Pairing], n_games: int, seed: int, panel: str | None) -> Iterator[Job]:
-    matches: list[Match] = []
-    cost = 0
-    for pairing in pairings:
-        # Self-play shares its decks too, so that agents simulated apart compare deck by deck.
-        is_shared = panel or pairing[0].name == pairing[1].name
-        series = "shared" if is_shared else f"{pairing[0].name} with {pairing[1].name}"
-        step = GAMES_PER_SHARD // _cost(pairing)
-        for first in range(0, n_games, step):
-            numbers = range(first, min(first + step, n_games))
-            if cost + len(numbers) * _cost(pairing) > GAMES_PER_SHARD:
-                yield _job(matches)
-                matches, cost = [], 0
-            seats = (pairing[0], pairing[1])
-            matches.append(Match(seats, seed, series, numbers, panel or "simulation"))
-            cost += len(numbers) * _cost(pairing)
-    yield _job(matches)
-
-
-def _job(matches: Sequence[Match]) -> Job:
-    return Job(partial(_play, matches), sum(len(match.numbers) for match in matches))
-
-
-def _play(matches: Sequence[Match]) -> Iterator[Item]:
-    for match in matches:
-        for item in match():
-            yield item
-            if isinstance(item, Rejected):
-                return
+        n_kept = summary.loaded + summary.already_present
+        kept = f"The {n_kept} finished games are kept in {summary.dataset}."
+        raise CgapError(f"{summary.rejects[0]}\n{kept}")

@@ -1,0 +1,104 @@
+"""Who sits with whom, on which decks, and in which job."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+
+from cgap.agents.match import SIMULATION, Match, Team
+from cgap.agents.roster import Player
+from cgap.base.errors import CgapError
+from cgap.base.workers import Workers
+from cgap.derive.intake import GAMES_PER_SHARD
+from cgap.derive.items import Item, Job, Rejected
+from cgap.hanabi.numbering import TABLE_SIZES
+
+# What a game costs, in games among compiled agents. Slow ones get small jobs, so progress shows.
+_BATCH_COST, _PYTHON_COST, _SLOW_COST = 10, 50, GAMES_PER_SHARD // 16
+LARGEST_BATCH = GAMES_PER_SHARD // _BATCH_COST
+_BIG_SIMULATION = 50_000
+_MOST_GAMES = 100_000_000
+
+
+def teams_of(guests: Sequence[Player], hosts: Sequence[Player], n_players: int) -> list[Team]:
+    """Each guest in each seat, among copies of each host. For two players, the ordered pairs."""
+    if n_players not in TABLE_SIZES:
+        raise CgapError(f"a game has 2 to 5 players, not {n_players!r}")
+    for player in (*guests, *hosts):
+        if player.is_compiled:
+            player.source.check_table_size(n_players)
+    teams = (
+        [guest if seat == guests_seat else host for seat in range(n_players)]
+        for guests_seat, guest, host in product(range(n_players), guests, hosts)
+    )
+    return list({tuple(player.name for player in team): team for team in teams}.values())
+
+
+@dataclass(frozen=True)
+class Schedule:
+    teams: Sequence[Team]
+    # For each team.
+    n_games: int
+    seed: int
+    # A panel's name gives all teams the same decks.
+    source: str = SIMULATION
+
+    def __post_init__(self) -> None:
+        if not 0 < self.total <= _MOST_GAMES:
+            raise CgapError(f"one run plays 1 to {_MOST_GAMES:,} games, not {self.total:,}")
+
+    @property
+    def total(self) -> int:
+        return self.n_games * len(self.teams)
+
+    def workers(self, count: int | None = None, scheduler: str | None = None) -> Workers:
+        players = [player for team in self.teams for player in team]
+        if any(player.needs_one_process for player in players):
+            if scheduler:
+                raise CgapError("this agent runs in one process, so it cannot use --scheduler")
+            count = 1
+        is_big = self.n_games * sum(map(_cost, self.teams)) > _BIG_SIMULATION
+        # A worker would import an object's code anew, and its file may have been edited since.
+        has_object = any(player.is_object for player in players)
+        return Workers.choose(count, scheduler, is_big and not has_object)
+
+    def matches(self) -> Iterator[Match]:
+        for team in self.teams:
+            names = [player.name for player in team]
+            # Self-play shares its decks too, so that agents simulated apart compare deck by deck.
+            is_shared = self.source != SIMULATION or len(set(names)) == 1
+            series = "shared" if is_shared else " with ".join(names)
+            step = GAMES_PER_SHARD // _cost(team)
+            for first in range(0, self.n_games, step):
+                numbers = range(first, min(first + step, self.n_games))
+                yield Match(team, self.seed, series, numbers, self.source)
+
+    def jobs(self) -> Iterator[Job]:
+        matches: list[Match] = []
+        spent = 0
+        for match in self.matches():
+            cost = len(match.numbers) * _cost(match.players)
+            if spent + cost > GAMES_PER_SHARD:
+                yield _job(matches)
+                matches, spent = [], 0
+            matches.append(match)
+            spent += cost
+        yield _job(matches)
+
+
+def _cost(team: Team) -> int:
+    if all(player.is_batched for player in team):
+        return 1 if all(player.is_compiled for player in team) else _BATCH_COST
+    return _SLOW_COST if any(player.needs_one_process for player in team) else _PYTHON_COST
+
+
+def _job(matches: Sequence[Match]) -> Job:
+    return Job(partial(_play, matches), sum(len(match.numbers) for match in matches))
+
+
+def _play(matches: Sequence[Match]) -> Iterator[Item]:
+    for match in matches:
+        for item in match():
+            yield item
+            if isinstance(item, Rejected):
+                return

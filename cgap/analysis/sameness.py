@@ -1,0 +1,81 @@
+"""Keep two agents from sharing one name in a dataset. Their games tell, whatever their files."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import duckdb
+
+from cgap.agents.roster import Player
+from cgap.agents.schedule import LARGEST_BATCH, Schedule
+from cgap.base.definitions import query_text
+from cgap.base.errors import CgapError
+from cgap.base.sql import Row, rows_of
+from cgap.derive.items import Rejected
+
+_RUNS_REPLAYED, _GAMES_REPLAYED = 4, 20
+_ADVICE = "Use another dataset, or give the agent another attribute `name`."
+
+
+class Namesakes:
+    """The games that a dataset already has under the names of a schedule's own agents."""
+
+    def __init__(
+        self, connection: duckdb.DuckDBPyConnection, dataset: str, schedule: Schedule
+    ) -> None:
+        self._dataset, self._n_players = dataset, len(schedule.teams[0])
+        self._players = {player.name: player for team in schedule.teams for player in team}
+        self._names = [name for name, player in self._players.items() if not player.is_compiled]
+        self.runs = self._runs(connection)
+
+    def check_by_replay(self) -> None:
+        replayable = [run for run in self.runs if self._team(run)]
+        chosen = []
+        for name in self._names:
+            its_runs = [run for run in replayable if name in run["team"]]
+            if not its_runs and any(name in run["team"] for run in self.runs):
+                raise CgapError(
+                    f"{self._dataset} has games of {name} that cannot be played again, so this "
+                    f"may be another agent. {_ADVICE}"
+                )
+            chosen += its_runs[:_RUNS_REPLAYED]
+        for run in (run for run in replayable if run in chosen):
+            self._replay(run)
+
+    def check_new_games(self, connection: duckdb.DuckDBPyConnection) -> None:
+        """An edit that shows only now and then may pass the replay, but not the same seed."""
+        before = {(*run["team"], run["seed"]): run["n_repeated"] for run in self.runs}
+        for run in self._runs(connection):
+            team = self._team(run)
+            # A policy that samples draws other numbers for a game in a batch of another size.
+            is_repeatable = not all(player.is_batched for player in team)
+            if is_repeatable and run["n_repeated"] > before.get((*run["team"], run["seed"]), 0):
+                raise self._changed(team)
+
+    def _runs(self, connection: duckdb.DuckDBPyConnection) -> list[Row]:
+        query = query_text("simulated_runs")
+        runs = rows_of(connection, query, self._dataset, self._names, LARGEST_BATCH)
+        return [run for run in runs if len(run["team"]) == self._n_players]
+
+    def _team(self, run: Row) -> list[Player]:
+        """Empty if the run cannot be played again."""
+        if run["seed"] is None or not self._players.keys() >= set(run["team"]):
+            return []
+        return [self._players[name] for name in run["team"]]
+
+    def _replay(self, run: Row) -> None:
+        team, stored = self._team(run), set(run["first_fingerprints"] or ())
+        match = next(Schedule([team], run["n_games"], run["seed"]).matches())
+        if not all(player.is_batched for player in team):
+            match = replace(match, numbers=match.numbers[:_GAMES_REPLAYED])
+        for game in match():
+            if isinstance(game, Rejected):
+                raise CgapError(str(game))
+            if game.fingerprint(self._dataset) not in stored:
+                raise self._changed(team)
+
+    def _changed(self, team: Sequence[Player]) -> CgapError:
+        names = " or ".join(dict.fromkeys(p.name for p in team if not p.is_compiled))
+        return CgapError(
+            f"{names} does not play as it did in its games in {self._dataset}: it has changed, or "
+            f"it draws random numbers that cgap does not seed. Nothing was stored. {_ADVICE}"
+        )
