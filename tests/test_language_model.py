@@ -2,6 +2,8 @@
 
 import json
 import re
+import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,10 @@ from helpers import plays_of, serve, tuples, value
 
 import cgap
 from cgap.agents.llm import LanguageModel
+from cgap.agents.match import Match
+from cgap.agents.roster import find_player
+from cgap.hanabi.game import PLAY_SLOT, RANK_HINT
+from cgap.hanabi.table import moves_of
 
 KEY = "sk-very-secret"
 
@@ -16,6 +22,11 @@ KEY = "sk-very-secret"
 def completion(text, finish_reason="stop"):
     message = {"role": "assistant", "content": text}
     return 200, {"choices": [{"index": 0, "message": message, "finish_reason": finish_reason}]}
+
+
+def game_with(agent):
+    (game,) = Match([find_player(agent), find_player("iggi")], 0, "", range(1))()
+    return game
 
 
 @pytest.fixture
@@ -35,7 +46,7 @@ def endpoint(monkeypatch):
 
 
 def test_replies_become_moves_and_are_retried_and_cached(endpoint):
-    troubles = [(503, {})]
+    troubles = [(503, {}, {"retry-after-ms": 1})]
     reply = "<think>MOVE: discard 1</think>I could move: play 4, but no.\n**Move:** Play 0."
     endpoint.script = lambda _: troubles.pop() if troubles else completion(reply)
     cgap.simulate(["llm:tiny"], games=3, dataset="first")
@@ -57,9 +68,10 @@ def test_replies_become_moves_and_are_retried_and_cached(endpoint):
 )
 def test_an_unusable_reply_is_a_counted_fallback_and_never_a_play(endpoint, reply):
     endpoint.script = lambda _: reply
-    assert "fallbacks" in str(cgap.simulate(["llm:tiny"], games=1, dataset="d"))
-    assert value("select count(*) from plays") == 0
-    assert value("select sum(n_fallbacks) from seats") == value("select n_turns from games")
+    game = game_with("llm:tiny")
+    own = list(moves_of(game))[::2]
+    assert game.fallbacks == [len(own), 0]
+    assert PLAY_SLOT not in [kind for kind, *_ in own]
 
 
 def test_the_cap_stops_the_run_and_keeps_finished_games(endpoint):
@@ -90,3 +102,102 @@ def test_the_key_reaches_no_message_store_or_cache(endpoint):
     assert not any(
         KEY.encode() in path.read_bytes() for path in Path().rglob("*") if path.is_file()
     )
+
+
+def moves_offered(body):
+    schema = json.loads(body)["response_format"]["json_schema"]["schema"]
+    return schema["properties"]["move"]["enum"]
+
+
+@pytest.mark.parametrize(
+    ("outage", "message"),
+    [
+        ((200, {"error": {"code": "overloaded"}}), "an error from its endpoint: code overloaded"),
+        ((200, {"choices": []}), "no choices"),
+        ((200, b"<html>Log in</html>", {"content-type": "text/html"}), "an HTML page"),
+        (
+            (400, {"error": {"param": "temperature", "code": "unsupported_value"}}),
+            r"\(400\).*parameter temperature, code unsupported_value",
+        ),
+    ],
+)
+def test_an_outage_stops_the_run_and_is_not_cached(endpoint, outage, message):
+    endpoint.script = lambda _: outage
+    assert re.search(message, game_with("llm:tiny").reason)
+    endpoint.script = lambda _: completion("play 0")
+    assert game_with("llm:tiny").fallbacks == [0, 0]
+
+
+def test_a_cut_off_reply_is_asked_for_again(endpoint):
+    endpoint.script = lambda _: completion("MOVE: play 0", "length")
+    assert game_with("llm:tiny").fallbacks[0] > 10
+    endpoint.script = lambda _: completion("play 0")
+    assert game_with("llm:tiny").fallbacks == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "MOVE: Play slot 0",
+        "play slot 0.",
+        '{"reasoning": "My move: play 1? No.", "move": "play 0"}',
+        [{"type": "thinking", "thinking": "play 1"}, {"type": "text", "text": "MOVE: play 0"}],
+    ],
+)
+def test_each_way_to_say_a_move_is_read(endpoint, content):
+    endpoint.script = lambda _: completion(content)
+    assert next(moves_of(game_with("llm:tiny"))) == (PLAY_SLOT, 0, 0)
+
+
+def test_retry_after_holds(endpoint):
+    times = []
+
+    def script(_):
+        times.append(time.monotonic())
+        return (429, {}, {"retry-after": 1}) if len(times) == 1 else completion("play 0")
+
+    endpoint.script = script
+    game_with("llm:tiny")
+    assert times[1] - times[0] >= 1
+
+
+def test_replies_are_constrained_to_the_legal_moves_where_the_server_allows(endpoint):
+    endpoint.script = lambda _: completion(
+        json.dumps({"move": moves_offered(endpoint.requests[-1][2])[-1]})
+    )
+    (game,) = Match(
+        [find_player(name) for name in ("llm:tiny", "flawed", "flawed")], 0, "", range(1)
+    )()
+    assert (game.fallbacks, next(moves_of(game))[:2]) == ([0, 0, 0], (RANK_HINT, 2))
+    assert "discard 0" not in moves_offered(endpoint.requests[0][2])
+
+    endpoint.requests.clear()
+    endpoint.script = lambda _: (
+        (400, {}) if b"response_format" in endpoint.requests[-1][2] else completion("play 0")
+    )
+    assert game_with("llm:plain").fallbacks == [0, 0]
+    assert sum(b"response_format" in body for *_, body in endpoint.requests) == 1
+
+
+def test_games_run_at_once_up_to_the_limit(endpoint):
+    meeting, waiting, counts = threading.Barrier(3), [], []
+
+    def script(prompt):
+        waiting.append(prompt)
+        counts.append(len(waiting))
+        if len(counts) <= 3:
+            meeting.wait(timeout=20)
+        waiting.pop()
+        return completion("play 0")
+
+    endpoint.script = script
+    games = Match([find_player(LanguageModel("tiny", concurrency=3))] * 2, 0, "", range(7))()
+    assert ([game.fallbacks for game in games], max(counts)) == ([[0, 0]] * 7, 3)
+
+
+def test_a_run_of_fallbacks_says_so_first(endpoint):
+    endpoint.script = lambda _: completion("I love Hanabi")
+    summary = cgap.simulate("llm:tiny", games=1, dataset="d")
+    assert str(summary).startswith("100% of the moves of llm:tiny are fallbacks")
+    assert value("select count(*) from plays") == 0
+    assert value("select sum(n_fallbacks) from seats") == value("select n_turns from games")

@@ -3,33 +3,28 @@
 import hashlib
 import os
 import re
+from functools import partial
 from pathlib import Path
+from typing import Self
 
 import jinja2
-import msgspec
-from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
+from cgap.agents.endpoint import Endpoint
 from cgap.agents.interface import Discard, Fallback, HintColour, Move, Observation, Play
 from cgap.base.errors import CgapError
-from cgap.base.output import write_text
-from cgap.base.paths import StrPath, cache_path
-
-try:
-    import openai
-except ImportError as error:
-    raise CgapError.needs_extra("A language-model agent", "llm") from error
+from cgap.base.paths import StrPath
+from cgap.hanabi.numbering import LONGEST_GAME
 
 DEFAULT_TEMPLATE = Path(__file__).with_name("prompt.txt")
-DEFAULT_MAX_REQUESTS = 1000
 COLOURS = ("red", "yellow", "green", "blue", "purple")
-_PASSING = (openai.APIConnectionError, openai.RateLimitError, openai.InternalServerError)
+_FILLERS = ("slot", "rank", "colour", "color")
 
 
 class LanguageModel:
     """The endpoint is `$OPENAI_BASE_URL`, and its key `$OPENAI_API_KEY`.
 
-    Arguments left out are read from `$CGAP_LLM_TEMPLATE`, `$CGAP_LLM_REASONING` (1 for yes) and
-    `$CGAP_LLM_MAX_REQUESTS`. The cap counts retries, and does not count cached replies.
+    Each argument that is left out is read from its variable, such as `$CGAP_LLM_MAX_REQUESTS`.
+    The cap counts retries, and does not count cached replies.
     """
 
     # The cap holds for the whole run only if one process counts.
@@ -41,80 +36,91 @@ class LanguageModel:
         *,
         template: StrPath | None = None,
         reasoning: bool | None = None,
+        constrain: bool | None = None,
         max_requests: int | None = None,
+        concurrency: int | None = None,
         **request_options: object,
     ) -> None:
-        setting = os.environ.get
-        if not setting("OPENAI_API_KEY") and not setting("OPENAI_BASE_URL"):
-            raise CgapError("set OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your own")
-        if reasoning is None:
-            reasoning = setting("CGAP_LLM_REASONING", "").lower() in ("1", "true", "yes")
-        if max_requests is None:
-            cap = setting("CGAP_LLM_MAX_REQUESTS", str(DEFAULT_MAX_REQUESTS))
-            if not cap.isdecimal():
-                raise CgapError(f"CGAP_LLM_MAX_REQUESTS must be a whole number, not {cap!r}")
-            max_requests = int(cap)
-        template = template or setting("CGAP_LLM_TEMPLATE")
+        self._reasoning = _flag(reasoning, "CGAP_LLM_REASONING", False)
+        self._is_constrained = _flag(constrain, "CGAP_LLM_CONSTRAIN", True)
+        self._concurrency = _number(concurrency, "CGAP_LLM_CONCURRENCY", 8)
+        max_requests = _number(max_requests, "CGAP_LLM_MAX_REQUESTS", 1000)
+        self._endpoint = Endpoint({"model": model, **request_options}, max_requests)
+        template = template or os.environ.get("CGAP_LLM_TEMPLATE")
         text = Path(template or DEFAULT_TEMPLATE).read_text(encoding="utf-8")
         # Another prompt is another agent, and must not be pooled with this one.
-        self.name = f"llm:{model}" + "+reasoning" * reasoning
+        self.name = f"llm:{model}" + "+reasoning" * self._reasoning
         self.name += f"+{hashlib.sha256(text.encode()).hexdigest()[:6]}" if template else ""
-        self.n_requests, self._max_requests, self._reasoning = 0, max_requests, reasoning
-        self._request = {"model": model, **request_options}
         self._template = jinja2.Template(text, undefined=jinja2.StrictUndefined, trim_blocks=True)
-        key = setting("OPENAI_API_KEY") or "unused"
-        self._client = openai.OpenAI(api_key=key, max_retries=0, timeout=300)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """It remembers nothing of a game, and all seats share its cap."""
+        return self
+
+    @property
+    def n_requests(self) -> int:
+        return self._endpoint.n_requests
+
+    @property
+    def games_at_once(self) -> int:
+        """No more than the cap is sure to pay for, so that it cuts one game short and not all."""
+        affordable = (self._endpoint.max_requests - self.n_requests) // LONGEST_GAME
+        return max(1, min(self._concurrency, affordable))
 
     def act(self, observation: Observation) -> Move | Fallback:
-        moves = {spell(move): move for move in observation.legal_moves}
+        spelt = partial(spell, names_receiver=observation.n_players > 2)
+        moves = {spelt(move): move for move in observation.legal_moves}
         prompt = self._template.render(
-            obs=observation, moves=moves, colours=COLOURS, spell=spell, reasoning=self._reasoning
+            obs=observation, moves=moves, colours=COLOURS, spell=spelt, reasoning=self._reasoning
         )
-        chosen = moves.get(_answer(self._reply(prompt)))
+        schema = _schema(list(moves), self._reasoning) if self._is_constrained else None
+        answer = _answer(self._endpoint.reply(prompt, schema))
+        chosen = {_plain(text): move for text, move in moves.items()}.get(answer)
         # The oldest card's discard, or at 8 tokens the first hint. A play would change the gap.
         return chosen or Fallback(next(m for m in moves.values() if not isinstance(m, Play)))
 
-    def _reply(self, prompt: str) -> str:
-        request = self._request | {"messages": [{"role": "user", "content": prompt}]}
-        identity = msgspec.json.encode([str(self._client.base_url), request], order="sorted")
-        cached = cache_path() / "replies" / f"{hashlib.sha256(identity).hexdigest()}.txt"
-        if not cached.exists():
-            retrying = Retrying(
-                retry=retry_if_exception_type(_PASSING),
-                stop=stop_after_attempt(5),
-                wait=wait_exponential(0.5, max=20),
-                reraise=True,
-            )
-            try:
-                write_text(cached, retrying(self._ask, request))
-            except openai.APIError as error:
-                # Not the server's own words: they may quote the key, and this text is stored.
-                status = getattr(error, "status_code", "no answer")
-                raise CgapError(
-                    f"got {type(error).__name__} ({status}) from its endpoint"
-                ) from None
-        return cached.read_text(encoding="utf-8")
 
-    def _ask(self, request: dict[str, object]) -> str:
-        if self.n_requests >= self._max_requests:
-            raise CgapError(
-                f"reached its cap of {self._max_requests} requests (CGAP_LLM_MAX_REQUESTS). "
-                "Replies are cached, so the same command goes on from here"
-            )
-        self.n_requests += 1
-        choices = self._client.chat.completions.create(**request).choices  # type: ignore[call-overload]
-        is_whole = choices and choices[0].finish_reason != "length"
-        return (choices[0].message.content or "") if is_whole else ""
+def _flag(given: bool | None, variable: str, usual: bool) -> bool:
+    text = os.environ.get(variable, "").lower()
+    return given if given is not None else text in ("1", "true", "yes") if text else usual
 
 
-def spell(move: Move) -> str:
+def _number(given: int | None, variable: str, usual: int) -> int:
+    if given is not None:
+        return given
+    text = os.environ.get(variable) or str(usual)
+    if not text.isdecimal():
+        raise CgapError(f"{variable} must be a whole number, not {text!r}")
+    return int(text)
+
+
+def spell(move: Move, names_receiver: bool = False) -> str:
     if isinstance(move, Play | Discard):
         return f"{type(move).__name__.lower()} {move.slot}"
-    return f"hint {COLOURS[move.suit] if isinstance(move, HintColour) else move.rank}"
+    value = COLOURS[move.suit] if isinstance(move, HintColour) else move.rank
+    return f"hint {value}" + f" to seat {move.receiver}" * names_receiver
+
+
+def _schema(moves: list[str], reasoning: bool) -> dict[str, object]:
+    fields: dict[str, object] = {"reasoning": {"type": "string"}} if reasoning else {}
+    fields["move"] = {"type": "string", "enum": moves}
+    return {
+        "type": "object",
+        "properties": fields,
+        "required": list(fields),
+        "additionalProperties": False,
+    }
 
 
 def _answer(reply: str) -> str:
     """What follows the last `MOVE:`, or the whole reply if it is nothing but a move."""
     last = re.split(r"move\W*:", reply.rpartition("</think>")[2].lower())[-1]
+    if quoted := re.match(r'\s*"([^"]*)"', last):
+        return _plain(quoted[1])
     lines = last.strip(" *\n").splitlines() if "move" in reply.lower() else [last]
-    return " ".join(re.findall(r"-?\w+", lines[0])) if lines else ""
+    return _plain(lines[0]) if lines else ""
+
+
+def _plain(text: str) -> str:
+    """`Play slot 0.` is `play 0`, and `hint rank 1` is `hint 1`."""
+    return " ".join(word for word in re.findall(r"-?\w+", text) if word not in _FILLERS)
