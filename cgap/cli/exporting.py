@@ -13,7 +13,10 @@ commands = click.Group()
 @commands.command()
 @click.argument("name")
 @click.option(
-    "--out", metavar="FILE", required=True, help=".parquet or .csv; for games, .json or .jsonl too."
+    "--out",
+    metavar="FILE",
+    required=True,
+    help=".parquet or .csv; for games, .json or .jsonl too; for store, a folder or .duckdb.",
 )
 @click.option(
     "--dataset", "datasets", metavar="NAME", multiple=True, help="Only this one; may be repeated."
@@ -37,5 +40,6 @@ def export(name: str, out: str, **options: Any) -> None:
     cgap export games --dataset pilot --out pilot.json
     cgap export observations --out moves.parquet
     cgap export conditions --columns arm --out conditions.csv
+    cgap export store --dataset pilot --columns arm --out package
     """
-    say(f"{out}: {cgap.export(name, out, **options)} rows")
+    say(f"{out}: {cgap.export(name, out, **options)} {'games' if name == 'store' else 'rows'}")

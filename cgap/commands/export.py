@@ -6,6 +6,7 @@ from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
 from cgap.commands.export_observations import export_observations
 from cgap.commands.export_rows import export_rows
+from cgap.commands.export_store import export_store
 from cgap.store.privacy import Asked
 
 
@@ -21,6 +22,7 @@ def export(
 ) -> int:
     """Write `name` to `out`, and return the number of rows or games.
 
+    name:       a table, a view, or "store" for a replication package in a folder or FILE.duckdb.
     columns:    text columns to keep, though they might tell who an alias is.
     source_ids: keep the logs' own ids, which may hold names or lead to accounts.
     on:         what an added table's columns stand for, as in `player=participant`.
@@ -31,4 +33,6 @@ def export(
             raise CgapError("`observations` takes no --columns, --source-ids or --on")
         return export_observations(out, datasets, store)
     asked = Asked(source_ids, columns, on)
+    if name == "store":
+        return export_store(out, datasets=datasets, asked=asked, store=store)
     return export_rows(name, out, datasets=datasets, asked=asked, store=store)

@@ -1,10 +1,11 @@
 -- Question: what do the logistic models fit? Plays with equal terms are one row.
 -- Caveat:   as in the paper, a human-AI dataset gives its humans' plays. A group gives at most
---           5,000 games: those with the lowest ids, which are a random sample.
+--           5,000 games: a random sample, and the same one in a replication package.
 with sampled as (
     select game_id
-    from (select game_id, row(*columns(of_games(grain()))) as group_key from counted_games)
-    qualify row_number() over (partition by group_key order by game_id) <= 5000
+    from (select *, row(*columns(of_games(grain()))) as group_key from counted_games)
+    qualify row_number() over (partition by group_key order by hash(deck_id, team_id, n_turns))
+        <= 5000
 )
 
 select

@@ -8,4 +8,4 @@ select
 from cgap_chosen as chosen
 where left_out_as is null and actor_kind != 'agent' and team_id is not null
 group by all
-order by game_id;
+order by group_key, team_id, partner, size, round(total, 9), n_people;

@@ -80,6 +80,8 @@ verdicts as (
 ),
 
 removals as (
+    select dataset, game_id, seat, step, 0 as place from earlier_verdicts
+    union all
     select dataset, game_id, seat, 'known bot' as step, 1 as place
     from seats
     semi join bot_games using (game_id)

@@ -26,7 +26,7 @@ ranked as (
         *,
         row_number() over (
             partition by row(*columns(within_dataset(['partner'])))
-            order by n_plays desc, player asc
+            order by n_plays desc, total asc
         ) as place
     from per_player
 )

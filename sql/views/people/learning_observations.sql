@@ -14,14 +14,14 @@ with game_gaps as (
 ),
 
 dated as (
-    select game_id, played_at, try_cast(source_id as bigint) as source_number
+    select game_id, deck_id, played_at, try_cast(source_id as bigint) as source_number
     from games
     where played_at is not null or (source_number is not null and source != 'hanabidata')
 )
 
 select
-    * exclude (played_at, source_number, person),
-    row_number() over (partition by person order by played_at, source_number, game_id)
+    * exclude (deck_id, played_at, source_number, person),
+    row_number() over (partition by person order by played_at, source_number, deck_id, game_id)
         as game_number
 from (select *, row(*columns(within_dataset(['partner', 'player']))) as person from game_gaps)
 inner join dated using (game_id)

@@ -1,0 +1,122 @@
+"""`cgap export store`: the same numbers, and no name."""
+
+import re
+import shutil
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+import writers
+from helpers import rows, tuples, value, write_lines
+from naive import random_game
+from test_export import pyhanabi_log
+
+import cgap
+from cgap.base.definitions import stored_definitions
+
+NAMES = re.compile(b"zaphod|trillian|will-bot1|1757348", re.IGNORECASE)
+PEOPLE = [f"Zaphod {n}" for n in range(6)]
+# What stands for a game or a person is another value in the package, or none.
+DISGUISED = ("game_id", "source_id", "player", "file", "fingerprint", "reason", "age")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """A store, its package as a folder, and its package as a file."""
+    folder = tmp_path_factory.mktemp("zaphod")
+    store = folder / "store"
+    tables = [(PEOPLE[n % 6], "bot") for n in range(72)]
+    tables += [("will-bot1", "Trillian")] * 10 + [("Trillian", PEOPLE[0]), tuple(PEOPLE[:3])]
+    games = [
+        random_game(seed, table, slips=0.2) | {"id": 17573480 + seed * 37 % 101}
+        for seed, table in enumerate(tables)
+    ]
+    games.append(games[0] | {"id": "trillian", "options": {"zaphod": True}})
+    cgap.ingest_logs(
+        write_lines(games, folder / "trillian.jsonl"), "study", agents=["bot"], store=store
+    )
+    lab = {name.replace("ab.", "zaphod."): text for name, text in pyhanabi_log(3).items()}
+    lab["participants.csv"] = "id,ai,hanabiexp,intention,skill,like,age\nzaphod,full,4,3,,2,zaphod"
+    cgap.ingest_logs(writers.save(lab, folder / "lab"), "lab", store=store)
+    cgap.simulate(["iggi"], games=3, dataset="agents", store=store)
+    arms = pd.DataFrame({"player": PEOPLE, "arm": ["a", "b"] * 3, "Trillian's note": PEOPLE})
+    cgap.add(arms, "arms", store=store)
+    cgap.add(pd.DataFrame({"player": PEOPLE, "age": range(6)}), "private", store=store)
+    for out in ("package", "package.duckdb"):
+        assert cgap.export("store", folder / out, columns=["arms.arm"], store=store) == 88
+    return folder
+
+
+def numbers(connection, name):
+    frame = connection.execute(f"from {name}").df()
+    frame = frame.drop(columns=[column for column in DISGUISED if column in frame])
+    return sorted(
+        map(
+            str,
+            frame.round(dict.fromkeys(frame.select_dtypes("float"), 8))
+            .astype(str)
+            .to_numpy()
+            .tolist(),
+        )
+    )
+
+
+def test_no_name_is_in_its_bytes(folder):
+    for file in (*(folder / "package").rglob("*.*"), folder / "package.duckdb"):
+        assert not NAMES.search(file.read_bytes()), file
+        if file.suffix == ".parquet":
+            assert not NAMES.search(str(pq.ParquetFile(file).read().to_pylist()).encode()), file
+    with duckdb.connect(folder / "package.duckdb", read_only=True) as client:
+        tables = client.execute("select schema_name, table_name from duckdb_tables()").fetchall()
+        assert ("added", "arms") in tables and ("added", "private") not in tables
+        for schema, table in tables:
+            assert not NAMES.search(str(client.sql(f"from {schema}.{table}").fetchall()).encode())
+    key = re.search(rb'"key": "(\w+)"', (folder / "store/lake/manifest.json").read_bytes())[1]
+    assert not any(key in file.read_bytes() for file in (folder / "package").rglob("*.*"))
+
+
+def test_tables_and_views_have_the_same_numbers_and_aliases(folder):
+    shutil.copytree(folder / "package", "moved")
+    # Examples are drawn by game id.
+    skipped = ("shards", "store_state", "derived_files", "earlier_verdicts", "example_plays")
+    names = [n for n, d in stored_definitions().items() if d.kind != "macro" and n not in skipped]
+    with cgap.connect(folder / "store") as store, cgap.connect("moved") as package:
+        for name in names:
+            assert numbers(package, name) == numbers(store, name), name
+        alone = duckdb.connect(folder / "package.duckdb", read_only=True)
+        for name in ("bot_screen_funnel", "gap_by_setting", "seats", "surveys"):
+            assert numbers(alone, name) == numbers(store, name) != [], name
+    assert {"known bot", "bot partner"} == {
+        s for (s,) in tuples("select step from bot_screen", "moved")
+    }
+    assert value("select count(*) from surveys join games using (dataset, source_id)", "moved") == 1
+    assert cgap.check("moved") == []
+
+
+def test_commands_give_the_same_numbers(folder):
+    shutil.copytree(folder / "package", "store")
+    for options in ({"by": ["arm"], "join": "arms"}, {"method": "bootstrap"}):
+        ours, theirs = (cgap.gap(**options, store=s).to_pylist() for s in (folder / "store", None))
+        assert theirs == [pytest.approx(row) for row in ours]
+    assert cgap.simulate(["iggi"], games=3, dataset="agents").already_present == 3
+    cgap.export("store", "again", datasets=["study"])
+    query = """
+        select alias, step from seats left join bot_screen using (dataset, game_id, seat)
+        where dataset = 'study' order by all
+    """
+    assert tuples(query, "again") == tuples(query, folder / "store")
+    assert [row["dataset"] for row in rows("from datasets", "again")] == ["study"]
+
+
+def test_a_package_overwrites_nothing_and_names_an_unknown_column(folder):
+    write_lines([], "mine/thesis.txt")
+    for out, options, words in (
+        ("mine", {}, "exists"),
+        (folder / "store/cgap.duckdb", {}, "part of the store"),
+        ("new", {"columns": ["armm"]}, "no added table has a column 'armm'"),
+    ):
+        with pytest.raises(cgap.CgapError, match=words):
+            cgap.export("store", out, store=folder / "store", **options)
+    assert [path.name for path in Path().iterdir()] == ["mine"]
