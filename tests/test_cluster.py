@@ -13,8 +13,9 @@ from cgap.store import loading
 
 
 def all_rows(store):
+    # A team's id depends on the store's key.
     return [
-        tuples(f"from {table} order by all", store)
+        tuples(f"select columns(c -> c != 'team_id') from {table} order by all", store)
         for table in ("games", "plays", "hints", "discards", "rejects")
     ]
 
