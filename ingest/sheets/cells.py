@@ -38,7 +38,10 @@ class _Column:
         self.table, self.name = table, name
         starts = range(0, len(cells) or 1, _PIECE)
         pieces = [cells[at : at + _PIECE].combine_chunks().dictionary_encode() for at in starts]
-        self.picks = [piece.indices for piece in pieces]
+        self.picks = [
+            piece.indices.cast(pa.uint8()) if len(piece.dictionary) <= 256 else piece.indices
+            for piece in pieces
+        ]
         self.written = pa.chunked_array(piece.dictionary for piece in pieces)
         self.texts = pa.chunked_array(map(tidied, self.written.chunks))
         self.numbers: Readings = {}
@@ -122,6 +125,7 @@ def typed_table(table: TextTable, conventions: Conventions) -> pa.Table:
     if unknown := (as_number | as_text) - {name.lower() for name in table.header}:
         raise Unreadable(f"it has no column {min(unknown)}, only {', '.join(table.header[:50])}")
     columns = [_Column(table, name, table.columns.pop(0)) for name in table.header]
+    pa.default_memory_pool().release_unused()
     for column in columns:
         name = column.name.lower()
         if name not in as_text and name not in _IDS - as_number:
