@@ -20,7 +20,6 @@ from naive import random_game
 
 import cgap
 from cgap.base.output import write_text
-from cgap.commands.housekeeping import recover
 from cgap.derive import rows
 from cgap.store import draft, ids, writer
 from cgap.store.lake import Lake
@@ -323,17 +322,20 @@ def test_shards_that_a_restored_manifest_lacks_are_kept_and_can_be_taken_back(ea
     assert "`cgap recover` takes them back" in cgap.check()[0]
     cgap.ingest_logs(write_lines(LATER[:10], "later.jsonl"), "test")
     assert files <= set(STORE.glob("lake/*"))
-    assert recover() == ["test: took back 20 games"]
-    assert (everything(), cgap.check(), recover()) == (whole, [], [])
+    assert cgap.recover() == ["test: took back 20 games"]
+    assert (everything(), cgap.check(), cgap.recover()) == (whole, [], [])
 
 
-def test_a_restored_manifest_may_list_a_table_that_was_replaced_since(earlier):
+def test_a_restored_manifest_may_list_what_was_replaced_or_mended_since(earlier):
+    load([BROKEN | {"id": 5}])
     older = MANIFEST.read_bytes()
+    load(LATER)
     cgap.add(pa.table({"arm": ["b"]}), "arms", replace=True)
+    whole = everything()
     MANIFEST.write_bytes(older)
     assert "cgap recover" in cgap.check()[0]
-    recover()
-    assert (value("select arm from arms"), cgap.check()) == ("b", [])
+    cgap.recover()
+    assert (everything(), cgap.check()) == (whole, [])
 
 
 def test_a_lost_manifest_is_made_again_from_the_shards_alone(earlier):
@@ -342,7 +344,7 @@ def test_a_lost_manifest_is_made_again_from_the_shards_alone(earlier):
     MANIFEST.write_text("{")
     CATALOG.unlink()
     shutil.rmtree(STORE / "derived")
-    assert "other: took back 30 games" in recover()
+    assert "other: took back 30 games" in cgap.recover()
     assert (everything(), cgap.check()) == (whole, [])
 
 
@@ -431,7 +433,7 @@ def test_the_first_releases_database_gives_way_with_its_ids_aliases_and_a_users_
     assert [tuples(query) for query in queries] == before
     assert (cgap.check(), list(STORE.glob("cgap-set-aside*"))) == ([], [])
     MANIFEST.unlink()
-    recover()
+    cgap.recover()
     assert [tuples(query) for query in queries] == before
 
 

@@ -64,6 +64,4 @@ def check() -> None:
 @commands.command()
 def recover() -> None:
     """Take back in the shards that the manifest does not list, or make a lost manifest again."""
-    from cgap.commands import housekeeping
-
-    say("\n".join(housekeeping.recover()) or "the manifest lists every shard")
+    say("\n".join(cgap.recover()) or "the manifest lists every shard")

@@ -50,17 +50,20 @@ def take_back(writer: Writer) -> list[str]:
             found.append((file, label))
         else:
             notes.append(f"{file} is damaged, or no shard, and stays where it is")
-    # The restored manifest may list shards that these replaced, and that are gone.
-    found.sort(key=lambda pair: pair[1].written_ns)
-    for _, label in found:
-        for shard in writer.shards(label.kind, label.name) if label.is_whole else ():
-            if not lake.path(shard).exists():
-                writer.remove(shard.__eq__)
+    # Of two added tables with one name, the newer gets it.
+    found.sort(key=lambda pair: pair[1].written_ns * (-1 if pair[1].kind == ADDED else 1))
+    # The restored manifest may list shards that are gone: replaced by these, or mended rejects.
+    replaced = {(label.kind, label.name) for _, label in found if label.is_whole}
+    writer.remove(
+        lambda shard: (
+            (shard.kind == "rejects" or (shard.kind, shard.name) in replaced)
+            and not lake.path(shard).exists()
+        )
+    )
     taken = Counter[tuple[str, str]]()
-    listed = {(shard.kind, shard.name) for shard in writer.manifest.shards}
     for file, label in found:
         name = label.name
-        if label.kind == ADDED and (ADDED, name) in listed:
+        if label.kind == ADDED and writer.shards(ADDED, name):
             name = f"{name[:40]}_{_number_in(file)}"  # Both tables are someone's work.
         if label.is_built and label.kind != ADDED:
             writer.manifest.built = sorted({*writer.manifest.built, name})
