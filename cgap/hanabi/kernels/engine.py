@@ -246,7 +246,7 @@ def _fault(game: Record, kind: int, target: int, value: int, rules: int) -> int:
     return LEGAL if touched & game.held[target] or rules & EMPTY_HINTS else TOUCHES_NOTHING
 
 
-@kernel
+@inlined
 def standard_fault(game: Record, kind: int, target: int, value: int) -> int:
     """The definition of a legal move: LEGAL, or what the standard rules have against it."""
     fault = _fault(game, kind, target, value, 0)

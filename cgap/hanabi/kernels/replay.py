@@ -59,7 +59,7 @@ DISCARD_ROW = _row(f"{_EVENT} slot suit rank n_hints", floats="p_critical", flag
 
 
 @inlined
-def start_log(state: np.ndarray, blanks: np.ndarray, log: Record, decks: np.ndarray) -> int:
+def _start(state: np.ndarray, blanks: np.ndarray, log: Record, decks: np.ndarray) -> int:
     state[0] = blanks[log.variant]
     deck = decks[log.deck_start : log.deck_end]
     n_players, hand_size = np.int64(log.n_players), np.int64(log.hand_size)
@@ -83,7 +83,7 @@ def check_logs(
     game = state[0]
     for index in range(len(logs)):
         log, outcome = logs[index], outcomes[index]
-        fault = start_log(state, blanks, log, decks)
+        fault = _start(state, blanks, log, decks)
         for place in range(log.moves_start, log.moves_end):
             if fault != LEGAL or is_over(game):
                 break
@@ -123,7 +123,7 @@ def record_logs(
     game = state[0]
     n_plays = n_masks = n_hints = n_discards = 0
     for index in range(len(logs)):
-        start_log(state, blanks, logs[index], decks)
+        _start(state, blanks, logs[index], decks)
         first_hint = n_hints
         for turn in range(outcomes[index].n_turns):
             kind, target, value = move_at(moves, logs[index].moves_start + turn)
