@@ -8,7 +8,16 @@ from collections import Counter
 from cgap.agents import Card, Discard, HintColour, HintRank, Play
 
 COPIES = {Card(suit, rank): (3, 2, 2, 2, 1)[rank - 1] for suit in range(5) for rank in range(1, 6)}
-HINTS = [*map(HintColour, range(5)), *map(HintRank, range(1, 6))]
+
+
+def all_hints(obs):
+    """The nearest seat first."""
+    return [
+        kind(value, receiver=seat)
+        for seat in obs.others
+        for kind, values in ((HintColour, range(5)), (HintRank, range(1, 6)))
+        for value in values
+    ]
 
 
 def allowed(knowledge):
@@ -16,15 +25,19 @@ def allowed(knowledge):
 
 
 def touches(hint, card):
-    return hint in (HintColour(card.suit), HintRank(card.rank))
+    return hint.suit == card.suit if isinstance(hint, HintColour) else hint.rank == card.rank
 
 
 def after(hint, card, knowledge):
     return [c for c in allowed(knowledge) if touches(hint, c) == touches(hint, card)]
 
 
-def partner_cards(obs):
-    return list(zip(obs.partner_hand, obs.partner_knowledge, strict=True))
+def cards_of(obs, seat):
+    return list(zip(obs.hands[seat], obs.knowledge[seat], strict=True))
+
+
+def others_cards(obs):
+    return [(seat, *held) for seat in obs.others for held in cards_of(obs, seat)]
 
 
 def is_spent(obs, card):
@@ -70,9 +83,9 @@ def gamble(threshold, when=lambda obs: True):
 
 def tell(test, is_rank_first=True):
     def rule(obs):
-        for card, known in partner_cards(obs):
-            missing = [HintRank(card.rank)] * (len(known.ranks) > 1)
-            missing += [HintColour(card.suit)] * (len(known.suits) > 1)
+        for seat, card, known in others_cards(obs):
+            missing = [HintRank(card.rank, receiver=seat)] * (len(known.ranks) > 1)
+            missing += [HintColour(card.suit, receiver=seat)] * (len(known.suits) > 1)
             if missing and test(obs, card):
                 return [missing[0 if is_rank_first else -1]]
         return []
@@ -84,22 +97,29 @@ tell_playable = tell(lambda obs, card: obs.is_playable(card))
 
 
 def tell_playable_coin(obs):
-    playable = [card for card in obs.partner_hand if obs.is_playable(card)]
-    return [hint for hint in HINTS if playable and touches(hint, playable[0])]
+    for seat, card, _ in others_cards(obs):
+        if obs.is_playable(card):
+            return [HintColour(card.suit, receiver=seat), HintRank(card.rank, receiver=seat)]
+    return []
+
+
+def legal_hints(obs):
+    return [hint for hint in all_hints(obs) if hint in obs.legal_moves]
 
 
 def tell_random(obs):
-    return [hint for hint in HINTS if hint in obs.legal_moves]
+    return [hint for hint in legal_hints(obs) if hint.receiver == obs.others[0]]
 
 
 def best_hint(obs, score):
-    scores = {hint: score(hint) for hint in tell_random(obs)}
+    scores = {hint: score(hint) for hint in legal_hints(obs)}
     return [hint for hint, n in scores.items() if n == max(scores.values()) > 0][:1]
 
 
 def tell_most(obs):
     def undecided(hint):
-        return sum(len({touches(hint, c) for c in allowed(k)}) == 2 for k in obs.partner_knowledge)
+        hand = obs.knowledge[hint.receiver]
+        return sum(len({touches(hint, c) for c in allowed(known)}) == 2 for known in hand)
 
     return best_hint(obs, undecided)
 
@@ -112,7 +132,7 @@ def tell_completing(obs):
         return sum(
             is_sure(after(hint, card, known), obs.discards.count)
             and not is_sure(allowed(known), lambda c: obs.discards.count(c) + is_spent(obs, c))
-            for card, known in partner_cards(obs)
+            for card, known in cards_of(obs, hint.receiver)
         )
 
     return best_hint(obs, newly_sure)
@@ -155,7 +175,7 @@ RULE_AGENTS = {
         safe_lowest,
         tell_completing,
         drop_oldest,
-        lambda obs: [HintColour(obs.partner_hand[0].suit)],
+        lambda obs: [HintColour(obs.partner_hand[0].suit, receiver=obs.others[0])],
     ),
     "iggi": first_rule(safe_known, safe, tell_playable, drop_useless, drop_oldest, tell_random),
     "internal": first_rule(safe, drop_useless, tell_playable_coin, tell_random, drop_random),
@@ -199,21 +219,23 @@ def just_touched(obs):
     return obs.history[-1].touched if obs.history else ()
 
 
-def intentional_hint(obs):
-    def score(hint):
-        touched = [(card, known) for card, known in partner_cards(obs) if touches(hint, card)]
-        points = []
-        for card, known in touched:
-            read_as = reading(obs, after(hint, card, known))
-            may_go = card.rank < 5 and card not in obs.discards and not obs.is_playable(card)
-            if read_as is Play:
-                points.append(3 if obs.is_playable(card) else None)
-            elif read_as is Discard:
-                points.append(2 if is_spent(obs, card) else 1 if may_go else None)
-        is_news = any(after(hint, card, known) != allowed(known) for card, known in touched)
-        return sum(points) if is_news and None not in points else 0
+def hint_points(obs, hint):
+    """None if the hint misleads."""
+    touched = [(card, known) for card, known in cards_of(obs, hint.receiver) if touches(hint, card)]
+    points = []
+    for card, known in touched:
+        read_as = reading(obs, after(hint, card, known))
+        may_go = card.rank < 5 and card not in obs.discards and not obs.is_playable(card)
+        if read_as is Play:
+            points.append(3 if obs.is_playable(card) else None)
+        elif read_as is Discard:
+            points.append(2 if is_spent(obs, card) else 1 if may_go else None)
+    is_news = any(after(hint, card, known) != allowed(known) for card, known in touched)
+    return None if None in points else sum(points) * is_news
 
-    return best_hint(obs, score)
+
+def harmless_hint(obs):
+    return [hint for hint in legal_hints(obs) if hint_points(obs, hint) is not None][:1]
 
 
 def intentional_discards(obs):
@@ -242,7 +264,7 @@ def eger_intentional(obs, place=-1):
         return [Play(sure[place])]
     if spent and obs.tokens < 8:
         return [Discard(slot) for slot in spent]
-    return intentional_hint(obs) or intentional_discards(obs)
+    return best_hint(obs, lambda hint: hint_points(obs, hint) or 0) or intentional_discards(obs)
 
 
 def eger_full(obs):
@@ -261,15 +283,16 @@ def eger_outer(obs):
     return [Discard(slot) for slot in spent] or tell_random(obs) + drop_random(obs)
 
 
-def focus_slot(obs, hint):
-    touched = [slot for slot, card in enumerate(obs.partner_hand) if touches(hint, card)]
-    return ([slot for slot in touched if not obs.partner_knowledge[slot].n_hints] or touched)[-1]
+def focus_of(touched, n_hints_before):
+    return ([slot for slot in touched if not n_hints_before[slot]] or touched)[-1]
 
 
 def tell_focus(is_request):
     def rule(obs):
-        for hint in tell_random(obs):
-            card, known = partner_cards(obs)[focus_slot(obs, hint)]
+        for hint in legal_hints(obs):
+            hand = cards_of(obs, hint.receiver)
+            touched = [slot for slot, (card, _) in enumerate(hand) if touches(hint, card)]
+            card, known = hand[focus_of(touched, [known.n_hints for _, known in hand])]
             left = after(hint, card, known)
             is_good_request = obs.is_playable(card) and left != allowed(known)
             if is_good_request if is_request else not any(map(obs.is_playable, left)):
@@ -280,9 +303,12 @@ def tell_focus(is_request):
 
 
 def play_focus(obs):
-    touched = just_touched(obs)
-    focus = ([slot for slot in touched if obs.hand[slot].n_hints == 1] or touched)[-1:]
-    return [Play(slot) for slot in focus if chances(obs, obs.is_playable)[slot] > 0]
+    n_hints, foci = [known.n_hints for known in obs.hand], []
+    for event in reversed(obs.history[-len(obs.others) :]):
+        if event.touched and event.move.receiver == obs.seat:
+            n_hints = [n - (slot in event.touched) for slot, n in enumerate(n_hints)]
+            foci.append(focus_of(event.touched, n_hints))
+    return [Play(slot) for slot in sorted(foci) if chances(obs, obs.is_playable)[slot] > 0][:1]
 
 
 _LITERAL = (safe, tell_focus(True), drop_useless, drop_oldest, tell_focus(False), tell_random)
@@ -291,7 +317,10 @@ TWINS = RULE_AGENTS | {
     "eger-intentional": eger_intentional,
     "eger-full": eger_full,
     "eger-full-literal": lambda obs: eger_intentional(obs, 0),
-    "blind": lambda obs: HINTS * (obs.tokens > 0) + drop_random(obs) * (obs.tokens < 8),
+    "eger-outer-standard": first_rule(eger_outer, tell_random),
+    "eger-intentional-standard": first_rule(eger_intentional, harmless_hint, tell_random),
+    "eger-full-standard": first_rule(eger_full, harmless_hint, tell_random),
+    "blind": lambda obs: all_hints(obs) * (obs.tokens > 0) + drop_random(obs) * (obs.tokens < 8),
     "ladder-0": first_rule(*_LITERAL),
     "ladder-2": lambda obs: play_focus(obs) + first_rule(*_LITERAL)(obs),
     "ladder-4": first_rule(play_focus, *_LITERAL),

@@ -33,9 +33,7 @@ class Table:
 
     def __init__(self, game: Game) -> None:
         self.variant = variant_named(game.variant)
-        # The second state is room for the view of a compiled agent.
-        self.states = np.repeat(engine.blank_state(self.variant), 2)
-        self.state = self.states[0]
+        self.state = engine.blank_state(self.variant).copy()[0]
         n_players = len(game.players)
         hand_size = game.hand_size or usual_hand_size(n_players)
         deck = np.frombuffer(bytearray(game.deck), np.uint8)

@@ -10,8 +10,7 @@ from cgap.agents.compiled.registry import BUILT_IN, BuiltIn, Strategy
 from cgap.hanabi.game import EMPTY_HINTS, MAX_PLAYERS, MOVE_BYTES, usual_hand_size
 from cgap.hanabi.kernels.compiling import Record, helper, kernel
 from cgap.hanabi.kernels.engine import LEGAL, STATE, blank_state, deal, is_over, step
-from cgap.hanabi.numbering import LONGEST_GAME as LONGEST_GAME
-from cgap.hanabi.numbering import STANDARD, numbers_of
+from cgap.hanabi.numbering import LONGEST_GAME, STANDARD, numbers_of
 
 # The registry, as kernels can read it.
 _AGENTS = np.array(
@@ -28,7 +27,7 @@ def play_out(team: Sequence[BuiltIn], decks: np.ndarray, minds: np.ndarray) -> l
     moves = np.empty((len(decks), LONGEST_GAME, MOVE_BYTES), np.uint8)
     lengths, room = np.empty(len(decks), np.int64), np.zeros(2, STATE)
     numbers = np.array([agent.number for agent in team])
-    play_games(numbers, EMPTY_HINTS, decks, minds, blank_state(STANDARD), room, moves, lengths)
+    _play_games(numbers, decks, minds, blank_state(STANDARD), room, moves, lengths)
     return [made[:length].tobytes() for made, length in zip(moves, lengths.tolist(), strict=True)]
 
 
@@ -72,7 +71,7 @@ def _dispatch(view: Record, mind: Record, agent: Record) -> int:
 
 
 @kernel
-def choose(states: np.ndarray, mind: Record, agent: int) -> tuple[int, int, int]:
+def _choose(states: np.ndarray, mind: Record, agent: int) -> tuple[int, int, int]:
     """The move of the agent of that number in `states[0]`. `states[1]` is room for its view."""
     states[1] = states[0]
     hide_own_cards(states[1])
@@ -91,7 +90,7 @@ def _choose_in_each(
     for row in range(len(games)):
         room[0] = states[games[row]]
         move = moves[row]
-        move[0], move[1], move[2] = choose(room, minds[games[row], room[0].seat], agent)
+        move[0], move[1], move[2] = _choose(room, minds[games[row], room[0].seat], agent)
 
 
 @kernel
@@ -105,9 +104,8 @@ def shuffle(decks: np.ndarray, dealers: np.ndarray) -> None:
 
 
 @kernel
-def play_games(
-    agents: np.ndarray | tuple[int, int],
-    rules: int,
+def _play_games(
+    agents: np.ndarray,
     decks: np.ndarray,
     minds: np.ndarray,
     blank: np.ndarray,
@@ -116,12 +114,12 @@ def play_games(
     lengths: np.ndarray,
 ) -> None:
     """Play each deck out, filling `moves[game, turn]` and `lengths[game]`."""
-    game = states[0]
+    game, first_seat, rules = states[0], np.int64(0), np.int64(EMPTY_HINTS)
     for index in range(len(decks)):
         states[0] = blank[0]
-        deal(game, decks[index], len(agents), _HAND_SIZES[len(agents)], np.int64(0), rules)  # type: ignore[arg-type]
+        deal(game, decks[index], len(agents), _HAND_SIZES[len(agents)], first_seat, rules)  # type: ignore[arg-type]
         while not is_over(game):
-            kind, target, value = choose(states, minds[index, game.seat], agents[game.seat])
+            kind, target, value = _choose(states, minds[index, game.seat], agents[game.seat])
             move = moves[index, game.turn]
             move[0], move[1], move[2] = kind, target, value
             if step(game, kind, target, value) != LEGAL:
