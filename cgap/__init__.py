@@ -32,7 +32,8 @@ __version__ = "0.1.0"
 __all__ = [
     "CgapError", "Decisions", "add", "build", "check", "compare", "connect", "datasets",
     "describe", "drop", "evaluate", "explain", "export", "fetch", "fetch_paper", "gap", "ibis",
-    "ingest_logs", "learn", "measure", "power", "query", "recover", "report", "simulate", "view_game",
+    "ingest_logs", "learn", "measure", "power", "query", "recover", "report", "simulate",
+    "view_game",
 ]  # fmt: skip
 
 # Where a name's module is not cgap.commands.NAME.

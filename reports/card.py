@@ -1,70 +1,95 @@
-"""An actor's card: its measures among those of reference agents and of people."""
+"""An actor's card: a verdict, and its measures among those of named references."""
 
-from cgap.base.definitions import GRAIN, query_text
+from collections.abc import Iterator, Sequence
+
+from cgap.analysis.card import COMPANIES
 from cgap.base.sql import Row
-from cgap.reports.charts.lines import dots, paired_dots
-from cgap.reports.charts.squares import curves
-from cgap.reports.charts.strips import strip
-from cgap.reports.figure import Figure, lay_out
-from cgap.reports.pages import PERCENT, PLAIN, POINTS, render
+from cgap.reports.contents.card import FIGURES, OWN_GAP, PARTNERS_GAP, SCORE_COLUMN
+from cgap.reports.figure import LaidOut
+from cgap.reports.lines import Column
+from cgap.reports.names import in_words, unusual
+from cgap.reports.pages import render
 
-MEASURES = {
-    "score": (PLAIN, "mean strict score"),
-    "own gap": (POINTS, "on its own plays"),
-    "partners' gap": (POINTS, "on its partners' plays"),
-    "Player Loss": (PERCENT, "its plays that fail"),
-    "Partner Loss": (PERCENT, "its partners' plays that fail"),
-    "share of the ceiling": (PERCENT, "own gap over mean posterior"),
-    "playability": (PERCENT, "touched cards that are playable"),
-    "disambiguation": (PERCENT, "candidates that a hint removes"),
-    "hint signal": (POINTS, "what its choice of hints adds"),
-    "discard gap": (POINTS, "critical cards that it spares"),
-}
-_FIGURES = {
-    "partners": Figure(
-        "With each partner",
-        "Its gap with each partner, and that partner's gap with it.",
-        query_text("card_partners"),
-        paired_dots(
-            "partner", "gap", own_gap=("gap", ""), gap_of_the_partner=("partners_gap", "partners_")
-        ),
-    ),
-    "calibration": Figure(
-        "Calibration",
-        "Below the diagonal, it knows more than the hints say.",
-        query_text("card_calibration"),
-        curves("mean_p", "loss_rate", ("predicted to fail", "failed")),
-        PERCENT,
-    ),
-    "cues": Figure(
-        "By cue",
-        "Which plays carry its gap. The parts add up to it.",
-        query_text("card_cues"),
-        dots(lambda row: row["cue"].replace("_", " "), "gap_share", "part of the gap", POINTS),
-    ),
-}
+_WITH = {"people": "With people", "itself": "With itself", "others": "With others"}
 
 
 def render_card(numbers: Row) -> str:
-    groups: dict[tuple[object, ...], list[Row]] = {}
-    for measure, (scale, meaning) in MEASURES.items():
-        marks = [row for row in numbers["references"] if row["measure"] == measure]
-        for own in (row for row in numbers["measures"] if row["measure"] == measure):
-            others = [row for row in marks if row["n_players"] == own["n_players"]]
-            placed = own | {"scale": scale, "meaning": meaning, "strip": strip(own, others, scale)}
-            groups.setdefault(tuple(own[name] for name in GRAIN), []).append(placed)
-    references = Figure(
-        "Reference values",
-        f"The marks in the strips above. Agents played {numbers['reference_panel']} on its usual "
-        "decks; people played their own partners. Rates and gaps are fractions here.",
-        "from actor_summary",
-        unit=None,
-        is_folded=True,
-    )
+    own = [row for name in COMPANIES for row in numbers[f"with_{name}"] if row["is_own"]]
     return render(
         "card.html",
         numbers=numbers,
-        groups=list(groups.values()),
-        figures=[lay_out(figure, numbers[part]) for part, figure in _FIGURES.items()],
-        references=lay_out(references, numbers["references"]),
+        name=in_words(numbers["actor"]),
+        verdict=list(_verdict(numbers)),
+        summary=[(", ".join([_WITH[row["company"]], *unusual(row)]), row) for row in own],
+        columns={"score": SCORE_COLUMN, "own": OWN_GAP, "partners": PARTNERS_GAP},
+        figures=list(_figures(numbers)),
     )
+
+
+def card_chart(numbers: Row) -> LaidOut:
+    """Its gap with each partner, and each partner's with it."""
+    return _laid_out(numbers, "partners")
+
+
+def _figures(numbers: Row) -> Iterator[LaidOut]:
+    has_risk = any(row["p_bin"] or row["mean_p"] for row in numbers["calibration"])
+    for key in FIGURES:
+        if numbers[key] and (has_risk or key not in ("calibration", "cues")):
+            yield _laid_out(numbers, key)
+
+
+def _laid_out(numbers: Row, key: str) -> LaidOut:
+    figure = FIGURES[key]
+    first = figure.columns[0].name
+    rows = [
+        row | {"partner_kind": _partner_kind(row)} if "setting" in row else row
+        for row in numbers[key]
+    ]
+    if "is_own" in rows[0]:
+        rows = sorted(rows, key=lambda row: -(row[first] or 0))
+    return LaidOut(figure, numbers["queries"][key], rows, hidden=("partner_kind",))
+
+
+def _partner_kind(row: Row) -> str:
+    is_person = row.get("partner") == "human" or row.get("company") == "people"
+    return "human" if is_person else "agent"
+
+
+def _verdict(numbers: Row) -> Iterator[str]:
+    """A sentence or two for each company that it kept, at the table where it played most."""
+    for company in COMPANIES:
+        rows = numbers[f"with_{company}"]
+        if not (
+            own := max((r for r in rows if r["is_own"]), key=lambda r: r["n_games"], default=None)
+        ):
+            continue
+        rivals = [row for row in rows if not row["is_own"] and unusual(row) == unusual(own)]
+        text = f"{_WITH[company]} it scores {SCORE_COLUMN.texts(own)[0]}{_place(own, rivals)}."
+        if company != "people":
+            text += _reading(
+                own, OWN_GAP, "It reads", "its own" if company == "itself" else "their"
+            )
+        if company != "itself":
+            text += _reading(own, PARTNERS_GAP, "They read", "its")
+        yield text
+
+
+def _place(own: Row, rivals: Sequence[Row]) -> str:
+    if not rivals:
+        return ""
+    n_below = sum(row["mean_score"] < own["mean_score"] for row in rivals)
+    return f", more than {n_below} of {len(rivals)} references"
+
+
+def _reading(row: Row, column: Column, who: str, whose: str) -> str:
+    gap, (low, high) = row[column.name], column.ends(row)
+    if gap is None:
+        return ""
+    told = f"a gap of {column.texts(row)[0]} points"
+    if low is None:
+        return f" {who} {whose} hints with {told}, from too few games for an interval."
+    if low > 1e-9:
+        return f" {who} more from {whose} hints than they say: {told}."
+    if high < -1e-9:
+        return f" {who} {whose} hints worse than literally: {told}."
+    return f" {who} no more from {whose} hints than they say, as far as these games show."

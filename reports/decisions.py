@@ -3,46 +3,57 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cgap.analysis.selection.decisions import Decisions
-from cgap.base.definitions import query_text
 from cgap.base.sql import Row
-from cgap.reports.charts.lines import dots
 from cgap.reports.charts.squares import curves
-from cgap.reports.figure import Figure, lay_out
-from cgap.reports.pages import PERCENT, POINTS, render
+from cgap.reports.contents import findings, studies
+from cgap.reports.contents.columns import CALIBRATION_COLUMNS, FAILED, GAP, PREDICTED, risk_band
+from cgap.reports.figure import Figure, LaidOut, anchor_of
+from cgap.reports.lines import Column
+from cgap.reports.pages import render
+
+_DECISIONS = Column("n_plays", "Decisions")
+_WHOLE = replace(
+    studies.grouped_gap(()),
+    name="gap",
+    title=lambda lines, _: f"Decisions {findings.how_often(lines[0], 'the baseline predicts')}",
+    how_to_read="Right of zero, decisions succeed more often than the baseline predicts.",
+    columns=(GAP, PREDICTED, FAILED, _DECISIONS),
+)
+_CALIBRATION = Figure(
+    "calibration",
+    "Calibration",
+    "On the diagonal, decisions fail as often as the baseline predicts.",
+    "",
+    lambda _: "",
+    (*CALIBRATION_COLUMNS[:2], _DECISIONS),
+    curves(PREDICTED, has_diagonal=True),
+    part=risk_band,
+)
+
+Found = tuple[str, Sequence[Row]]
 
 
-def render_decisions(
-    decisions: Decisions,
-    cluster: str | None,
-    overall: Sequence[Row],
-    by_column: dict[str, Sequence[Row]],
-    calibration: Sequence[Row],
-) -> str:
-    command = (
-        f"cgap gap --table {decisions.table} --predicted {decisions.predicted} "
-        f"--outcome {decisions.outcome}" + (f" --cluster {cluster}" if cluster else "")
-    )
-    whole = Figure(
-        "The gap",
-        "Right of zero, decisions succeed more often than the baseline predicts. Lines are 95% "
-        "intervals.",
-        f"-- {command}",
-        dots(lambda _: "all decisions", "gap", "gap", POINTS),
-    )
-    figures = [lay_out(whole, overall)]
-    for column, rows in by_column.items():
-        figure = replace(whole, title=f"By {column}", sql=f"-- {command} --by {column}")
-        chart = dots("label", "gap", "gap", POINTS)
-        # A user's column may have a name that means something to a chart or a table.
-        labelled = [{"label": str(row.pop(next(iter(row))))} | row for row in map(dict, rows)]
-        figures.append(lay_out(replace(figure, chart=chart), labelled))
-    calibrated = Figure(
-        "Calibration",
-        "On the diagonal, decisions fail as often as the baseline predicts.",
-        query_text("decision_calibration"),
-        curves("mean_p", "loss_rate", ("predicted to fail", "failed")),
-        PERCENT,
-    )
-    figures.append(lay_out(calibrated, calibration))
-    return render("decisions.html", decisions=decisions, overall=overall[0], figures=figures)
+def decision_figures(
+    overall: Found, groupings: Sequence[Found], calibration: Found
+) -> list[LaidOut]:
+    """Each argument has the code that gives some rows, and the rows."""
+    figures = [LaidOut(_WHOLE, *overall)]
+    for code, rows in groupings:
+        column = next(iter(rows[0]))
+        # A user's column may have any name, so no name but the results' may mean anything.
+        figure = replace(
+            _WHOLE,
+            name=f"by-{anchor_of(column.removeprefix('by_'))}",
+            title=findings.spread("The gap"),
+            label=studies.grouped_gap([column]).label,
+            heading=lambda *_: "",
+        )
+        figures.append(LaidOut(figure, code, rows))
+    figures.append(LaidOut(_CALIBRATION, *calibration))
+    for place, item in enumerate(figures, 1):
+        item.number = f"Figure {place}"
+    return figures
+
+
+def render_decisions(table: str, figures: Sequence[LaidOut]) -> str:
+    return render("decisions.html", table=table, figures=figures)

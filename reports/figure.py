@@ -1,81 +1,150 @@
-"""A figure: where its rows come from, how they are drawn, and how to read them."""
+"""A figure or table: where its rows come from, how they are shown, and how to read them."""
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import quote
 
-import duckdb
+from markupsafe import Markup
 
 from cgap.base.definitions import definitions, names_used
+from cgap.base.output import as_csv, write_text
 from cgap.base.sql import Row
-from cgap.reports.charts.base import Chart, Drawing
-from cgap.reports.pages import POINTS
-from cgap.reports.tables import Table, make_table
+from cgap.reports.charts.base import Chart, Spec, save, to_svg
+from cgap.reports.charts.squares import heat_map
+from cgap.reports.latex import latex_matrix, latex_table
+from cgap.reports.lines import Column, Line, largest
+from cgap.reports.matrices import Matrix, matrix_of
+from cgap.reports.names import Names
 
-MOST_ROWS = 250
+MOST_LISTED = 200
 
 
 @dataclass(frozen=True)
 class Figure:
-    title: str
+    # Its anchor, and the name of its files.
+    name: str
+    # Its finding, from its lines and columns; a table in an appendix has a plain title.
+    title: str | Callable[[Sequence[Line], Sequence[Column]], str]
     how_to_read: str
-    # The query for its rows; with `compute`, the one that the computation starts from.
-    sql: str
+    # SQL, in which {chosen} is a condition on the dataset, or a command that starts with `cgap`.
+    code: str
+    label: Callable[[Row], str]
+    columns: Sequence[Column]
     chart: Chart | None = None
-    # The unit of its estimates and intervals. None leaves all numbers as they are.
-    unit: str | None = POINTS
-    compute: Callable[[duckdb.DuckDBPyConnection], list[Row]] | None = None
-    # What a store must have for the figure to have rows.
-    needs: str = "completed games with plays"
-    has_examples: bool = False
-    is_folded: bool = False
-    most_rows: int = MOST_ROWS
-
-    @property
-    def anchor(self) -> str:
-        return anchor_of(self.title)
-
-    @property
-    def versions(self) -> list[str]:
-        used = (definitions()[name] for name in names_used(self.sql))
-        return [item.citation for item in used if item.kind != "table"]
+    # The two columns that are the sides of a heat map, in place of `chart`.
+    matrix: tuple[str, str] | None = None
+    # A column that splits a label's row into several, which the table names.
+    part: Callable[[Row], str] | None = None
+    heading: Callable[[Names, Row], str] = Names.group
+    order: Callable[[Row], float] = lambda _: 0
+    # The columns, beyond the grain, that a real play must share with a row to be its example.
+    examples: Sequence[str] | None = None
+    most_drawn: int = 20
+    most_listed: int = MOST_LISTED
 
 
-@dataclass(frozen=True)
-class Section:
-    title: str
-    introduction: str
-    figures: Sequence[Figure]
-
-    @property
-    def anchor(self) -> str:
-        return anchor_of(self.title)
-
-
-@dataclass(frozen=True)
+@dataclass
 class LaidOut:
     figure: Figure
+    # As the reader would run it.
+    code: str
     rows: Sequence[Row]
-    drawing: Drawing
-    table: Table | None
+    names: Names = field(default_factory=Names)
+    # Such as "Figure 3".
+    number: str = ""
+    # Keys that the rows have only for the chart's sake.
+    hidden: Sequence[str] = ()
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        figure = self.figure
+        rows = sorted(self.rows, key=figure.order)
+        lines = [Line(figure.heading(self.names, row), figure.label(row), row) for row in rows]
+        headings = list(dict.fromkeys(line.heading for line in lines))
+        places = {heading: place for place, heading in enumerate(headings)}
+        return sorted(lines, key=lambda line: places[line.heading])
+
+    @cached_property
+    def matrix(self) -> Matrix | None:
+        sides = self.figure.matrix
+        return matrix_of(self.lines, self.figure.columns[0], *sides) if sides else None
+
+    @cached_property
+    def drawn(self) -> list[Line]:
+        if self.matrix:
+            shown = set(map(id, self.matrix.cells.values()))
+            return [line for line in self.lines if id(line.row) in shown]
+        return largest(self.lines, self.figure.most_drawn)
+
+    @cached_property
+    def listed(self) -> list[Line]:
+        part, lines = self.figure.part, largest(self.lines, self.figure.most_listed)
+        if not part:
+            return lines
+        labels = (", ".join(filter(None, (line.label, part(line.row)))) for line in lines)
+        return [line._replace(label=label) for line, label in zip(lines, labels, strict=True)]
+
+    @cached_property
+    def title(self) -> str:
+        title = self.figure.title
+        lines = self.drawn if self.matrix else self.lines
+        return title if isinstance(title, str) else title(lines, self.figure.columns)
+
+    @property
+    def spec(self) -> Spec | None:
+        chart = self.figure.chart
+        return (
+            heat_map(self.matrix)
+            if self.matrix
+            else chart and chart(self.drawn, self.figure.columns)
+        )
+
+    @cached_property
+    def svg(self) -> Markup | None:
+        return to_svg(spec) if (spec := self.spec) else None
 
     @property
     def units(self) -> list[str]:
         """What its intervals take to be independent."""
-        with_interval = (row for row in self.rows if row.get("ci_low") is not None)
+        with_interval = (
+            r for r in self.rows if any(c.ends(r)[0] is not None for c in self.figure.columns)
+        )
         return list(dict.fromkeys(row["unit"] for row in with_interval if row.get("unit")))
 
+    @property
+    def citations(self) -> list[str]:
+        names = ["ratio_of"] if self.code.startswith("cgap ") else names_used(self.figure.code)
+        return [
+            definitions()[name].citation for name in names if definitions()[name].kind != "table"
+        ]
 
-def lay_out(figure: Figure, rows: Sequence[Row], drawn: Sequence[Row] | None = None) -> LaidOut:
-    """`drawn` are the chart's rows, where they are not the table's."""
-    drawn = rows if drawn is None else drawn
-    return LaidOut(
-        figure,
-        rows,
-        figure.chart(drawn) if figure.chart and drawn else Drawing(),
-        make_table(rows, figure.unit, figure.most_rows) if rows else None,
-    )
+    @property
+    def files(self) -> dict[str, str]:
+        """The CSV has all rows as the code gives them; the LaTeX has them as the page does."""
+        names = [name for name in self.rows[0] if name not in self.hidden]
+        listed = latex_table(self.listed, self.figure.columns, "")
+        return {
+            "csv": as_csv(names, ([row[name] for name in names] for row in self.rows)),
+            "tex": latex_matrix(self.matrix) if self.matrix else listed,
+        }
+
+    @property
+    def links(self) -> dict[str, str]:
+        return {
+            suffix: f"data:text/plain;charset=utf-8,{quote(text, safe=' ,:/+()={}')}"
+            for suffix, text in self.files.items()
+        }
+
+    def write_files(self, folder: Path) -> None:
+        stem = f"{self.number.lower().replace(' ', '-')}-{self.figure.name}".lstrip("-")
+        for suffix, text in self.files.items():
+            write_text(folder / f"{stem}.{suffix}", text)
+        for suffix in ("svg", "pdf") if self.svg else ():
+            save(str(self.svg), folder / f"{stem}.{suffix}")
 
 
 def anchor_of(title: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", title.lower()).strip("-")
+    return re.sub(r"[\W_]+", "-", title.lower().replace("'", "")).strip("-")

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
+from cgap.base.errors import CgapError
 from cgap.base.output import tabulated
 from cgap.base.paths import StrPath
 from cgap.base.sql import Row
+from cgap.reports.figure import Figure, LaidOut
 
 if TYPE_CHECKING:
     import altair as alt
@@ -24,22 +27,34 @@ class Result:
     def __init__(
         self,
         rows: Sequence[Row],
-        chart: Callable[[list[Row]], alt.TopLevelMixin],
+        figure: Figure | Callable[[list[Row]], LaidOut],
         notes: Sequence[str] = (),
     ) -> None:
         self.rows = pa.Table.from_pylist(list(rows))
         self.notes = list(notes)
-        self._chart = chart
+        self._figure = figure
 
     def plot(self) -> alt.TopLevelMixin:
         """An altair chart of the rows."""
-        return self._chart(self.rows.to_pylist())
+        from cgap.reports.charts.base import to_altair
+
+        chart: alt.TopLevelMixin = to_altair(self._spec())
+        return chart
 
     def save_plot(self, path: StrPath) -> None:
         """Write the chart as .svg, .pdf or .png."""
-        from cgap.reports.charts.base import save
+        from cgap.reports.charts.base import save, to_svg
 
-        save(self.plot(), Path(path))
+        save(to_svg(self._spec()), Path(path))
+
+    def _spec(self) -> dict[str, Any]:
+        rows, figure = self.rows.to_pylist(), self._figure
+        if not rows:
+            raise CgapError("there is no row to plot")
+        item = (
+            figure(rows) if callable(figure) else LaidOut(replace(figure, most_drawn=100), "", rows)
+        )
+        return item.spec or {}
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name == "rows":

@@ -1,5 +1,8 @@
+import io
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
 import threading
@@ -8,8 +11,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+import pandas as pd
+from click.testing import CliRunner
+
 import cgap
 from cgap.base.sql import rows_of
+from cgap.cli import cli
 
 ROOT = Path(__file__).parents[1]
 CORPORA = Path(os.environ.get("CGAP_TEST_CORPORA") or ROOT.parent / "shared/corpora").resolve()
@@ -93,3 +100,39 @@ def serve(respond):
             yield f"http://127.0.0.1:{server.server_port}", requests
         finally:
             server.shutdown()
+
+
+def assert_sensible(page):
+    page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+    assert not re.search(r"\b(NaN|nan|None|undefined|inf)\b", page.inner_text("body"))
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def assert_code_gives_rows(page, figures="figure"):
+    """Runs the code under each figure, as pasted, against its CSV. Returns how many there were."""
+    found = page.locator(figures).all()
+    for figure in found:
+        code = figure.locator(".sources pre").text_content()
+        arguments = shlex.split(code)[1:] if code.startswith("cgap ") else ["sql", code]
+        printed = CliRunner().invoke(cli, [*arguments, "--format", "csv"], catch_exceptions=False)
+        link = figure.locator("a[download$='.csv']").get_attribute("href")
+        ours, theirs = (
+            pd.read_csv(io.StringIO(text), keep_default_na=False, na_values=[""])
+            for text in (printed.stdout, unquote(link.partition(",")[2]))
+        )
+        keys = [*ours.select_dtypes(exclude="float")]
+        ours, theirs = (
+            f.round(9).sort_values([*keys, *f], ignore_index=True) for f in (ours, theirs)
+        )
+        pd.testing.assert_frame_equal(ours, theirs, obj=code, atol=1e-8)
+    return len(found)
+
+
+def smallest_print(page):
+    """The size of the smallest text on an A4 page, in points."""
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 690, "height": 1000})
+    return 0.75 * page.evaluate("""Math.min(...[...document.querySelectorAll('body *')]
+        .filter(e => e.checkVisibility() && [...e.childNodes].some(n => n.data?.trim()))
+        .map(e => parseFloat(getComputedStyle(e).fontSize) * (
+            e.getScreenCTM ? Math.hypot(e.getScreenCTM().a, e.getScreenCTM().b) : 1)))""")

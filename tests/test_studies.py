@@ -11,7 +11,6 @@ from naive import random_game
 
 import cgap
 from cgap.analysis import estimates
-from cgap.base.definitions import query_text
 from cgap.cli import cli
 
 N_PEOPLE = 12
@@ -196,9 +195,8 @@ def test_each_actor_of_a_larger_table_has_its_partners():
     assert dict(tuples(uptake)) == pytest.approx(
         {name: gap_where(f"n_players = 3 and actor != '{name}'") for name in "abc"}
     )
-    with cgap.connect() as connection:
-        card = connection.execute(query_text("card_partners"), ["a"]).df()
-    card = card[card["n_players"] == 3].set_index("partner")
+    card = pd.DataFrame(rows("from actor_by_partner where actor = 'a' and n_players = 3"))
+    card = card.set_index("partner")
     assert card["partners_gap"].to_dict() == pytest.approx(
         {name: gap_where(f"n_players = 3 and actor = '{name}'") for name in "bc"}
     )
@@ -230,4 +228,4 @@ def test_power_rises_with_people_and_its_curve_is_drawn():
     )
     assert plan[0]["power"] < 0.5 < 0.9 < plan[-1]["power"]
     assert [row["power"] for row in plan if row["is_needed"]] == [pytest.approx(0.8, abs=0.05)]
-    assert "people in the study" in Path("out/power.svg").read_text()
+    assert "People in the study" in Path("out/power.svg").read_text()

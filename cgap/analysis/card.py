@@ -1,17 +1,27 @@
-"""The numbers on an actor's card."""
+"""The numbers on an actor's card, each with the query that gives it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+import duckdb
 
 from cgap.agents.panel import PANEL_NAME, PANELS, members, reference_dataset
+from cgap.analysis.corpora import EGER_AGENTS
 from cgap.analysis.evaluations import Evaluations
+from cgap.analysis.fetching import fetching
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.relations import existing_datasets
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
-from cgap.base.paths import StrPath
-from cgap.base.sql import Row, rows_of
+from cgap.base.paths import StrPath, store_path
+from cgap.base.sql import Row, equal_to, quote, rows_of
+from cgap.hanabi.game import HUMAN
 from cgap.hanabi.numbering import TABLE_SIZES
+from cgap.store.lake import Lake
 from cgap.store.scope import scoped
+
+COMPANIES = ("people", "itself", "others")
+# A dataset, and an actor in it.
+Entrant = tuple[str, str]
 
 
 class Subject:
@@ -41,20 +51,16 @@ class Subject:
 
 
 def card_numbers(subject: Subject, store: StrPath | None) -> Row:
-    dataset, actor = own = subject.dataset, subject.actor
-    marks = {(home, member) for home, member, _ in subject.references()}
+    """References are a fixed set: the panel, and HanabiData's agents and people if it is built."""
+    dataset, actor = subject.dataset, subject.actor
+    references = [(home, member) for home, member, _ in subject.references() if member != actor]
+    if "hanabidata" in Lake(store_path(store)).manifest().built:
+        references += [("hanabidata", name) for name in (*EGER_AGENTS, HUMAN)]
+    queries = _queries(equal_to({"dataset": dataset, "actor": actor}), references)
     with open_for_analysis(store) as connection:
-        with_people = "select distinct dataset from seats where actor_kind = 'human'"
-        marks |= {(name, "human") for (name,) in connection.execute(with_people).fetchall()}
-        with scoped(connection, sorted({dataset, *(home for home, _ in marks)})):
-            summaries = rows_of(connection, "from actor_summary")
-        with scoped(connection, [dataset]):
-            parts = {
-                part: rows_of(connection, query_text(f"card_{part}"), actor)
-                for part in ("partners", "calibration", "cues")
-            }
-            fallbacks = rows_of(connection, query_text("fallback_shares"), dataset)
-        paper = rows_of(connection, query_text("published_gaps"))
+        found = _fetch(connection, [dataset, *(home for home, _ in references)], queries)
+        fallbacks = rows_of(connection, query_text("fallback_shares"), dataset)
+    summaries = found.pop("measures")
     return {
         "actor": actor,
         "dataset": dataset,
@@ -62,15 +68,10 @@ def card_numbers(subject: Subject, store: StrPath | None) -> Row:
         "panel": subject.panel,
         "reference_panel": subject.reference_panel,
         "n_fallbacks": sum(row["n_fallbacks"] for row in fallbacks if row["actor"] == actor),
-        "measures": [row for row in summaries if (row["dataset"], row["actor"]) == own],
-        **parts,
-        "references": [
-            row
-            for row in summaries
-            if (row["dataset"], row["actor"]) in marks - {own}
-            and row["n_players"] in subject.table_sizes
-        ],
-        "published": paper,
+        "measures": [_bare(row) for row in summaries if row["is_own"]],
+        "references": [_bare(row) for row in summaries if not row["is_own"]],
+        **found,
+        "queries": queries,
     }
 
 
@@ -81,3 +82,40 @@ def fallback_warnings(shares: list[Row]) -> list[str]:
         for row in shares
         if row["share"] > 0.5
     ]
+
+
+def _queries(own: str, references: Sequence[Entrant]) -> dict[str, str]:
+    listed = ", ".join(f"({quote(home)}, {quote(name)})" for home, name in references)
+    is_shown = f"is_own or (dataset, actor) in ({listed})" if references else "is_own"
+
+    def beside_references(view: str, condition: str = "") -> str:
+        """References count only where the actor played the same game in the same company."""
+        return (
+            f"select *, {own} as is_own\nfrom {view}\nwhere {condition}({is_shown})\n"
+            "qualify bool_or(is_own) over (partition by n_players, variant, hand_size)"
+        )
+
+    return {
+        "measures": beside_references("actor_summary"),
+        **{
+            f"with_{company}": beside_references("actor_by_company", f"company = '{company}' and ")
+            for company in COMPANIES
+        },
+        "signals": beside_references("actor_signals"),
+        "partners": f"from actor_by_partner where {own}",
+        "calibration": f"with own as (from counted_plays where {own})\n"
+        "from calibration_by('own', grain())",
+        "cues": f"from gap_by_cue where {own}",
+        "published": "from paper_gaps where actor_kind = 'human'",
+    }
+
+
+def _fetch(
+    connection: duckdb.DuckDBPyConnection, datasets: Sequence[str], queries: dict[str, str]
+) -> dict[str, list[Row]]:
+    with fetching(connection, sorted(set(datasets)), list(queries.values())) as fetched:
+        return {name: rows.result() for name, rows in zip(queries, fetched, strict=True)}
+
+
+def _bare(row: Row) -> Row:
+    return {name: value for name, value in row.items() if name != "is_own"}

@@ -7,6 +7,8 @@ RULE_AGENTS = ("simple", "iggi", "internal", "outer", "piers", "bergh", "flawed"
 EGER_AGENTS = ("eger-outer", "eger-intentional", "eger-full")
 LADDER_AGENTS = tuple(f"ladder-{rung}" for rung in range(5))
 
+# Built to have a known gap, and so no evidence of how agents play.
+CONTROLS = ("ladder",)
 # The datasets that paper_check reads.
 PAPER_DATASETS = (
     *("hanabidata", "rule-agents", "hanab-live", "eger-agents", "ah2ac2"),
@@ -21,6 +23,7 @@ _AH2AC2 = "https://huggingface.co/datasets/ah2ac2/datasets/resolve/main"
 
 @dataclass(frozen=True)
 class Corpus:
+    title: str
     description: str
     credit: str
     # A downloaded corpus: its files, and what its seats are where the format does not say.
@@ -33,6 +36,7 @@ class Corpus:
 
 CORPORA = {
     "hanabidata": Corpus(
+        "HanabiData",
         "People playing with three agents.",
         "HanabiData, by Eger, Martens and Alfaro Cordoba (2017). CC BY 4.0.",
         urls=(
@@ -41,6 +45,7 @@ CORPORA = {
         ),
     ),
     "rule-agents": Corpus(
+        "Rule agents (simulated)",
         "The paper's seven rule agents, in every ordered pair.",
         "Simulated. Agents after Walton-Rivers et al. (2017), Osawa (2015) and "
         "van den Bergh et al. (2017).",
@@ -48,6 +53,7 @@ CORPORA = {
         n_games=100,
     ),
     "hanab-live": Corpus(
+        "hanab.live",
         "The paper's pairs of people on hanab.live, as published play records.",
         "Fukushima, Xiong and Moradi Pari (2026). CC BY 4.0.",
         urls=tuple(
@@ -56,6 +62,7 @@ CORPORA = {
         ),
     ),
     "ah2ac2": Corpus(
+        "AH2AC2 (selected)",
         "People playing with people. A selected sample: high scores are overrepresented.",
         "AH2AC2, by Dizdarević et al. (2025). Reported as Apache-2.0.",
         urls=tuple(
@@ -66,6 +73,7 @@ CORPORA = {
         players="human",
     ),
     "jaxmarl": Corpus(
+        "A learned agent (JaxMARL)",
         "A learned agent with itself, probably Off-Belief Learning level 1.",
         "JaxMARL's test games. Apache-2.0.",
         urls=tuple(
@@ -75,12 +83,14 @@ CORPORA = {
         players="agent",
     ),
     "eger-agents": Corpus(
+        "Eger's agents (simulated)",
         "HanabiData's three agents with each other, and Full without its reading of hints.",
         "Simulated. Agents after Eger, Martens and Alfaro Cordoba (2017).",
         pairings=(*product(EGER_AGENTS, repeat=2), ("eger-full-literal", "eger-full-literal")),
         n_games=200,
     ),
     "ladder": Corpus(
+        "The ladder (simulated)",
         "One convention, trusted ever more; and a gambler whose partner ignores the cards.",
         "Simulated.",
         pairings=(*((name, name) for name in LADDER_AGENTS), ("flawed", "blind")),

@@ -6,6 +6,8 @@ from typing import Any
 import duckdb
 
 Row = dict[str, Any]
+# Double quotes would get in the way of pasting a query into a shell.
+_PLAIN = ("dataset", "actor")
 
 
 def rows_of(connection: duckdb.DuckDBPyConnection, sql: str, *parameters: object) -> list[Row]:
@@ -38,8 +40,9 @@ def select(
     """`columns` has an expression for each name; without it, all are kept."""
     listed = ", ".join(f"{sql} as {identifier(name)}" for name, sql in (columns or {}).items())
     # The line break ends any comment that a user's condition ends with.
-    conditions = " and ".join(f"({condition}\n)" for condition in where) or "true"
-    return f"select {'distinct ' * is_distinct}{listed or '*'} from {relation} where {conditions}"
+    conditions = " and ".join(f"({condition}\n)" for condition in where)
+    query = f"select {'distinct ' * is_distinct}{listed or '*'} from {relation}"
+    return f"{query} where {conditions}" if conditions else query
 
 
 def widened(relation: str, other: str, keys: Mapping[str, str], columns: Mapping[str, str]) -> str:
@@ -66,7 +69,8 @@ def struct(columns: Iterable[str]) -> str:
 def equal_to(values: Mapping[str, object]) -> str:
     """The condition that each column has its value, or is NULL if that is None."""
     conditions = (
-        f"{identifier(column)} " + ("is null" if value is None else f"= {quote(str(value))}")
+        f"{column if column in _PLAIN else identifier(column)} "
+        + ("is null" if value is None else f"= {quote(str(value))}")
         for column, value in values.items()
     )
     return " and ".join(conditions) or "true"

@@ -16,7 +16,8 @@ by_option = click.option(
 )
 
 
-@commands.command()
+# A query that starts with a comment looks like an option.
+@commands.command(context_settings={"ignore_unknown_options": True})
 @click.argument("query", required=False)
 @options.output_options
 def sql(query: str | None, form: str | None, out: Path | None) -> None:
@@ -88,6 +89,8 @@ def gap(
 @click.argument("b")
 @options.estimate_options("play", "discard", "hint", "score")
 @options.column_option("--strata", "Split the difference over this.  [default: hints on the card]")
+@click.option("--games", type=click.IntRange(1), help="Let both play the panel, on so many decks.")
+@click.option("--n-players", type=click.IntRange(2, 6), help="Only tables of this size.")
 @options.output_options
 def compare(a: str, b: str, form: str | None, out: Path | None, **arguments: Any) -> None:
     """A's gap or score minus B's, with its interval and p-value.
@@ -144,12 +147,20 @@ def power(chart: Path, form: str | None, out: Path | None, **arguments: Any) -> 
 @click.option(
     "--dataset", "datasets", metavar="NAME", multiple=True, help="Only this one; may be repeated."
 )
-@options.out_option("[default: out/report.html]")
-@options.decision_options
-@options.column_option("--cluster", "With --table: its column of independent units.")
 @by_option
+@options.join_options
+@options.column_option("--cluster", "The independent unit for the groups of --by or --table.")
+@options.decision_options
+@options.out_option("[default: out/report.html; with --table, out/report-TABLE.html]")
+@click.option(
+    "--figures", metavar="DIR", help="Write each figure here, as SVG, PDF, LaTeX and CSV."
+)
 def report(table: str | None, predicted: str | None, outcome: str | None, **arguments: Any) -> None:
-    """Write the report: one HTML file that needs no network."""
+    """Write the report: one HTML file that needs no network.
+
+    \b
+    cgap report --dataset pilot --join arms --by arm --figures paper/
+    """
     say(cgap.report(decisions=options.decisions_from(table, predicted, outcome), **arguments))
 
 

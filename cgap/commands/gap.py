@@ -1,7 +1,6 @@
 """The gap, with its interval, for any grouping of moves or of a user's own decisions."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from cgap.analysis.estimates import RESULTS, Inference, decision_roles, gaps, move_roles
 from cgap.analysis.opening import open_for_analysis
@@ -10,7 +9,7 @@ from cgap.analysis.selection.moves import Selection, select_moves
 from cgap.analysis.selection.relations import listed
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
-from cgap.base.sql import Row
+from cgap.reports.contents import studies
 from cgap.reports.results import Result
 
 
@@ -54,10 +53,5 @@ def gap(
             rows = gaps(connection, relation, roles, [*selection.kept_apart, *by], inference)
     if not any(row["n_plays"] for row in rows):
         raise CgapError("no counted move fits. Truncated games and screened seats never count.")
-    return Result(rows, _chart)
-
-
-def _chart(rows: list[Row]) -> Any:
-    from cgap.reports.charts.plots import intervals
-
-    return intervals(rows, [name for name in rows[0] if name not in RESULTS], "gap", "gap", "pp")
+    labels = [name for name in rows[0] if name not in (*selection.kept_apart, *RESULTS)]
+    return Result(rows, studies.grouped_gap(labels))

@@ -1,15 +1,14 @@
 """Plan a study."""
 
 from collections.abc import Sequence
-from functools import partial
-from typing import Any
 
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.planning import WANTED_POWER, Study, plan_study
 from cgap.analysis.selection.moves import Selection, select_moves
 from cgap.analysis.selection.relations import existing_datasets, listed
 from cgap.base.paths import StrPath
-from cgap.base.sql import Row, equal_to
+from cgap.base.sql import equal_to
+from cgap.reports.contents import studies
 from cgap.reports.results import Result
 
 
@@ -37,10 +36,4 @@ def power(
         rows, notes = plan_study(connection, study)
     design = "within" if within else "between"
     title = f"{effect:g} points {design} people like those of {like}, {games} games each"
-    return Result(rows, partial(_chart, title), notes)
-
-
-def _chart(title: str, rows: list[Row]) -> Any:
-    from cgap.reports.charts.plots import power_curve
-
-    return power_curve(rows, title, WANTED_POWER)
+    return Result(rows, studies.power(WANTED_POWER, title), notes)

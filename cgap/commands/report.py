@@ -1,72 +1,141 @@
 """Write the report."""
 
+import re
+import shlex
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from cgap.analysis.estimates import Inference, decision_roles
+from cgap.analysis.estimates import RESULTS
+from cgap.analysis.evaluations import Evaluations
+from cgap.analysis.fetching import for_datasets
 from cgap.analysis.opening import open_for_analysis
-from cgap.analysis.selection.decisions import Decisions, select_decisions
+from cgap.analysis.selection.decisions import Decisions, calibration_query
 from cgap.analysis.selection.relations import existing_datasets, listed
-from cgap.base.definitions import query_text
+from cgap.base.definitions import GRAIN
 from cgap.base.errors import CgapError
 from cgap.base.output import write_text
 from cgap.base.paths import StrPath, store_path
-from cgap.base.sql import create_view, rows_of, select
+from cgap.base.sql import Row, equal_to, rows_of
 from cgap.commands.gap import gap
-from cgap.reports.decisions import render_decisions
-from cgap.reports.report import render_report
+from cgap.hanabi.game import HUMAN
+from cgap.reports.contents import studies
+from cgap.reports.decisions import decision_figures, render_decisions
+from cgap.reports.figure import LaidOut
+from cgap.reports.report import Report
 from cgap.store.lake import Lake
 from cgap.store.privacy import public_names
-from cgap.store.scope import scoped
+
+Options = dict[str, Sequence[str]]
 
 
 def report(
-    datasets: Sequence[str] = (),
+    datasets: str | Sequence[str] = (),
     *,
-    out: StrPath | None = None,
-    store: StrPath | None = None,
-    decisions: Decisions | None = None,
+    by: str | Sequence[str] = (),
+    join: str | Sequence[str] = (),
+    on: str | Sequence[str] = (),
     cluster: str | None = None,
-    by: Sequence[str] = (),
+    decisions: Decisions | None = None,
+    out: StrPath | None = None,
+    figures: StrPath | None = None,
+    store: StrPath | None = None,
 ) -> Path:
     """Write one HTML file that needs no network, by default to out/report.html.
 
-    Without `datasets` it covers all but the panel games of `evaluate`, which share their decks
-    and have their cards. With `decisions` it is about that table, as `gap` takes it.
+    datasets:  by default all but the panel games of `evaluate`, which have their cards.
+    by:        lead with the gap in these groups. It takes `join`, `on` and `cluster` as `gap` does.
+    decisions: report on this added table, by default to out/report-TABLE.html.
+    figures:   a folder for each figure's SVG, PDF, LaTeX and CSV.
     """
     datasets, by = listed(datasets), listed(by)
-    path = Path(out or "out/report.html")
-    if decisions and datasets:
-        raise CgapError("--dataset is for Hanabi games, and does not go with --table")
+    shared: Options = {"join": listed(join), "on": listed(on), "cluster": listed(cluster)}
     if decisions:
-        return write_text(path, _on_decisions(decisions, cluster, by, store))
-    if cluster or by:
-        raise CgapError("--cluster and --by go with --table; for Hanabi moves use `cgap gap`")
-    with open_for_analysis(store) as connection:
-        covered = existing_datasets(connection, datasets)
-        if not datasets:
-            panels = "select distinct dataset from games where starts_with(source, 'panel-')"
-            left_out = {name for (name,) in connection.execute(panels).fetchall()}
-            covered = [name for name in covered if name not in left_out]
-        with scoped(connection, covered):
-            page = render_report(connection, Lake(store_path(store)), datasets)
-    return write_text(path, page)
+        if datasets or join or on:
+            raise CgapError("--dataset, --join and --on are for Hanabi games, not for --table")
+        items = _on_decisions(decisions, cluster, by, store)
+        page, name = render_decisions(decisions.table, items), f"report-{decisions.table.lower()}"
+    else:
+        if any(shared.values()) and not by:
+            raise CgapError("--join, --on and --cluster go with --by, which names the groups")
+        with open_for_analysis(store) as connection:
+            covered = existing_datasets(connection, datasets)
+            if not datasets:
+                covered = sorted(set(covered) - Evaluations(connection).datasets)
+            shared["where"] = [for_datasets("{chosen}", covered)]
+            whole = Report(covered, bool(datasets or by), _study(by, shared, store) if by else ())
+            page, name = whole.render(connection, Lake(store_path(store))), "report"
+        items = whole.figures
+    for item in items if figures else ():
+        item.write_files(Path(figures or ""))
+    return write_text(Path(out or f"out/{name}.html"), page)
+
+
+def _command(*words: str, **options: Sequence[str]) -> str:
+    given = [f"--{name}={value}" for name, values in options.items() for value in values]
+    # An equals sign keeps a value that starts with a dash from being read as an option.
+    parted = (part for option in given for part in re.split(r"=(?!-)", option, maxsplit=1))
+    return shlex.join(["cgap", *words, *parted])
+
+
+def _study(by: Sequence[str], shared: Options, store: StrPath | None) -> list[LaidOut]:
+    """The gap in the user's groups, and the difference if the leading ones are two."""
+    arguments = {**shared, "cluster": next(iter(shared["cluster"]), None), "store": store}
+    rows = gap(by, **arguments).to_pylist()  # type: ignore[arg-type]
+    columns = [name for name in rows[0] if name not in (*GRAIN, *RESULTS)]
+    # The largest group leads. A joined table says nothing of those that none of its rows match.
+    sizes: Counter[object] = Counter()
+    for row in rows:
+        sizes[_group(row)] += row["n_plays"] * any(row[name] is not None for name in columns)
+    rows.sort(
+        key=lambda row: (row["actor_kind"] != HUMAN or not sizes[_group(row)], -sizes[_group(row)])
+    )
+    shown = _under_aliases(rows, store)
+    figures = [LaidOut(studies.grouped_gap(columns), _command("gap", by=by, **shared), shown)]
+    arms = [
+        r
+        for r in rows
+        if _group(r) == _group(rows[0]) and r["n_plays"] and None not in map(r.get, columns)
+    ]
+    if len(arms) == 2 and shown == rows and not any(name.startswith("by_") for name in columns):
+        from cgap.commands.compare import compare
+
+        sides = [equal_to({name: arm[name] for name in columns}) for arm in arms]
+        found = compare(sides[0], sides[1], **arguments).to_pylist()  # type: ignore[arg-type]
+        figures.append(
+            LaidOut(studies.difference(False), _command("compare", *sides, **shared), found)
+        )
+    return figures
+
+
+def _group(row: Row) -> tuple[object, ...]:
+    return tuple(row[name] for name in GRAIN)
+
+
+def _under_aliases(rows: list[Row], store: StrPath | None) -> list[Row]:
+    key = Lake(store_path(store)).manifest().key
+    for column in [name for name in rows[0] if name.lower().rpartition(".")[2] == "player"]:
+        with open_for_analysis(store) as connection:
+            names = public_names(connection, [row[column] for row in rows], key)
+        rows = [row | {column: name} for row, name in zip(rows, names, strict=True)]
+    return rows
 
 
 def _on_decisions(
     decisions: Decisions, cluster: str | None, by: Sequence[str], store: StrPath | None
-) -> str:
-    overall = gap(decisions=decisions, cluster=cluster, store=store).to_pylist()
-    tables = [gap([column], decisions=decisions, cluster=cluster, store=store) for column in by]
+) -> list[LaidOut]:
+    options = {name: [value] for name, value in vars(decisions).items()} | {
+        "cluster": listed(cluster)
+    }
+    overall, *groupings = (
+        (
+            _command("gap", **options, by=columns),
+            _under_aliases(
+                gap(columns, decisions=decisions, cluster=cluster, store=store).to_pylist(), store
+            ),
+        )
+        for columns in ([], *([column] for column in by))
+    )
     with open_for_analysis(store) as connection:
-        chosen = select_decisions(connection, decisions, cluster, ())
-        create_view(connection, "selection", select(chosen, decision_roles(Inference(cluster))))
-        calibration = rows_of(connection, query_text("decision_calibration"))
-        by_column = dict(zip(by, (table.to_pylist() for table in tables), strict=True))
-        key = Lake(store_path(store)).manifest().key
-        for rows in filter(None, by_column.values()):
-            if (column := next(iter(rows[0]))).lower() == "player":
-                names = public_names(connection, [row[column] for row in rows], key)
-                for row, name in zip(rows, names, strict=True):
-                    row[column] = name
-    return render_decisions(decisions, cluster, overall, by_column, calibration)
+        query = calibration_query(connection, decisions, cluster)
+        return decision_figures(overall, groupings, (query, rows_of(connection, query)))

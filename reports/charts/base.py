@@ -1,102 +1,137 @@
-"""What every chart shares."""
+"""What every chart shares. A chart is a Vega-Lite specification, drawn as SVG."""
 
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import altair as alt
-import vl_convert
 from markupsafe import Markup
 
-from cgap.base.definitions import GAME_GRAIN
 from cgap.base.errors import CgapError
 from cgap.base.output import replacing
 from cgap.base.sql import Row
-from cgap.reports.pages import MOVERS, PERCENT, POINTS, mover
+from cgap.reports.lines import Column, Line
+from cgap.reports.names import MARKS, Mark
+from cgap.reports.numbers import PERCENT, POINTS
 
+Spec = dict[str, Any]
+Chart = Callable[[Sequence[Line], Sequence[Column]], Spec]
+
+# It fits a phone, and one column of a paper.
+WIDTH = 330
 INK, FAINT, GRID = "#1f2328", "#59636e", "#e6e8eb"
-ZERO_LINE: Any = {"condition": {"test": "datum.value === 0", "value": FAINT}, "value": GRID}
+# Some layers take their colours as they are, and each of the others has its own legend.
+APART = {"resolve": {"scale": dict.fromkeys(("color", "shape", "strokeDash"), "independent")}}
+_ZERO_LINE = {"condition": {"test": "datum.value === 0", "value": FAINT}, "value": GRID}
 _CONFIG = {
     "font": "Helvetica, Arial, Liberation Sans, sans-serif",
     "view": {"stroke": None},
+    "padding": 3,
     "axis": {
-        "labelFontSize": 11, "titleFontSize": 11, "titleFontWeight": "normal", "tickCount": 5,
+        "labelFontSize": 11, "titleFontSize": 11, "titleFontWeight": "normal", "tickCount": 4,
         "labelColor": FAINT, "titleColor": FAINT, "gridColor": GRID, "domain": False,
-        "ticks": False, "labelPadding": 5,
+        "ticks": False, "labelPadding": 5, "labelLimit": 0, "aria": False,
     },
-    "title": {"fontSize": 12, "anchor": "start", "color": INK, "limit": 300},
-    "text": {"fontSize": 12, "color": INK},
-    "legend": {"disable": True},
-    "aria": False,
+    "legend": {
+        "labelFontSize": 11, "labelLimit": 0, "orient": "bottom", "title": None, "offset": 8,
+        "aria": False, "symbolOpacity": 1,
+    },
+    "title": {"fontSize": 11, "anchor": "start", "color": INK, "aria": False},
+    "text": {"fontSize": 11, "color": INK, "lineBreak": "\n", "lineHeight": 12, "aria": False},
+    "rule": {"aria": False},
+    "line": {"aria": False},
 }  # fmt: skip
+_DESCRIBED = re.compile(r'<(path|line) aria-label="([^"]*)"([^>]*)/>')
 _TRIMMED = re.compile(r'(\.\d\d)\d+| (?:class|role|aria-\w+|pointer-events)="[^"]*"')
 
-# Checking each object against Vega-Lite's schema takes longer than drawing it.
-alt.utils.schemapi.disable_debug_mode()
+
+def to_svg(spec: Spec) -> Markup:
+    import vl_convert
+
+    svg = vl_convert.vegalite_to_svg(spec | {"config": _CONFIG}, allowed_base_urls=[])
+    # Vega escapes its text. A mark's description becomes its tooltip, which needs no script.
+    svg = _DESCRIBED.sub(r"<\1\3><title>\2</title></\1>", svg)
+    # Long decimals and unused hooks only take room.
+    return Markup(re.sub(r"<[^>]*>", lambda tag: _TRIMMED.sub(r"\1", tag[0]), svg))
 
 
-@dataclass
-class Drawing:
-    panels: list[Markup] = field(default_factory=list)
-    # A symbol, its colour, and its meaning.
-    legend: list[tuple[str, str, str]] = field(default_factory=list)
-    is_partial: bool = False
+def to_altair(spec: Spec) -> Any:
+    import altair
+
+    return altair.Chart.from_dict(spec | {"config": _CONFIG})
 
 
-Chart = Callable[[Sequence[Row]], Drawing]
-Label = Callable[[Row], object] | str
+def save(svg: str, path: Path) -> None:
+    import vl_convert
 
-
-def to_svg(chart: Any) -> Markup:
-    spec = chart.to_dict(validate=False) | {"config": _CONFIG}
-    svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
-    # Vega escapes the text that it draws. Long decimals and unused hooks only take room.
-    svg = re.sub(r"<[^>]*>", lambda tag: _TRIMMED.sub(r"\1", tag[0]), svg)
-    return Markup(svg)
-
-
-def save(chart: Any, path: Path) -> None:
     writers: dict[str, Any] = {".svg": str.encode, ".pdf": vl_convert.svg_to_pdf}
     writers[".png"] = partial(vl_convert.svg_to_png, scale=2)
     if path.suffix.lower() not in writers:
         raise CgapError(f"a chart's file ends in {', '.join(writers)}; {path.name} does not")
     with replacing(path) as draft:
-        draft.write_bytes(writers[path.suffix.lower()](str(to_svg(chart))))
+        draft.write_bytes(writers[path.suffix.lower()](str(svg)))
 
 
-def chart_of(rows: Iterable[Row]) -> Any:
-    return alt.Chart({"values": list(rows)})
+def layer(rows: Iterable[Row], mark: str, style: Spec | None = None, **encoding: Any) -> Spec:
+    """An encoding given as text is the field of that name, with its values taken as they are."""
+    channels = {
+        name: _as_is(name, how) if isinstance(how, str) else how for name, how in encoding.items()
+    }
+    if "description" in channels:
+        channels["tooltip"] = channels["description"]
+    return {
+        "data": {"values": list(rows)},
+        "mark": {"type": mark, **(style or {})},
+        "encoding": channels,
+    }
 
 
-def text_of(row: Row, label: Label) -> str:
-    text = str(label(row) if callable(label) else row[label])
-    return re.sub(r"[\x00-\x1f]", " ", text)
+def _as_is(channel: str, field: str) -> Spec:
+    if channel in ("x2", "y2"):
+        return {"field": field}
+    if channel in ("x", "y"):
+        return {"field": field, "type": "quantitative", "scale": None}
+    return {"field": field, "type": "nominal"} | ({"scale": None} if channel == "color" else {})
 
 
-def axis(title: str, unit: str, **more: Any) -> Any:
-    hundredfold = "format(datum.value * 100, '~g')"
-    labels = {POINTS: hundredfold, PERCENT: f"{hundredfold} + '%'"}.get(unit, "datum.label")
-    return alt.Axis(
-        title=f"{title} (pp)" if title and unit == POINTS else title, labelExpr=labels, **more
-    )
-
-
-def by_group(rows: Sequence[Row], *more: str) -> list[list[Row]]:
-    groups: dict[tuple[object, ...], list[Row]] = {}
-    for row in rows:
-        groups.setdefault(tuple(row.get(name) for name in (*GAME_GRAIN, *more)), []).append(row)
-    return list(groups.values())
-
-
-def mover_legend(rows: Sequence[Row]) -> list[tuple[str, str, str]]:
-    present = {mover(row) for row in rows if "setting" in row}
-    return [("●", colour, name) for name, colour in MOVERS.items() if name in present]
-
-
-def domain_of(values: Iterable[float | None]) -> list[float]:
+def position(field: str, title: str | list[str], unit: str, values: Iterable[float | None]) -> Spec:
+    """An axis that holds `values`, and zero."""
     known = [0.0, *(value for value in values if value is not None)]
     margin = (max(known) - min(known)) * 0.04 or 0.01
-    return [min(known) - margin * (min(known) < 0), max(known) + margin]
+    domain = [min(known) - margin * (min(known) < 0), max(known) + margin]
+    hundredfold = "format(datum.value * 100, '~g')"
+    labels = {POINTS: hundredfold, PERCENT: f"{hundredfold} + '%'"}.get(unit, "datum.label")
+    return {
+        "field": field,
+        "type": "quantitative",
+        "scale": {"domain": domain, "nice": False},
+        "axis": {"title": title, "labelExpr": labels, "gridColor": _ZERO_LINE},
+    }
+
+
+def keyed(field: str, values: dict[str, Any], **legend: Any) -> Spec:
+    """A colour, shape or dash for each meaning, and its legend."""
+    scale = {"domain": list(values), "range": list(values.values())}
+    legend = {"labelExpr": "split(datum.label, '\\n')", **legend}
+    return {"field": field, "type": "nominal", "scale": scale, "legend": legend}
+
+
+def marked(present: Iterable[Mark], **legend: Any) -> dict[str, Spec]:
+    """The colour and shape of the field `mark`."""
+    marks = sorted(set(present), key=MARKS.index)
+    legend = {"columns": 2, **legend}
+    channels = {
+        "color": keyed("mark", {mark.meaning: mark.colour for mark in marks}, **legend),
+        "shape": keyed("mark", {mark.meaning: mark.shape for mark in marks}, **legend),
+    }
+    is_plain = marks == [MARKS[-1]]
+    return {name: spec | {"legend": None} if is_plain else spec for name, spec in channels.items()}
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """A label is never cut, however long."""
+    text = re.sub(r"[\x00-\x1f]", " ", text)
+    has_long_word = any(len(word) > width for word in text.split())
+    return textwrap.wrap(text, width, break_on_hyphens=has_long_word) or [""]

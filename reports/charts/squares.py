@@ -1,114 +1,147 @@
-"""Charts with one square panel for each dataset."""
+"""Charts with two axes."""
 
 from collections.abc import Sequence
-from typing import Any
 
-import altair as alt
-
-from cgap.base.sql import Row
 from cgap.reports.charts.base import (
+    APART,
     FAINT,
     INK,
+    WIDTH,
     Chart,
-    Drawing,
-    axis,
-    by_group,
-    chart_of,
-    mover_legend,
-    text_of,
-    to_svg,
+    Spec,
+    keyed,
+    layer,
+    marked,
+    position,
+    wrapped,
 )
-from cgap.reports.pages import MOVERS, PERCENT, group_name, mover
+from cgap.reports.lines import Column, Line
+from cgap.reports.matrices import Matrix
+from cgap.reports.names import AGENTS, mark_of
+from cgap.reports.numbers import PERCENT, POINTS, number
 
-MOST_PANELS = 8
-_SQUARE = 250
+_DASHES = ([1, 0], [6, 3], [1.5, 2], [8, 2, 1.5, 2], [3, 3], [10, 5])
+_SIZE = {"width": WIDTH - 60, "height": 210}
 
 
-def curves(x: str, y: str, titles: tuple[str, str], *, series: str | None = None) -> Chart:
-    """A square for each group, with the diagonal. Without `series`, points and intervals too."""
-    dashes: dict[str, Any] = {"—": [1, 0], "╌": [6, 3], "┄": [1.5, 2]}
+def curves(
+    x: Column, *, has_diagonal: bool = False, level: float | None = None, title: str = ""
+) -> Chart:
+    """A curve of the first column over `x` for each label."""
 
-    def draw(rows: Sequence[Row]) -> Drawing:
-        groups = by_group(rows)
-        names = sorted({row[series] for row in rows}) if series else [None]
-        symbols = dict(zip(names, dashes, strict=False))
-        drawing = Drawing(legend=mover_legend(rows), is_partial=len(groups) > MOST_PANELS)
-        drawing.legend += [
-            (symbol * 2, FAINT, str(name)) for name, symbol in symbols.items() if series
+    def draw(lines: Sequence[Line], columns: Sequence[Column]) -> Spec:
+        y = columns[0]
+        points = [_point(line, x, y) for line in lines]
+        for point, line in zip(points, lines, strict=True):
+            point["curve"] = "\n".join(wrapped(": ".join(filter(None, line[:2])), 46))
+        colours = {point["curve"]: point["colour"] for point in points}
+        # Curves of one colour differ in their dashes.
+        dashes = {
+            name: _DASHES[list(colours.values())[:place].count(colour) % len(_DASHES)]
+            for place, (name, colour) in enumerate(colours.items())
+        }
+        whole = [1] * (y.unit == PERCENT)
+        axes = {
+            "x": position("x", x.title, x.unit, [p["x"] for p in points] + whole * has_diagonal),
+            "y": position("y", y.title, y.unit, [p["y"] for p in points] + whole),
+        }
+        series = {"color": keyed("curve", colours, direction="vertical", symbolSize=400)}
+        series["strokeDash"] = keyed("curve", dashes, direction="vertical", symbolSize=400)
+        if len(colours) == 1:
+            series = {name: spec | {"legend": None} for name, spec in series.items()}
+        ranges = [point | {"y": point["low"]} for point in points if point["low"] is not None]
+        layers = [
+            layer(points, "line", {"strokeWidth": 1.6}, **axes, **series),
+            layer(ranges, "rule", {"opacity": 0.5}, **axes, y2="high", color="colour"),
+            layer(points, "circle", {"opacity": 1}, **axes, color="colour", description="tip"),
         ]
-        scale = alt.Scale(domain=[0, 1])
-        for group in groups[:MOST_PANELS]:
-            points = [
-                {
-                    "x": row[x], "y": row[y], "low": row.get("ci_low"), "high": row.get("ci_high"),
-                    "colour": MOVERS[mover(row)], "series": row[series] if series else "",
-                }
-                for row in group
-            ]  # fmt: skip
-            base = chart_of(points).encode(
-                x=alt.X("x:Q", scale=scale, axis=axis(titles[0], PERCENT)),
-                y=alt.Y("y:Q", scale=scale, axis=axis(titles[1], PERCENT)),
-                color=alt.Color("colour:N", scale=None),
-            )
-            diagonal = chart_of([{"x": 0, "y": 0}, {"x": 1, "y": 1}]).mark_line(
-                color=FAINT, strokeWidth=0.7
-            )
-            layers = [base.mark_line(strokeWidth=1.6), diagonal.encode(x="x:Q", y="y:Q")]
-            if series:
-                pattern = alt.Scale(domain=names, range=list(dashes.values()))
-                layers[0] = layers[0].encode(strokeDash=alt.StrokeDash("series:N", scale=pattern))
-            else:
-                spread = base.transform_filter("isValid(datum.low)").mark_rule()
-                layers += [
-                    base.mark_circle(opacity=1, size=30),
-                    spread.encode(y="low:Q", y2="high:Q"),
-                ]
-            square = alt.layer(*layers).properties(width=_SQUARE - 40, height=_SQUARE - 60)
-            drawing.panels.append(to_svg(square.properties(title=text_of(group[0], group_name))))
-        return drawing
+        if has_diagonal:
+            layers.append(_diagonal(0, 1, axes))
+        if level is not None:
+            layers.append(layer([{"y": level}], "rule", {"color": FAINT}, y=axes["y"]))
+        return {"layer": layers, **APART, **_SIZE} | (
+            {"title": wrapped(title, 50)} if title else {}
+        )
 
     return draw
 
 
-def matrices(*measures: tuple[str, str, str]) -> Chart:
-    """Actors by partners, for each (column, title, unit). Groups with few pairings are left out."""
+def scatter(lines: Sequence[Line], columns: Sequence[Column]) -> Spec:
+    """The first column over the second, which should be equal."""
+    y, x = columns[:2]
+    points = [_point(line, x, y) for line in lines]
+    values = [0, *(point[name] for point in points for name in "xy")]
+    axes = {name: position(name, c.title, c.unit, values) for name, c in (("x", x), ("y", y))}
+    marks = marked(mark_of(line.row) for line in lines)
+    style = {"filled": True, "opacity": 0.8, "size": 40}
+    dots = layer(points, "point", style, **axes, **marks, description="tip")
+    return {"layer": [_diagonal(min(values), max(values), axes), dots], **_SIZE}
 
-    def draw(rows: Sequence[Row]) -> Drawing:
-        groups = [g for g in by_group(rows) if 1 < len({row["actor"] for row in g}) < len(g) - 1]
-        fitting = [group for group in groups if len({row["actor"] for row in group}) <= 12]
-        drawing = Drawing(is_partial=len(fitting) < len(groups) or len(groups) > MOST_PANELS // 2)
-        for group in fitting[: MOST_PANELS // 2]:
-            for column, title, unit in measures:
-                cells = [
-                    {
-                        "actor": text_of(row, "actor"), "partner": text_of(row, "partner"),
-                        "value": row[column],
-                        "text": f"{row[column] * (100 if unit else 1):.{0 if unit else 1}f}",
-                    }
-                    for row in group
-                    if row[column] is not None
-                ]  # fmt: skip
-                top = max((cell["value"] for cell in cells), default=0) or 1
-                base = chart_of(cells).encode(
-                    x=alt.X(
-                        "partner:N", axis=alt.Axis(title="partner", labelAngle=-40, labelLimit=90)
-                    ),
-                    y=alt.Y("actor:N", axis=alt.Axis(title="actor", labelLimit=90)),
-                )
-                shade = alt.Scale(domain=[0, top], range=["#f3f8fb", MOVERS["agents with agents"]])
-                ink = (
-                    alt.when(alt.datum.value > 0.65 * top)
-                    .then(alt.value("white"))
-                    .otherwise(alt.value(INK))
-                )
-                chart = base.mark_rect(stroke="white").encode(
-                    color=alt.Color("value:Q", scale=shade)
-                )
-                chart += base.mark_text(fontSize=11).encode(text="text:N", color=ink)
-                heading = f"{text_of(group[0], group_name)}: {title}"
-                drawing.panels.append(
-                    to_svg(chart.properties(width=_SQUARE, height=_SQUARE - 60, title=heading))
-                )
-        return drawing
 
-    return draw
+def _point(line: Line, x: Column, y: Column) -> Spec:
+    mark, (low, high) = mark_of(line.row), y.ends(line.row)
+    tip = f"{line.label}. {x.title}: {x.told(line.row)}. {y.title}: {y.told(line.row)}"
+    return {
+        "x": line.row[x.name], "y": line.row[y.name], "low": low, "high": high,
+        "mark": mark.meaning, "colour": mark.colour, "tip": tip.removeprefix(". "),
+    }  # fmt: skip
+
+
+def _diagonal(low: float, high: float, axes: dict[str, Spec]) -> Spec:
+    ends = [{"x": end, "y": end} for end in (low, high)]
+    return layer(ends, "line", {"color": FAINT, "strokeWidth": 0.7}, **axes)
+
+
+def heat_map(matrix: Matrix) -> Spec:
+    """Columns are numbered, so that long names need stand only once."""
+    column = matrix.column
+    top = max((abs(row[column.name]) for row in matrix.cells.values()), default=0) or 1
+    labels = [wrapped(label, 20) for label in matrix.row_labels]
+    label_width = max(len(part) for parts in labels for part in parts) * 5.7 + 10
+    step = min(44, (WIDTH - label_width) / len(matrix.across))
+    pitch = max(22, 12 * max(map(len, labels)) + 4)
+    cells, decimals = [], int(step > 28 and column.unit != PERCENT)
+    for (down, across), row in matrix.cells.items():
+        x, y = matrix.across.index(across) * step, matrix.down.index(down) * pitch
+        value = row[column.name]
+        cells.append({
+            "x": x, "x2": x + step, "y": y, "y2": y + pitch, "value": value,
+            "mid_x": x + step / 2, "mid_y": y + pitch / 2,
+            "text": number(value, column.unit, decimals).rstrip("%"),
+            "ink": "white" if abs(value) > 0.65 * top else INK,
+            "tip": f"{down}, {across}. {column.title}: {column.told(row)}",
+        })  # fmt: skip
+    shade = position("value", column.title, column.unit, [])["axis"]
+    is_signed = column.unit == POINTS
+    colour = {
+        "field": "value",
+        "type": "quantitative",
+        "scale": {
+            "domain": [-top] * is_signed + [0, top],
+            "range": ["#b35806"] * is_signed + ["#f3f8fb", AGENTS.colour],
+            "interpolate": "rgb",
+        },
+        "legend": {
+            "title": column.title, "titleFontWeight": "normal", "titleColor": FAINT,
+            "labelExpr": shade["labelExpr"], "gradientLength": 140, "gradientThickness": 8,
+        },
+    }  # fmt: skip
+    downs = [
+        {"y": (place + 0.5) * pitch - 6 * (len(parts) - 1), "text": "\n".join(parts)}
+        for place, parts in enumerate(labels)
+    ]
+    heads = [{"x": (n + 0.5) * step, "text": text} for n, text in enumerate(matrix.column_labels)]
+    box = {name: name for name in ("x", "x2", "y", "y2")}
+    layers = [
+        layer(cells, "rect", {"stroke": "white"}, **box, color=colour, description="tip"),
+        layer(cells, "text", {"opacity": 1}, x="mid_x", y="mid_y", text="text", color="ink"),
+        layer(downs, "text", {"align": "right", "x": -6}, y="y", text="text"),
+        layer(heads, "text", {"y": -9}, x="x", text="text"),
+    ]
+    return {
+        "layer": layers,
+        "title": wrapped(matrix.heading, 40),
+        "width": step * len(matrix.across),
+        "height": pitch * len(matrix.down),
+        **APART,
+    }

@@ -1,6 +1,6 @@
 // Each chart's download link gets the very SVG that is on the page.
-for (const link of document.querySelectorAll("a[data-panel]")) {
-  const svg = link.closest("figure").querySelectorAll(".panels svg")[link.dataset.panel];
+for (const link of document.querySelectorAll("a[data-chart]")) {
+  const svg = link.closest("figure").querySelector(".chart svg");
   const text = new XMLSerializer().serializeToString(svg);
   link.href = URL.createObjectURL(new Blob([text], { type: "image/svg+xml" }));
 }
@@ -16,3 +16,13 @@ function unfold() {
 }
 addEventListener("hashchange", unfold);
 unfold();
+
+// The contents stand open where there is room beside the page, and fold away after use elsewhere.
+const contents = document.querySelector("nav details");
+if (contents) {
+  const hasRoom = matchMedia("(min-width: 66rem)");
+  const settle = () => (contents.open = hasRoom.matches);
+  hasRoom.addEventListener("change", settle);
+  contents.querySelector("ol").addEventListener("click", settle);
+  settle();
+}

@@ -28,10 +28,7 @@ def select_decisions(
 ) -> str:
     """The table with p_loss and is_loss. Rows that cannot be counted are refused, never dropped."""
     table = added_table(connection, decisions.table)
-    predicted, outcome, unit = (
-        identifier(find_column(connection, table, name)) if name else "0"
-        for name in (decisions.predicted, decisions.outcome, cluster)
-    )
+    predicted, outcome, unit = _columns(connection, decisions, cluster)
     ours = {
         "cgap_row": "row_number() over ()",
         "cgap_predicted": f"{predicted}::varchar",
@@ -62,3 +59,27 @@ def select_decisions(
             f"{faults[0]['n_rows']} rows of {decisions.table} cannot be counted:\n{listed}"
         )
     return relation
+
+
+def calibration_query(
+    connection: duckdb.DuckDBPyConnection, decisions: Decisions, cluster: str | None
+) -> str:
+    """SQL that stands alone. A negative id is no game of the store's."""
+    table = added_table(connection, decisions.table)
+    predicted, outcome, unit = _columns(connection, decisions, cluster)
+    columns = {"p_loss": f"{predicted}::double", "is_loss": f"as_outcome({outcome})"}
+    columns |= {"game_id": "-row_number() over ()", "given": unit if cluster else "null"}
+    return (
+        f"with decisions as ({select(table, columns)})\n"
+        "select * exclude (unit) from calibration_by('decisions', [], cluster := given)"
+    )
+
+
+def _columns(
+    connection: duckdb.DuckDBPyConnection, decisions: Decisions, cluster: str | None
+) -> list[str]:
+    table = added_table(connection, decisions.table)
+    return [
+        identifier(find_column(connection, table, name)) if name else "0"
+        for name in (decisions.predicted, decisions.outcome, cluster)
+    ]

@@ -1,0 +1,144 @@
+"""Titles that state what a figure's own rows show."""
+
+from collections.abc import Callable, Sequence
+
+from cgap.reports.contents.columns import CUES, GAP, hints_on_card
+from cgap.reports.lines import Column, Line
+from cgap.reports.names import PUBLISHED, SETTINGS, mark_of
+from cgap.reports.numbers import PERCENT, POINTS, listing, number
+
+Finding = Callable[[Sequence[Line], Sequence[Column]], str]
+
+
+def _value(line: Line, column: Column) -> str:
+    return column.texts(line.row)[0]
+
+
+def _where(line: Line, lines: Sequence[Line]) -> str:
+    """Its label, and its group too if that is needed to find it."""
+    is_alone = sum(other.label == line.label for other in lines) == 1
+    return line.label if is_alone else f"{line.label} in {line.heading}"
+
+
+def _leading(lines: Sequence[Line]) -> list[Line]:
+    """The first group's first kind of mover. A report puts the user's own people there."""
+    first = lines[0].heading, lines[0].row.get("actor_kind")
+    return [line for line in lines if (line.heading, line.row.get("actor_kind")) == first]
+
+
+def _subject(line: Line) -> str:
+    return f"In {line.heading}, " if line.heading else "The "
+
+
+def spread(subject: str, link: str = "for ") -> Finding:
+    """The two ends of the first column."""
+
+    def title(lines: Sequence[Line], columns: Sequence[Column]) -> str:
+        column = columns[0]
+        known = [line for line in lines if line.row[column.name] is not None]
+        if not known:
+            return f"{subject} is not defined here"
+        low, high = (end(known, key=lambda line: line.row[column.name]) for end in (min, max))
+        unit = " points" * (column.unit == POINTS)
+        if _value(low, column) == _value(high, column):
+            whom = link + low.label if len(known) == 1 else "throughout"
+            return f"{subject} is {_value(low, column)}{unit} {whom}"
+        return (
+            f"{subject} runs from {_value(low, column)}{unit} {link}{_where(low, known)} "
+            f"to {_value(high, column)} {link}{_where(high, known)}"
+        )
+
+    return title
+
+
+def answer(lines: Sequence[Line], _columns: Sequence[Column] = ()) -> str:
+    """The gap in each setting: among people and agents, the people's."""
+    measured = {
+        mark: [line for line in lines if mark_of(line.row) == mark] for mark in SETTINGS.values()
+    }
+    measured = {mark: found for mark, found in measured.items() if found}
+    if not measured:
+        agents = [line for line in lines if mark_of(line.row) != PUBLISHED]
+        return spread("The gap")(agents, [GAP]) if agents else "No play has been measured here yet"
+    if sum(map(len, measured.values())) == 1:
+        ((mark, (line,)),) = measured.items()
+        return f"Plays by {mark.meaning} {how_often(line)}"
+    parts: list[str] = []
+    for mark, found in measured.items():
+        ends = (end(line.row["gap"] for line in found) for end in (min, max))
+        span = " to ".join(dict.fromkeys(number(end, POINTS) for end in ends))
+        parts.append(f"{span}{' points' * (not parts)} for {mark.meaning}")
+    return f"The gap is {listing(parts)}"
+
+
+def how_often(line: Line, baseline: str = "the hints alone predict") -> str:
+    gap, (low, high) = line.row["gap"], GAP.ends(line.row)
+    if low is None:
+        return f"have a gap of {GAP.told(line.row)} points, from too few for an interval"
+    if low <= 1e-12 and high >= -1e-12:
+        return f"fail about as often as {baseline}: a gap of {GAP.told(line.row)} points"
+    way = "less" if gap > 0 else "more"
+    return f"fail {way} often than {baseline}: a gap of {GAP.told(line.row)} points"
+
+
+def arms(lines: Sequence[Line], _columns: Sequence[Column]) -> str:
+    leading = [line for line in _leading(lines) if line.row["gap"] is not None]
+    subject = f"The gap of {mark_of(lines[0].row).meaning}"
+    if not 1 < len(leading) <= 4:
+        return spread(subject)(leading, [GAP])
+    values = [f"{_value(a, GAP)}{' points' * (a is leading[0])} for {a.label}" for a in leading]
+    return f"{subject} is {listing(values)}"
+
+
+def difference(lines: Sequence[Line], columns: Sequence[Column]) -> str:
+    row, column = lines[0].row, columns[0]
+    if row["p_value"] is None:
+        return f"The arms differ by {column.told(row)} points, from too few for an interval"
+    verdict = "more than chance explains" if row["p_value"] < 0.05 else "which chance can explain"
+    return f"The arms differ by {column.told(row)} points, {verdict}"
+
+
+def calibration(lines: Sequence[Line], _columns: Sequence[Column]) -> str:
+    leading = _leading(lines)
+    risky = [line for line in leading if line.row["p_bin"] > 0] or leading
+    row = max(risky, key=lambda line: line.size).row
+    predicted, failed = (number(row[name], PERCENT, 0) for name in ("mean_p", "loss_rate"))
+    whose = f" by {leading[0].label}" if leading[0].label else ""
+    return (
+        f"{_subject(leading[0])}plays{whose} at a risk near {predicted} fail {failed} of the time"
+    )
+
+
+def hint_count(lines: Sequence[Line], _columns: Sequence[Column]) -> str:
+    top = max(_leading(lines), key=lambda line: line.row["gap"])
+    if abs(top.row["gap"]) < 1e-9:
+        return f"{_subject(top)}no number of hints on a card has a positive gap"
+    return (
+        f"{_subject(top)}the gap is largest on cards with {hints_on_card(top.row)}: "
+        f"{_value(top, GAP)} points"
+    )
+
+
+def cue(lines: Sequence[Line], columns: Sequence[Column]) -> str:
+    first = [line for line in lines if line[:2] == lines[0][:2]]
+    top = max(first, key=lambda line: abs(line.row["gap_share"]))
+    whole = sum(line.row["gap_share"] for line in first)
+    if abs(top.row["gap_share"]) < 1e-9:
+        return f"No kind of play gives {top.label} a gap"
+    whose = f"{top.label} in {top.heading}" if top.heading else top.label
+    return (
+        f"Of the {number(whole, POINTS)} points of {whose}, "
+        f"{_value(top, columns[0])} are on one kind of card: {CUES[top.row['cue']][0]}"
+    )
+
+
+def uptake(lines: Sequence[Line], columns: Sequence[Column]) -> str:
+    top = max(lines, key=lambda line: line.row["signal"])
+    return (
+        f"The top hint signal is {_value(top, columns[0])} points, from {_where(top, lines)}, "
+        f"whose partners reach a gap of {_value(top, columns[1])}"
+    )
+
+
+def cross_play(lines: Sequence[Line], columns: Sequence[Column]) -> str:
+    return spread(f"In {lines[0].heading}, the score")(lines, columns)

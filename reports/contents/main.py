@@ -1,0 +1,185 @@
+"""The report's numbered figures."""
+
+from dataclasses import replace
+
+from cgap.base.sql import Row
+from cgap.reports.charts.rows import dots, stacks
+from cgap.reports.charts.squares import curves
+from cgap.reports.contents import findings
+from cgap.reports.contents.columns import (
+    CALIBRATION_COLUMNS,
+    CUE_COLUMNS,
+    CUES,
+    DISCARD_COLUMNS,
+    GAMES,
+    GAP_COLUMNS,
+    HINTS,
+    PREDICTED,
+    actor,
+    cue,
+    hints_on_card,
+    movers,
+    risk_band,
+)
+from cgap.reports.figure import Figure
+from cgap.reports.lines import Column
+from cgap.reports.names import PUBLISHED, SETTINGS, Names, in_words, mark_of
+from cgap.reports.numbers import PERCENT, POINTS, SCORE
+
+
+def headline(names: Names, with_paper: bool) -> Figure:
+    def label(row: Row) -> str:
+        if mark_of(row) == PUBLISHED:
+            return "the paper"
+        is_agent = row["setting"] == "human-ai" and row["actor_kind"] == "agent"
+        return names.dataset(row) + (": the agents' plays" if is_agent else "")
+
+    paper = "\nunion all by name\nselect *, published as gap from paper_gaps" * with_paper
+    return Figure(
+        "gap",
+        findings.answer,
+        "Right of zero, plays succeed more often than the hints alone allow.",
+        "from gap_by_setting where {chosen}" + paper,
+        label,
+        GAP_COLUMNS,
+        dots,
+        heading=lambda _, row: SETTINGS[row["setting"]].meaning.capitalize(),
+        order=lambda row: list(SETTINGS).index(row["setting"]),
+        examples=(),
+    )
+
+
+def _sender(row: Row) -> str:
+    is_mixed = row["setting"] == "human-ai" and row["n_players"] > 2
+    return f"{actor(row)} to {in_words(row['partner_kind'])}" if is_mixed else actor(row)
+
+
+WHO = (
+    Figure(
+        "partners",
+        findings.spread("People's gap", ""),
+        "The same kind of player can read one agent's hints and not another's. Where the predicted "
+        "failure rate is alike, a difference is the agent's doing and not bolder play.",
+        "from gap_by_partner\nwhere {chosen} and setting = 'human-ai' and actor_kind = 'human'",
+        lambda row: f"with {in_words(row['partner'])}",
+        GAP_COLUMNS,
+        dots,
+        examples=("partner",),
+    ),
+    Figure(
+        "agents",
+        findings.spread("The agents' own gap"),
+        "An agent that plays only cards that it is sure of has a gap of exactly zero.",
+        "from gap_by_actor where {chosen} and actor_kind = 'agent'",
+        actor,
+        GAP_COLUMNS,
+        dots,
+        examples=("actor",),
+    ),
+)
+WHERE = (
+    Figure(
+        "calibration",
+        findings.calibration,
+        "On the diagonal, plays fail as often as the hints predict. Below it, the players know "
+        "more than the hints say.",
+        "from calibration where {chosen}",
+        movers,
+        CALIBRATION_COLUMNS,
+        curves(PREDICTED, has_diagonal=True),
+        part=risk_band,
+        most_drawn=6,
+    ),
+    Figure(
+        "hints-on-the-card",
+        findings.hint_count,
+        "Two hints usually identify a card, which leaves nothing to gain.",
+        "from gap_by_hint_count\n"
+        "where {chosen} and (setting != 'human-ai' or actor_kind = 'human')",
+        hints_on_card,
+        GAP_COLUMNS,
+        dots,
+    ),
+    Figure(
+        "cues",
+        findings.cue,
+        "Each gap, split by what pointed at the played card. A hint's focus is the newest card "
+        "that it touches for the first time. The parts add up to the gap. Actors with no real gap "
+        "are left out.",
+        "from gap_by_cue where {chosen}\n"
+        "qualify max(abs(gap_share)) over (partition by dataset, actor) >= 0.001",
+        actor,
+        CUE_COLUMNS,
+        stacks("cue", CUES),
+        part=cue,
+        examples=("actor",),
+    ),
+)
+SIGNALS = (
+    Figure(
+        "signal",
+        findings.uptake,
+        "The signal is how much more often a hint's focus is playable than the hint's content "
+        "says. A signal beside a gap of zero is an offer that nobody takes.",
+        "from signal_and_uptake where {chosen}",
+        _sender,
+        (
+            Column("signal", "Signal of its hints", POINTS, "signal_"),
+            Column("partners_gap", "Gap of its partners", POINTS, "", kind="partner_kind"),
+            HINTS,
+        ),
+        dots,
+    ),
+    Figure(
+        "discards",
+        findings.spread("The discard gap"),
+        "Right of zero, discards hit the last needed copy of a card less often than the hints "
+        "alone predict. That is what a convention for saving cards looks like.",
+        "from discard_gap_by_actor where {chosen}",
+        actor,
+        DISCARD_COLUMNS,
+        dots,
+    ),
+)
+SCORES = (
+    Figure(
+        "scores",
+        findings.spread("The score"),
+        "A game that loses its third life is a strike-out, and scores 0. Both belong to the team, "
+        "whoever lost the lives.",
+        "from team_results where {chosen}",
+        lambda row: in_words(row["team"]),
+        (
+            Column("mean_score", "Score", SCORE, "score_"),
+            Column("strikeout_rate", "Strike-outs", PERCENT, ""),
+            Column("mean_score_lenient", "Score if strike-outs count", SCORE),
+            GAMES,
+        ),
+        dots,
+    ),
+    Figure(
+        "cross-play",
+        findings.cross_play,
+        "Each agent with each other one, in both seats. The diagonal is self-play.",
+        "from cross_play where {chosen} and n_players = 2\n"
+        "qualify count(distinct partner) over (partition by dataset, variant, hand_size, actor) > "
+        "1",
+        lambda row: f"{row['actor']} with {row['partner']}",
+        (Column("mean_score", "Score", SCORE, "score_"), Column("gap", "Gap", POINTS, ""), GAMES),
+        matrix=("actor", "partner"),
+    ),
+)
+CONTROL = replace(
+    WHO[1],
+    name="controls",
+    title=findings.spread("In agents built to have a known gap, it"),
+    how_to_read="Each rung of the ladder trusts one convention more than the last, so its gap must "
+    "rise. The partner of flawed never looks at the cards, so flawed's true gap is zero.",
+)
+
+SECTIONS = {
+    "Who has a gap": WHO,
+    "Where it lies": WHERE,
+    "What hints and discards tell": SIGNALS,
+    "Scores": SCORES,
+}

@@ -1,0 +1,63 @@
+"""Figures whose rows come from `cgap gap` and `cgap compare`, for a report and for a notebook."""
+
+from collections.abc import Sequence
+
+from cgap.base.sql import Row
+from cgap.reports.charts.rows import dots
+from cgap.reports.charts.squares import curves
+from cgap.reports.contents import findings
+from cgap.reports.contents.columns import GAP_COLUMNS
+from cgap.reports.figure import Figure
+from cgap.reports.lines import Column
+from cgap.reports.names import Names, mark_of, value_in_words
+from cgap.reports.numbers import P_VALUE, PERCENT, POINTS, SCORE
+
+
+def grouped_gap(by: Sequence[str]) -> Figure:
+    """`by` are the columns of the rows beyond the grain."""
+
+    def label(row: Row) -> str:
+        return ", ".join(f"{name} {value_in_words(row[name])}" for name in by) or "all moves"
+
+    def heading(names: Names, row: Row) -> str:
+        is_split = "dataset" not in by and "dataset" in row
+        return f"{names.dataset(row)}: {mark_of(row).meaning}" if is_split else ""
+
+    return Figure(
+        "study",
+        findings.arms,
+        "Right of zero, plays succeed more often than the hints alone allow.",
+        "",
+        label,
+        GAP_COLUMNS,
+        dots,
+        heading=heading,
+    )
+
+
+def difference(is_score: bool) -> Figure:
+    return Figure(
+        "difference",
+        findings.difference,
+        "An interval that leaves out zero is a difference at the 5% level.",
+        "",
+        lambda row: row["compared_in"],
+        (
+            Column("difference", "Difference", SCORE if is_score else POINTS, ""),
+            Column("p_value", "p", P_VALUE),
+        ),
+        dots,
+        heading=lambda _, row: f"{row['a']} minus {row['b']}",
+    )
+
+
+def power(wanted: float, title: str) -> Figure:
+    return Figure(
+        "power",
+        "Power",
+        "",
+        "",
+        lambda _: "",
+        (Column("power", "Chance to detect it", PERCENT),),
+        curves(Column("n_people", "People in the study"), level=wanted, title=title),
+    )

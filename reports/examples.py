@@ -1,0 +1,57 @@
+"""Real plays for the rows of a figure."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from cgap.base.definitions import GRAIN
+from cgap.base.sql import Row
+from cgap.reports.figure import LaidOut
+from cgap.reports.lines import Line
+from cgap.reports.names import in_words
+from cgap.store.lake import Lake
+
+
+@dataclass
+class Examples:
+    # The rows of `example_plays`, the most telling first.
+    candidates: Sequence[Row]
+    lake: Lake
+    # For each figure's name, its lines that have examples, with these.
+    links: dict[str, list[tuple[Line, list[Row]]]] = field(default_factory=dict)
+    _shown: dict[tuple[int, int], Row] = field(default_factory=dict)
+
+    def find(self, item: LaidOut) -> None:
+        """The best of each kind among the very plays that each drawn row counts."""
+        if item.figure.examples is None:
+            return
+        keys = (*GRAIN, *item.figure.examples)
+        best: dict[tuple[object, ...], dict[str, Row]] = defaultdict(dict)
+        for play in self.candidates:
+            best[tuple(play[key] for key in keys)].setdefault(play["example"], play)
+        for line in {line[:2]: line for line in item.drawn}.values():
+            if found := best[tuple(line.row.get(key) for key in keys)]:
+                plays = [found[kind] for kind in sorted(found)]
+                self.links.setdefault(item.figure.name, []).append((line, plays))
+                self._shown |= {(play["game_id"], play["turn"]): play for play in plays}
+
+    def scenes(self) -> list[Row]:
+        """Each play that a figure links to, with its `scene`."""
+        if not self._shown:
+            return []
+        # Imported here, since they wait for numba.
+        from cgap.reports.viewer import render_scene
+        from cgap.store.games import public_games
+
+        plays = list(self._shown.values())
+        datasets, fingerprints = ([p[name] for p in plays] for name in ("dataset", "fingerprint"))
+        games = dict(public_games(self.lake, datasets, fingerprints))
+        return [
+            play
+            | {"scene": render_scene(games[play["fingerprint"]], play["turn"]), "who": _who(play)}
+            for play in plays
+        ]
+
+
+def _who(play: Row) -> str:
+    return f"{in_words(play['actor'])} with {in_words(play['partner'])}"

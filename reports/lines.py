@@ -1,0 +1,59 @@
+"""What charts and tables are both made of: named columns, and rows with their labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from cgap.base.sql import Row
+from cgap.reports.numbers import PLAIN, POINTS, estimate
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    header: str
+    unit: str = PLAIN
+    # What the names of its interval's columns have before `ci_low` and `ci_high`, if it has one.
+    interval: str | None = None
+    # The column that says whether people or agents made these moves.
+    kind: str = "actor_kind"
+
+    @property
+    def title(self) -> str:
+        return f"{self.header} (points)" if self.unit == POINTS else self.header
+
+    def ends(self, row: Row) -> list[Any]:
+        prefix = self.interval
+        return [None if prefix is None else row.get(prefix + end) for end in ("ci_low", "ci_high")]
+
+    def texts(self, row: Row) -> list[str]:
+        """The value, and its interval or nothing."""
+        low, high = self.ends(row)
+        return estimate(row.get(self.name), low, high, self.unit)
+
+    def told(self, row: Row) -> str:
+        value, interval = self.texts(row)
+        return f"{value} ({interval})" if interval else value
+
+
+class Line(NamedTuple):
+    heading: str
+    label: str
+    row: Row
+
+    @property
+    def size(self) -> int:
+        counts = (
+            self.row.get(name) for name in ("n_all_plays", "n_plays", "n_games", "n_hints", "n")
+        )
+        return int(next(filter(None, counts), self.row.get("n_discards") or 0))
+
+
+def largest(lines: Sequence[Line], limit: int) -> list[Line]:
+    """The lines of the `limit` largest labels, in their own order. Published values always stay."""
+    sizes: dict[tuple[str, str], float] = {}
+    for line in lines:
+        is_pinned = line.row.get("is_own") or (line.row.get("published") and not line.size)
+        sizes[line[:2]] = sizes.get(line[:2], 0) + (float("inf") if is_pinned else line.size)
+    kept = set(sorted(sizes, key=lambda key: -sizes[key])[:limit])
+    return [line for line in lines if line[:2] in kept]

@@ -1,0 +1,90 @@
+"""What groups and movers are called, and how they are marked."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cgap.base.sql import Row
+from cgap.hanabi.game import AGENT, HUMAN, STANDARD_VARIANT, UNLABELLED, usual_hand_size
+
+
+class Mark(NamedTuple):
+    meaning: str
+    colour: str
+    shape: str
+
+
+# The same in every chart. The colours are from Okabe and Ito's colour-blind-safe set.
+PEOPLE = Mark("people with people", "#D55E00", "circle")
+PEOPLE_WITH_AGENTS = Mark("people with agents", "#CC79A7", "square")
+AGENTS_WITH_PEOPLE = Mark("agents with people", "#56B4E9", "triangle-down")
+AGENTS = Mark("agents with agents", "#0072B2", "triangle-up")
+UNKNOWN = Mark("unlabelled seats", "#767676", "circle")
+PUBLISHED = Mark("as the paper prints it", "#1f2328", "diamond")
+PREDICTED = Mark("predicted for people", "#009E73", "cross")
+ESTIMATE = Mark("estimate", "#0072B2", "circle")
+MARKS = (
+    PEOPLE, PEOPLE_WITH_AGENTS, AGENTS_WITH_PEOPLE, AGENTS, UNKNOWN, PREDICTED, PUBLISHED, ESTIMATE,
+)  # fmt: skip
+SETTINGS = {
+    "human-human": PEOPLE, "human-ai": PEOPLE_WITH_AGENTS, "ai-ai": AGENTS, UNLABELLED: UNKNOWN,
+}  # fmt: skip
+_KINDS = {HUMAN: "people", AGENT: "agents", UNLABELLED: "unlabelled seats"}
+
+
+def mark_of(row: Row, kind: str = "actor_kind") -> Mark:
+    """`kind` is the column that says who made the moves."""
+    if row.get("published") is not None and not row.get("n_plays"):
+        return PUBLISHED
+    if row.get("setting") == "human-ai" and row.get(kind) == AGENT:
+        return AGENTS_WITH_PEOPLE
+    return SETTINGS.get(row.get("setting", ""), ESTIMATE) if "dataset" in row else ESTIMATE
+
+
+def in_words(actor: str) -> str:
+    """An actor, a kind of actor, a partner or a subject."""
+    parts = (_KINDS.get(part, part) for part in actor.split(" + "))
+    joined = " + ".join(parts)
+    return f"people{joined[6:]}" if joined.startswith("humans with ") else joined
+
+
+def value_in_words(value: object) -> str:
+    """A user's own label. NULL must not look like the text `None`."""
+    return "(missing)" if value is None else str(value) or "(empty)"
+
+
+def unusual(row: Row) -> list[str]:
+    """Whatever about a group's games is not the standard game for two."""
+    parts = [f"{row['n_players']} players"] if row.get("n_players") not in (2, None) else []
+    if row.get("variant") not in (STANDARD_VARIANT, None):
+        parts.append(row["variant"])
+    if row.get("hand_size") and row["hand_size"] != usual_hand_size(row["n_players"]):
+        parts.append(f"hands of {row['hand_size']}")
+    return parts
+
+
+def group_name(row: Row) -> str:
+    return Names().group(row)
+
+
+@dataclass
+class Names:
+    # Datasets that have a name in words.
+    titles: dict[str, str] = field(default_factory=dict)
+    # Datasets whose groups only the setting tells apart.
+    mixed: set[str] = field(default_factory=set)
+
+    def learn(self, game_counts: Iterable[Row]) -> None:
+        for row in game_counts:
+            if row["is_simulated"]:
+                self.titles.setdefault(row["dataset"], f"{row['dataset']} (simulated)")
+            if row["is_mixed"]:
+                self.mixed.add(row["dataset"])
+
+    def dataset(self, row: Row) -> str:
+        name = row.get("dataset") or ""
+        return ", ".join([self.titles.get(name, name), *unusual(row)])
+
+    def group(self, row: Row) -> str:
+        is_mixed = row.get("dataset") in self.mixed and "setting" in row
+        return self.dataset(row) + (f": {SETTINGS[row['setting']].meaning}" if is_mixed else "")

@@ -1,0 +1,48 @@
+"""How numbers are written."""
+
+import math
+from typing import Any
+
+POINTS, PERCENT, SCORE, PLAIN, P_VALUE, TEXT = "pp", "%", "score", "", "p", "text"
+
+
+def number(value: Any, unit: str = PLAIN, decimals: int = 1) -> str:
+    if value is None or value != value:
+        return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if not isinstance(value, int | float):
+        return str(value)
+    if unit == POINTS:
+        text = f"{100 * value:{'+' if round(100 * value, decimals) else 'z'}.{decimals}f}"
+    elif unit == PERCENT:
+        text = f"{100 * value:z.{decimals}f}%"
+    elif unit == SCORE:
+        text = f"{value:z.{decimals}f}"
+    elif unit == P_VALUE:
+        text = f"{value:.2g}" if value > 1e-15 else "< 1e-15"
+    elif value == int(value):
+        text = f"{int(value):,}"
+    else:
+        text = f"{value:,.2f}" if abs(value) >= 1 else f"{value:#.3g}"
+    return text.replace("-", "−", text.startswith("-"))
+
+
+def estimate(value: float | None, low: float | None, high: float | None, unit: str) -> list[str]:
+    """A value and its interval, if it has one, with as many decimals as show its width and sign."""
+    if low is None or high is None:
+        return [number(value, unit), ""]
+    start, end = (x * (100 if unit in (POINTS, PERCENT) else 1) for x in (low, high))
+    hides_sign = start * end > 0 and min(abs(start), abs(end)) < 0.05
+    is_fine = end - start > 1e-9 and (end - start < 0.1 or hides_sign)
+    decimals = max(2, min(3, 1 - math.floor(math.log10(end - start)))) if is_fine else 1
+    value_text, low_text, high_text = (number(x, unit, decimals) for x in (value, low, high))
+    return [value_text, f"{low_text} to {high_text}"]
+
+
+def count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'s' * (n != 1)}"
+
+
+def listing(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

@@ -1,0 +1,13 @@
+-- Question: which gap does the paper print for each of its three settings? (Table 2)
+-- Grain:    one row per (dataset, setting).
+-- Caveat:   for labelled comparison only.
+-- version: 1
+create view paper_gaps as
+select
+    dataset,
+    case dataset when 'hanab-live' then 'human-human' when 'hanabidata' then 'human-ai' else 'ai-ai' end
+        as setting,
+    subject as actor_kind,
+    replace(printed, ' pp', '')::double / 100 as published
+from paper_figures
+where place = 'Table 2' and analysis = 'gap_by_setting' and quantity = 'gap';

@@ -1,0 +1,39 @@
+-- Question: what does each kind of team score, and how often does it strike out?
+-- Grain:    one row per (GAME_GRAIN, team).
+-- Caveat:   people with agents are told apart by the agent. cross_play tells agents apart.
+-- version: 1
+create view team_results as
+with agents as (
+    select game_id, string_agg(actor, ' + ' order by actor) as agents
+    from (select distinct game_id, actor from seats where setting = 'human-ai' and actor_kind = 'agent')
+    group by all
+),
+
+teams as materialized (
+    select
+        columns(of_games(within_dataset(['game_id', 'score', 'score_lenient', 'end_reason']))),
+        coalesce('humans with ' || agents, 'all teams') as team
+    from counted_games
+    left join agents using (game_id)
+),
+
+scores as (
+    select
+        unnest(group_key),
+        n as n_games, estimate as mean_score, ci_low as score_ci_low, ci_high as score_ci_high,
+        beside_estimate as mean_score_lenient
+    from ratio_of('teams', of_games(within_dataset(['team'])), score, 1, beside := score_lenient)
+),
+
+strikeouts as (
+    select *, end_reason = 'strikeout' as numerator, 1 as denominator from teams
+),
+
+rates as (
+    select
+        columns(of_games(within_dataset(['team']))),
+        estimate as strikeout_rate, ci_low, ci_high, unit
+    from rate_by('strikeouts', of_games(within_dataset(['team'])))
+)
+
+select * exclude (cgap_whole) from scores natural join rates order by all;

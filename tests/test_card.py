@@ -1,0 +1,82 @@
+"""An agent's card, and comparisons of evaluated agents."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import assert_code_gives_rows, assert_sensible, load, smallest_print, value
+from naive import random_game
+
+import cgap
+from cgap.agents import Play
+
+TRUSTING = """
+from cgap.agents import Play
+
+def act(obs):
+    touched = obs.history[-1].touched if obs.history else ()
+    return Play(touched[-1]) if touched else obs.legal_moves[-1 if obs.turn % 2 else 5]
+"""
+
+
+@pytest.fixture(scope="module")
+def evaluated(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder := tmp_path_factory.mktemp("card"))
+        patch.setenv("CGAP_STORE", str(folder / "store"))
+        load([random_game(n, "ABC") for n in range(3)], "party", players="human")
+        Path("mine.py").write_text(TRUSTING)
+        return folder, cgap.evaluate("mine.py:act", games=8, out=folder / "card.html")
+
+
+@pytest.fixture
+def evaluation(evaluated):
+    shutil.copytree(evaluated[0] / "store", "store")
+    return evaluated[1]
+
+
+def test_a_card_keeps_self_play_apart_and_names_its_references(evaluation, open_page):
+    numbers = json.loads(evaluation.json_path.read_text())
+    assert {row["dataset"] for row in numbers["references"]} == {"panel-v2"}
+    page = open_page(evaluation.card_path, 360)
+    for company, condition in (("itself", "partner = actor"), ("others", "partner != actor")):
+        (own,) = (row for row in numbers[f"with_{company}"] if row["is_own"])
+        plays = f"from plays where actor = 'mine:act' and {condition}"
+        assert own["gap"] == pytest.approx(value(f"select avg(p_loss - is_loss::int) {plays}"))
+        assert f"With {company} it scores {own['mean_score']:.1f}" in page.inner_text(".verdict")
+        assert "piers" in page.text_content(f"#with-{company} svg")
+    assert "Strike-outs" in page.inner_text(".summary")
+    assert assert_code_gives_rows(page, "#with-itself, #with-each-partner, #calibration") == 3
+    assert smallest_print(page) >= 8
+    assert_sensible(open_page(evaluation.card_path, 360))
+    assert "mine:act" not in cgap.report().read_text()
+
+
+def test_a_card_claims_only_games_that_were_played(evaluation, open_page):
+    load([random_game(n, ("Ann", "bot"), {"oneLessCard": True}) for n in range(3)], agents=["bot"])
+    card = cgap.evaluate(dataset="test", actor="bot")
+    text = open_page(card.card_path).inner_text("body")
+    assert "With people, hands of 4" in text
+    assert "With itself" not in text
+    assert "piers" not in text
+
+
+def test_an_evaluated_agent_is_compared_by_its_latest_whole_evaluation(evaluation):
+    Path("mine.py").write_text("def act(obs):\n    return obs.legal_moves[obs.turn]\n")
+    with pytest.raises(cgap.CgapError):
+        cgap.evaluate("mine.py:act", games=4)
+    found = cgap.compare("mine:act", "piers")
+    assert found[0].summary["compared_in"].startswith("eval-mine-act, 2 players")
+    assert "panel-v2" in found[0].summary["compared_in"]
+    assert "was stopped" in found.notes[0]
+
+
+def test_agent_objects_are_compared_on_the_same_decks():
+    def reckless(obs):
+        return Play(0)
+
+    (found,) = cgap.compare(reckless, "piers", games=4, seed=3, measure="score")
+    assert (found.summary["n_a"], found.summary["score_a"]) == (84, 0)
+    assert found.summary["note"] == "jackknife over decks"
+    assert value("select count(distinct deck_id) from games") == 4

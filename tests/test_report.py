@@ -1,0 +1,192 @@
+"""The report, in a real browser."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from helpers import assert_code_gives_rows, assert_sensible, load, rows, smallest_print
+from naive import random_game
+
+import cgap
+from cgap.cli import cli
+from cgap.reports.numbers import POINTS, estimate
+
+TAG = "<img src=x onerror=alert(1)>"
+LONG = [f"llm:some-vendor/a_very_long_model_name-instruct-2026-{end}" for end in ("small", "large")]
+
+
+@pytest.fixture(scope="module")
+def standard(simulated_store, tmp_path_factory):
+    return cgap.report(store=simulated_store, out=tmp_path_factory.mktemp("out") / "report.html")
+
+
+@pytest.fixture(scope="module")
+def pilot(tmp_path_factory):
+    """A study with two arms and two settings, beside another dataset. Its folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder := tmp_path_factory.mktemp("pilot"))
+        patch.setenv("CGAP_STORE", str(folder / "store"))
+        games = [random_game(n, (f"p{n % 8}", LONG[n // 8 % 2]), slips=0.1) for n in range(32)]
+        games += [random_game(40 + n, (f"p{n}", f"p{n + 4}"), slips=0.1) for n in range(4)]
+        games += [games[0] | {"actions": games[0]["actions"][:3]}, games[0] | {"deck": []}]
+        load(games, "Ann's pilot", agents=LONG)
+        load([random_game(50, ("x", "y"))], "other", players="agent")
+        arms = {"player": [f"p{n}" for n in range(7)], "arm": ["None", "b"] * 3 + ["b"]}
+        cgap.add(pd.DataFrame(arms), "arms")
+        cgap.report("Ann's pilot", by="arm", join="arms", figures="figures")
+    return folder
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+def test_the_first_screen_has_the_answer_and_the_papers_values(standard, open_page, width):
+    page = open_page(standard, width)
+    assert re.fullmatch(
+        r"The gap is −0\.\d to \+\d\.\d points for agents with agents", page.inner_text("h1")
+    )
+    chart = page.locator("#gap svg")
+    assert all(text in chart.text_content() for text in ("+26.2", "+16.4", "−0.7", "(simulated)"))
+    assert "ladder" not in chart.text_content()
+    assert "ladder-4" in page.text_content("#controls svg")
+    assert sum(chart.bounding_box()[name] for name in ("y", "height")) < 800
+    assert "cgap build hanabidata" in page.inner_text("body")
+    assert_sensible(page)
+    assert "posterior" not in page.inner_text("main").split("Sources")[0].replace("posterior_", "")
+    assert standard.stat().st_size < 3e6
+
+
+def test_the_report_on_the_real_corpora(real_store, open_page):
+    page = open_page(cgap.report(store=real_store))
+    assert "+35.7 points for people with people, +16.4 for people with" in page.inner_text("h1")
+    assert "Gap (points): +16.4 (+14.2 to +18.6), over people" in page.text_content("#gap svg")
+    assert "two of 228 people" in page.inner_text("body")
+    assert 9 <= page.locator("figure.drawn").count() <= 15
+    assert_sensible(page)
+
+
+def test_a_users_report_is_about_their_study(pilot, open_page):
+    page = open_page(pilot / "out/report.html", 360)
+    assert re.match(
+        r"The gap of people with agents is \S+ points for arm None, ", page.inner_text("h1")
+    )
+    assert "arm (missing)" in page.text_content("#study svg")
+    assert "The arms differ by" in page.inner_text("#difference h3")
+    text = page.inner_text("main")
+    assert "36 of 37 games counted; 1 did not reach an end. Another 1 could not be read" in text
+    assert not re.search(r"ladder|flawed|cgap build|\bp\d\b|In other", text)
+    drawn = page.locator("#agents svg text").all_text_contents()
+    assert set(LONG) <= set(drawn)
+    assert {"Ann's pilot: people with agents", "Ann's pilot: people with people"} <= set(
+        page.locator("#discards svg text").all_text_contents()
+    )
+    for cell in page.locator(".listed tbody tr:nth-child(2) td:nth-child(2)").all():
+        assert sum(cell.bounding_box()[name] for name in ("x", "width")) <= 360
+    assert smallest_print(page) >= 8
+    assert page.locator("#gap-by-lives-left table").is_visible()
+
+
+def test_the_code_under_every_figure_gives_its_rows(pilot, open_page, monkeypatch):
+    monkeypatch.setenv("CGAP_STORE", str(pilot / "store"))
+    assert assert_code_gives_rows(open_page(pilot / "out/report.html")) > 20
+    commented = CliRunner().invoke(cli, ["sql", "-- One.\nselect 1 as x", "--format", "csv"])
+    assert commented.stdout == "x\n1\n"
+
+
+def test_the_code_of_the_standard_reports_own_figures(
+    standard, simulated_store, open_page, monkeypatch
+):
+    monkeypatch.setenv("CGAP_STORE", str(simulated_store))
+    own = "#gap, #controls, #cross-play, section:has(#verdicts) figure"
+    assert assert_code_gives_rows(open_page(standard), own) > 6
+
+
+def test_examples_belong_to_their_number(pilot, open_page):
+    page = open_page(pilot / "out/report.html")
+    page.locator("#partners").get_by_text("Real plays behind").click()
+    for name in LONG:
+        link = page.locator("#partners .examples li", has_text=name).locator("a").first
+        game, turn = link.get_attribute("href").split("-")[1:]
+        (play,) = rows(f"from plays where game_id = {game} and turn = {turn}", pilot / "store")
+        assert (play["actor"], play["partner"]) == ("human", name)
+    link.click()
+    page.wait_for_selector(":target .scene")
+
+
+def test_figures_are_written_for_a_paper(pilot):
+    folder = pilot / "figures"
+    drawn = sorted(folder.glob("figure-*.svg"))
+    assert len(drawn) >= 9
+    for svg in drawn:
+        assert svg.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
+        assert "<title>" in svg.read_text()
+    assert "people with people</text>" in next(folder.glob("*-discards.svg")).read_text()
+    tables = "\n\n".join(path.read_text() for path in sorted(folder.glob("*.tex")))
+    assert "$-$" in tables and "Predicted to fail" in tables
+    if not shutil.which("pdflatex"):
+        pytest.skip("needs pdflatex to check that the tables fit")
+    Path("a.tex").write_text(
+        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{tables}\end{{document}}"
+    )
+    log = subprocess.run(["pdflatex", "-halt-on-error", "a.tex"], capture_output=True, text=True)
+    assert (log.returncode, re.findall(r"Overfull \\hbox.*", log.stdout)) == (0, [])
+
+
+def test_many_agents_give_the_largest_and_a_matrix():
+    tables = [(f"bot{n}", f"bot{(n + step) % 30}") for n in range(30) for step in (0, 1)]
+    load([random_game(n, table) for n, table in enumerate(tables)], players="agent")
+    page = cgap.report(figures="figures").read_text()
+    assert "largest groups only: 20 of 30 rows" in page
+    assert "& 10" in re.sub(
+        r"\\parbox.*?left ", "", next(Path("figures").glob("*cross-play.tex")).read_text()
+    )
+
+
+@pytest.mark.parametrize("kind", ["empty", "one game", "truncated", "no plays", "all safe"])
+def test_a_small_store_gives_a_sensible_page(kind, open_page):
+    game = random_game(0, slips=0.2)
+    if kind in ("all safe", "no plays"):
+        cgap.simulate(["iggi" if kind == "all safe" else "blind"], games=4, dataset="test")
+    else:
+        load(
+            [game | {"actions": game["actions"][:4]} if kind == "truncated" else game],
+            agents=["Bob"],
+        )
+    if kind == "empty":
+        cgap.drop("test")
+    page = open_page(cgap.report())
+    assert ("No play counts" in page.inner_text("h1")) == (kind not in ("one game", "all safe"))
+    assert page.locator("figure:not(:has(td))").count() == 0
+    assert_sensible(page)
+
+
+def test_a_report_on_a_table_has_its_own_file_and_its_code_runs(open_page):
+    table = {"p drop": [0.2, 0.6] * 20, "failed": [0, 0, 0, 1] * 10, "who": [*"abcde"] * 8}
+    cgap.add(pd.DataFrame(table), "handovers")
+    decisions = cgap.Decisions("handovers", "p drop", "failed")
+    path = cgap.report(decisions=decisions, cluster="who", by="p drop")
+    assert path.name == "report-handovers.html"
+    assert assert_code_gives_rows(open_page(path)) == 3
+    with pytest.raises(cgap.CgapError, match="no dataset 'lader'"):
+        cgap.report(["lader"])
+
+
+def test_a_name_like_a_tag_is_text_everywhere(open_page):
+    games = [random_game(seed, (TAG, "</script>&amp;"), slips=0.1) for seed in range(4)]
+    load(games, f"{TAG}'s", players="agent")
+    cgap.explain(0, 3, out="move.html")
+    card = cgap.evaluate(dataset=f"{TAG}'s", actor=TAG).card_path
+    for path in (cgap.report(), cgap.view_game(0)[0], Path("move.html"), card):
+        page = open_page(path)
+        assert page.locator("img").count() == 0
+        assert TAG in page.inner_text("body"), path
+        assert "</script>&amp;" in page.text_content("body")
+        assert "&lt;" not in page.text_content("body")
+
+
+def test_a_small_gap_keeps_its_digits():
+    assert estimate(0.0005, 0.00028, 0.0007, POINTS) == ["+0.050", "+0.028 to +0.070"]
+    assert estimate(0.1638, 0.1417, 0.1859, POINTS) == ["+16.4", "+14.2 to +18.6"]
+    assert estimate(0, 0, 0, POINTS) == ["0.0", "0.0 to 0.0"]
