@@ -156,6 +156,8 @@ def test_an_added_table_keeps_its_types():
         {
             "a b": pa.array(["x"]).dictionary_encode(),
             "took": pa.array([datetime.timedelta(microseconds=1500)]),
+            "seconds": pa.array([3], pa.duration("s")),
+            "nanoseconds": pa.array([3000], pa.duration("ns")),
             "at": pa.array([moment], pa.timestamp("ns")),
             "zoned": pa.array([moment], pa.timestamp("us", "Europe/Oslo")),
             "day": [moment.date()],

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 import writers
-from helpers import rows, tuples, value, write_lines
+from helpers import load, plays_of, rows, tuples, value, write_lines
 from naive import random_game
 from test_export import pyhanabi_log
 
@@ -108,6 +108,15 @@ def test_commands_give_the_same_numbers(folder):
     """
     assert tuples(query, "again") == tuples(query, folder / "store")
     assert [row["dataset"] for row in rows("from datasets", "again")] == ["study"]
+
+
+def test_published_records_go_into_a_package():
+    load([random_game(seed, PEOPLE[:2]) for seed in range(12)], "raw", players="human")
+    files = writers.published(rows(writers.PUBLISHED_PLAYS))
+    cgap.ingest_logs(writers.save(files, Path("zaphod")), "records")
+    assert cgap.export("store", "package", datasets=["records"]) == 12
+    assert plays_of("records", "package") == plays_of("records") != []
+    assert not NAMES.search(str(tuples("from games natural join seats", "package")).encode())
 
 
 def test_a_package_overwrites_nothing_and_names_an_unknown_column(folder):

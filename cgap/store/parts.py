@@ -1,5 +1,6 @@
 """Write a shard's derived rows as Parquet files with the declared columns, in any process."""
 
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -31,14 +32,15 @@ _ARROW_TYPES = {
 _PLAIN = ("game_id", "turn", "unseen", "playable", "fingerprint", "deck_id", "source_id")
 # With their least and greatest values on file, a filter on these skips whole files.
 _FILTERED = ["dataset", "setting", "actor_kind", "source"]
+_AS_MICROSECONDS = {"s": "* 1000000", "ms": "* 1000", "us": "", "ns": "// 1000"}
 
 
 def part_of(lake: Lake, key: str, shard: Shard) -> Part:
+    if shard.kind == ADDED:
+        return _copy_added(shard, lake)
     rows = lake.read(shard)
     if shard.kind in REPLAYED_KINDS:
         return write_games(shard, len(rows), replayed(shard.kind, rows, key), lake.scratch)
-    if shard.kind == ADDED:
-        return _write_added(shard, rows, lake.scratch)
     file = write_table(shard.kind, _with_dataset(rows, shard.name), lake.scratch)
     return Part([shard], len(rows), {shard.kind: file})
 
@@ -109,20 +111,20 @@ def _with_dataset(rows: pa.Table, dataset: str) -> pa.Table:
     return rows.append_column("dataset", names)
 
 
-def _write_added(shard: Shard, rows: pa.Table, scratch: Path) -> Part:
+def _copy_added(shard: Shard, lake: Lake) -> Part:
     """Parquet knows fewer types than Arrow, so the view gives each column the one that it had."""
-    with duckdb.connect() as connection:
-        connection.register("given", rows.slice(0, 0))
+    path = shutil.copyfile(lake.verified(shard), new_path(lake.scratch, ADDED))
+    with pq.ParquetFile(path) as file, duckdb.connect() as connection:
+        schema, n_rows = file.schema_arrow, file.metadata.num_rows
+        connection.register("given", schema.empty_table())
         described = connection.execute("create table t as from given; describe t").fetchall()
     columns = []
-    for place, (name, kind, *_) in enumerate(described):
-        value = f"#{place + 1}"
-        if pa.types.is_duration(rows.field(place).type):
-            microseconds = rows[place].cast(pa.duration("us"), safe=False)
-            rows, value = rows.set_column(place, name, microseconds), f"to_microseconds({value})"
+    for place, (field, (name, kind, *_)) in enumerate(zip(schema, described, strict=True), 1):
+        value = f"#{place}"
+        if pa.types.is_duration(field.type):
+            value = f"to_microseconds({value} {_AS_MICROSECONDS[field.type.unit]})"
         columns.append(f"{value}::{kind} as {identifier(name)}")
-    pq.write_table(rows, path := new_path(scratch, ADDED), compression="zstd")
-    return Part([shard], len(rows), {ADDED: File.of(path)}, columns=", ".join(columns))
+    return Part([shard], n_rows, {ADDED: File.of(path)}, columns=", ".join(columns))
 
 
 def merged(parts: Sequence[Part], folder: Path, scratch: Path) -> Part:
