@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,12 +14,15 @@ from cgap.base.errors import CgapError
 from cgap.base.output import tabulated
 from cgap.base.paths import StrPath
 from cgap.base.sql import Row
+from cgap.reports.charts.base import Spec, save, to_altair, to_svg
 from cgap.reports.figure import Figure, LaidOut
+from cgap.reports.lines import Column
+from cgap.reports.numbers import TEXT
 
 if TYPE_CHECKING:
     import altair as alt
 
-_MOST_SHOWN = 20
+_MOST_SHOWN, _MOST_DRAWN = 20, 100
 
 
 class Result:
@@ -36,25 +40,12 @@ class Result:
 
     def plot(self) -> alt.TopLevelMixin:
         """An altair chart of the rows."""
-        from cgap.reports.charts.base import to_altair
-
         chart: alt.TopLevelMixin = to_altair(self._spec())
         return chart
 
     def save_plot(self, path: StrPath) -> None:
         """Write the chart as .svg, .pdf or .png."""
-        from cgap.reports.charts.base import save, to_svg
-
         save(to_svg(self._spec()), Path(path))
-
-    def _spec(self) -> dict[str, Any]:
-        rows, figure = self.rows.to_pylist(), self._figure
-        if not rows:
-            raise CgapError("there is no row to plot")
-        item = (
-            figure(rows) if callable(figure) else LaidOut(replace(figure, most_drawn=100), "", rows)
-        )
-        return item.spec or {}
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name == "rows":
@@ -71,19 +62,38 @@ class Result:
         return self.rows.__arrow_c_stream__(requested_schema)
 
     def __repr__(self) -> str:
-        return "\n".join([self._table("table").rstrip(), *self._footnotes()])
+        table, notes = self._shown("table")
+        return "\n".join(filter(None, [table.rstrip(), *notes]))
 
     def _repr_html_(self) -> str:
-        from html import escape
+        table, notes = self._shown("html")
+        return table + "".join(f"<p>{escape(note)}</p>" for note in notes)
 
-        return self._table("html") + "".join(f"<p>{escape(n)}</p>" for n in self._footnotes())
+    def _laid_out(self) -> LaidOut:
+        rows, figure = self.rows.to_pylist(), self._figure
+        if callable(figure):
+            return figure(rows)
+        return LaidOut(replace(figure, most_drawn=_MOST_DRAWN), "", rows)
 
-    def _table(self, form: str) -> str:
-        shown = self.rows.slice(0, _MOST_SHOWN)
-        cells = [list(row.values()) for row in shown.to_pylist()]
-        is_numeric = [pa.types.is_primitive(field.type) for field in shown.schema]
-        return tabulated(shown.column_names, cells, form, is_numeric)
+    def _spec(self) -> Spec:
+        if not len(self):
+            raise CgapError("there is no row to plot")
+        return self._laid_out().spec or {}
 
-    def _footnotes(self) -> list[str]:
-        n_more = len(self) - _MOST_SHOWN
-        return [f"... and {n_more:,} more rows"] * (n_more > 0) + self.notes
+    def _shown(self, form: str) -> tuple[str, list[str]]:
+        """The table as a page would have it, and what goes under it."""
+        if not len(self):
+            return "", self.notes or ["no rows"]
+        item = self._laid_out()
+        lines, columns = item.listed[:_MOST_SHOWN], list(item.figure.columns)
+        columns += [Column("note", "Note", TEXT)] * ("note" in lines[0].row)
+        labels = [place for place in (0, 1) if any(line[place] for line in lines)]
+        cells = [
+            [*(line[place] for place in labels), *(column.told(line.row) for column in columns)]
+            for line in lines
+        ]
+        headers = [""] * len(labels) + [column.title for column in columns]
+        is_numeric = [False] * len(labels) + [column.unit != TEXT for column in columns]
+        n_more = len(item.lines) - len(lines)
+        more = [f"... and {n_more:,} more rows"] * (n_more > 0)
+        return tabulated(headers, cells, form, is_numeric), more + self.notes

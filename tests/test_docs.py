@@ -1,16 +1,20 @@
 """The docs' commands and code run."""
 
+import ast
+import json
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
 
+import altair
 import pytest
 from helpers import ROOT, rows, value
 
 import cgap
 from cgap.cli import cli
+from cgap.reports.results import Result
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -43,6 +47,23 @@ def test_each_python_example_gives_rows(code, simulated_store, monkeypatch):
     monkeypatch.setenv("CGAP_STORE", str(simulated_store))
     exec(code, names := {})
     assert len(names["result"]) > 1
+
+
+def test_the_notebook_runs_and_its_results_are_short():
+    cells = json.loads((ROOT / "docs/example.ipynb").read_text())["cells"]
+    names, shown = {}, []
+    for source in ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"):
+        *steps, last = ast.parse(source).body
+        exec(compile(ast.Module(steps, []), "notebook", "exec"), names)
+        shown.append(eval(ast.unparse(last), names))
+    results = [value for value in shown if isinstance(value, Result)]
+    charts = [value for value in shown if isinstance(value, altair.TopLevelMixin)]
+    assert len(results) == len(charts) >= 3
+    for result, chart in zip(results, charts, strict=True):
+        assert len(repr(result)) < 3000
+        assert result._repr_html_().startswith("<table")
+        assert len(result.to_pandas()) == len(result) > 0
+        assert chart.to_dict()["config"]
 
 
 def test_the_openspiel_recipe_gives_a_log_that_loads():

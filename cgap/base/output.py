@@ -17,6 +17,7 @@ Row = Sequence[Any]
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))} | {9: " ", 10: " "}
+_STYLES = {"table": "simple", "markdown": "pipe", "latex": "latex_booktabs"}
 _MARKDOWN = {ord(char): f"\\{char}" for char in "\\`*[]|<&"}
 
 
@@ -87,7 +88,7 @@ def tabulated(
         tabulate(
             [[cell(value) for value in row] for row in rows],
             headers=[cell(name) for name in columns],
-            tablefmt={"table": "simple", "markdown": "pipe", "latex": "latex_booktabs"}[form],
+            tablefmt=_STYLES.get(form, form),
             colalign=["right" if numeric else "left" for numeric in is_numeric] if rows else None,
             # Otherwise an id such as 007 or 1e5 would be printed as a number.
             disable_numparse=True,

@@ -1,6 +1,6 @@
 """Measure games that are still arrays, with no store: for a training loop."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,8 @@ from cgap.derive.rows import from_games
 from cgap.hanabi.environment import Environment, IllegalMove
 from cgap.hanabi.game import AGENT, Game
 from cgap.hanabi.numbering import count_moves
+from cgap.reports.contents import studies
+from cgap.reports.results import Result
 from cgap.stats.intervals import intervals_over_units
 
 _PADDING = -1
@@ -27,8 +29,8 @@ _RISKS = (
 )
 
 
-@dataclass(frozen=True)
-class Measurement:
+@dataclass(repr=False)
+class Measurement(Result):
     """Of the finished games. Intervals are 95% over decks; None stands for too little data."""
 
     gap: float | None
@@ -49,11 +51,24 @@ class Measurement:
     n_unfinished: int
     # Moves after the end of their game, such as those of an environment that resets itself.
     n_dropped_moves: int
-    plays: pa.Table = field(repr=False)
+    plays: pa.Table
+
+    def __post_init__(self) -> None:
+        rows = [
+            {"measure": name, "estimate": getattr(self, name)}
+            | {end: getattr(self, prefix + end) for end in ("ci_low", "ci_high")}
+            for name, prefix in (
+                ("gap", ""),
+                ("discard_gap", "discard_"),
+                ("hint_signal", "signal_"),
+            )
+        ]
+        counts = f"{self.n_plays:,} plays in {self.n_games:,} finished games, with decks as units."
+        super().__init__(rows, studies.MEASURED, [counts])
 
     def numbers(self) -> dict[str, float | None]:
         """All but `plays`, for a logger or a row of a table."""
-        return {name: value for name, value in vars(self).items() if name != "plays"}
+        return {f.name: getattr(self, f.name) for f in fields(self) if f.name != "plays"}
 
 
 def measure(decks: Any, moves: Any, n_players: int = 2) -> Measurement:

@@ -87,9 +87,8 @@ def _study(by: Sequence[str], shared: Options, store: StrPath | None) -> list[La
     sizes: Counter[object] = Counter()
     for row in rows:
         sizes[_group(row)] += row["n_plays"] * any(row[name] is not None for name in columns)
-    rows.sort(
-        key=lambda row: (row["actor_kind"] != HUMAN or not sizes[_group(row)], -sizes[_group(row)])
-    )
+    rows.sort(key=lambda row: -sizes[_group(row)])
+    rows.sort(key=lambda row: row["actor_kind"] != HUMAN or not sizes[_group(row)])
     shown = _under_aliases(rows, store)
     figures = [LaidOut(studies.grouped_gap(columns), _command("gap", by=by, **shared), shown)]
     arms = [

@@ -1,4 +1,4 @@
-"""Figures whose rows come from `cgap gap` and `cgap compare`, for a report and for a notebook."""
+"""Figures whose rows come from commands, for a report and for a notebook."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from cgap.base.sql import Row
 from cgap.reports.charts.rows import dots
 from cgap.reports.charts.squares import curves
 from cgap.reports.contents import findings
-from cgap.reports.contents.columns import GAP_COLUMNS
+from cgap.reports.contents.columns import GAMES, GAP_COLUMNS
 from cgap.reports.figure import Figure
 from cgap.reports.lines import Column
 from cgap.reports.names import Names, mark_of, value_in_words
@@ -52,12 +52,29 @@ def difference(is_score: bool) -> Figure:
 
 
 def power(wanted: float, title: str) -> Figure:
+    people = Column("n_people", "People in the study")
     return Figure(
         "power",
         "Power",
         "",
         "",
         lambda _: "",
-        (Column("power", "Chance to detect it", PERCENT),),
-        curves(Column("n_people", "People in the study"), level=wanted, title=title),
+        (
+            Column("power", "Chance to detect it", PERCENT),
+            people,
+            GAMES,
+            Column("margin", "Margin", POINTS),
+        ),
+        curves(people, level=wanted, title=title),
     )
+
+
+MEASURED = Figure(
+    "measured",
+    "Measured",
+    "",
+    "",
+    lambda row: row["measure"].replace("_", " "),
+    (Column("estimate", "Estimate", POINTS, ""),),
+    dots,
+)
