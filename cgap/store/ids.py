@@ -60,10 +60,12 @@ class _NumberSet:
         self.add(numbers)
 
     def add(self, numbers: np.ndarray) -> None:
+        numbers = np.sort(numbers)
         while self._runs and len(self._runs[-1]) <= 4 * len(numbers):
             numbers = np.concatenate([self._runs.pop(), numbers])
+            numbers.sort(kind="stable")  # Merges the two runs in one pass.
         if len(numbers):
-            self._runs.append(np.sort(numbers))
+            self._runs.append(numbers)
 
     def holds(self, numbers: np.ndarray) -> np.ndarray:
         is_held = np.zeros(len(numbers), bool)
