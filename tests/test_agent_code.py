@@ -8,13 +8,14 @@ import threading
 from pathlib import Path
 
 import pytest
-from helpers import run, tuples, value
+from helpers import tuples, value
 from naive_agents import Twin
 
 import cgap
 from cgap.agents import Play
 from cgap.agents.match import Match
 from cgap.agents.roster import find_player
+from cgap.cli import cli
 from cgap.hanabi.table import moves_of
 
 BOT = """
@@ -137,13 +138,16 @@ def act(obs):
 """
 
 
-def test_an_agent_keeps_its_directory_and_its_output_to_itself(monkeypatch):
+def test_an_agent_keeps_its_directory_and_its_output_to_itself(monkeypatch, capfd):
+    monkeypatch.setattr("cgap.reports.card.render_card", lambda numbers: "")
+    monkeypatch.setattr("cgap.commands.evaluate.PANEL_DECKS", 1)
     monkeypatch.delenv("CGAP_STORE")
     Path("far").mkdir()
     Path("far/bot.py").write_text(NOISY)
     Path("far/weights").write_text("2")
-    result = run("evaluate", "far/bot.py:act", "--games", 2, "--format", "json")
-    assert json.loads(result.stdout)["actor"] == "bot:act"
-    assert "thinking" in result.stderr
+    cli(["evaluate", "far/bot.py:act", "--games", "1", "--format", "json"], standalone_mode=False)
+    out, err = capfd.readouterr()
+    assert json.loads(out)["actor"] == "bot:act"
+    assert "thinking" in err
     assert tuples("select distinct slot from plays where actor = 'bot:act'") == [(2,)]
     assert {path.name for path in Path("far").iterdir()} == {"bot.py", "weights"}

@@ -1,18 +1,19 @@
 """Panels, and which evaluation stands for an agent."""
 
 import pytest
-from helpers import tuples, value
+from helpers import plays_of, tuples, value
 
 import cgap
 from cgap.agents.compiled.registry import BUILT_IN
 from cgap.agents.panel import PANEL
 from cgap.analysis.evaluations import Evaluations
-from cgap.commands.evaluate import play_panel
+from cgap.commands.evaluate import _card_name, play_panel
 
 
 @pytest.fixture(autouse=True)
-def no_charts(monkeypatch):
+def small_and_undrawn(monkeypatch):
     monkeypatch.setattr("cgap.reports.card.render_card", lambda numbers: "")
+    monkeypatch.setattr("cgap.commands.evaluate.PANEL_DECKS", 3)
 
 
 def evaluations():
@@ -33,6 +34,12 @@ def mine(n_games_survived=None):
 
 def test_the_panel_keeps_the_standard_rules():
     assert all(BUILT_IN[name].is_standard for name in PANEL)
+
+
+def test_no_card_takes_the_name_of_another():
+    assert _card_name("eval-bot-act-2", "bot:act") == "bot-act-2"
+    assert _card_name("eval-bot-act", "piers") == "piers-in-eval-bot-act"
+    assert _card_name("study", "a:b") != _card_name("study", "a/b")
 
 
 def test_a_stopped_evaluation_is_never_the_latest_and_gets_no_card():
@@ -61,15 +68,11 @@ def test_evaluations_meet_only_on_one_panel():
 
 
 def test_the_marks_on_a_card_are_evaluations_at_the_same_table():
-    numbers = cgap.evaluate("piers", n_players=3).numbers
+    numbers = cgap.evaluate("piers", n_players=3, games=3).numbers
     assert (numbers["panel"], len(numbers["partners"])) == ("panel-v2", 7)
     assert {row["n_players"] for row in numbers["references"]} == {3}
-    own, marks = (
-        {row["measure"]: row["estimate"] for row in numbers[part] if row["actor"] == "piers"}
-        for part in ("measures", "references")
-    )
-    assert own == pytest.approx(marks)
-    assert value("select count(*) from games where dataset = 'eval-piers'") == (1 + 6 * 3) * 100
+    assert plays_of("eval-piers") == plays_of("panel-v2-3p-piers")
+    assert value("select count(*) from games where dataset = 'eval-piers'") == (1 + 6 * 3) * 3
 
     numbers = cgap.evaluate("iggi", n_players=3, games=2, partners=["blind", mine()]).numbers
     assert sorted(row["partner"] for row in numbers["partners"]) == ["act", "blind", "iggi"]

@@ -201,3 +201,5 @@ def test_a_run_of_fallbacks_says_so_first(endpoint):
     assert str(summary).startswith("100% of the moves of llm:tiny are fallbacks")
     assert value("select count(*) from plays") == 0
     assert value("select sum(n_fallbacks) from seats") == value("select n_turns from games")
+    with pytest.raises(cgap.CgapError, match=r"^100% of the moves.*\n.*cap of 0"):
+        cgap.simulate(LanguageModel("tiny", max_requests=0), games=2, dataset="e")

@@ -163,6 +163,7 @@ _SUIT_MASKS, _RANK_MASKS = _STANDARD["touched_by"].tolist()
 _FIRST_BIT = {Card.of(i): mask & -mask for i, mask in enumerate(_STANDARD["copies_of"].tolist())}
 
 
+@cache
 def _mask_of(knowledge: Knowledge) -> int:
     suits: int = sum(_SUIT_MASKS[suit] for suit in knowledge.suits)
     ranks: int = sum(_RANK_MASKS[rank] for rank in knowledge.ranks)

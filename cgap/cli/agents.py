@@ -64,7 +64,7 @@ def simulate(agents: tuple[str, ...], **arguments: Any) -> None:
     help="Play these in place of the panel.",
 )
 @workers_option
-@options.out_option("The card; its JSON goes beside it.  [default: out/card-NAME.html]")
+@options.out_option("The card; its JSON goes beside it.  [default: in out/]")
 @click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
 def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
     """Play an agent with itself and a fixed panel, and write its card.

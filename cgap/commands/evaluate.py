@@ -17,6 +17,7 @@ from cgap.base.output import write_text
 from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import Row
 from cgap.commands.simulate import one_or_many, play_into, raise_if_stopped
+from cgap.hanabi.game import hash64
 from cgap.store.lake import Lake
 
 
@@ -44,7 +45,7 @@ def evaluate(
     """Play `agent` with itself and the panel, or take `actor`'s games from `dataset`.
 
     `partners` are agents to play in place of the panel. The card goes to `out` (by default
-    out/card-NAME.html), and its numbers beside it as JSON.
+    out/card-NAME.html for the dataset eval-NAME), and its numbers beside it as JSON.
     """
     from cgap.reports.card import render_card
 
@@ -59,7 +60,7 @@ def evaluate(
     subject = Subject(dataset, actor, store)
     _add_references(subject, store)
     numbers = card_numbers(subject, store)
-    card_path = Path(out or f"out/card-{_slug(actor)}.html")
+    card_path = Path(out or f"out/card-{_card_name(dataset, actor)}.html")
     if card_path.suffix.lower() == ".json":
         card_path = card_path.with_suffix(".html")
     write_text(card_path, render_card(numbers))
@@ -129,6 +130,16 @@ def _add_references(subject: Subject, store: Path) -> None:
             teams = teams_of(find_players(names), hosts, n_players)
             play_into(writer, dataset, Schedule(teams, PANEL_DECKS, 0, panel))
             writer.manifest.built = sorted({*writer.manifest.built, dataset})
+
+
+def _card_name(dataset: str, actor: str) -> str:
+    """No two cards of a store get the same name."""
+    if re.fullmatch(rf"eval-{re.escape(_slug(actor))}(-\d+)?", dataset):
+        return dataset.removeprefix("eval-")
+    name = f"{_slug(actor)}-in-{_slug(dataset)}"
+    if name == f"{actor}-in-{dataset}":
+        return name
+    return f"{name}-{hash64(repr((actor, dataset)).encode()) >> 40:06x}"
 
 
 def _slug(name: str) -> str:

@@ -59,11 +59,8 @@ def _play_own_agents(writer: Writer, dataset: str, schedule: Schedule, pool: Wor
     namesakes = Namesakes(writer.draft().connection, dataset, schedule)
     namesakes.check_by_replay()
     summary = play_into(writer, dataset, schedule, pool)
-    connection = writer.draft().connection
     if namesakes.runs:
-        namesakes.check_new_games(connection)
-    shares = rows_of(connection, query_text("fallback_shares"), dataset)
-    summary.notes[:0] = fallback_warnings(shares)
+        namesakes.check_new_games(writer.draft().connection)
     return summary
 
 
@@ -77,11 +74,17 @@ def play_into(
     writer: Writer, dataset: str, schedule: Schedule, pool: Workers | None = None
 ) -> Summary:
     pool, jobs = pool or schedule.workers(), schedule.jobs()
-    return load(writer, dataset, jobs, workers=pool, total=schedule.total, stops_at_reject=True)
+    summary = load(writer, dataset, jobs, workers=pool, total=schedule.total, stops_at_reject=True)
+    if summary.rejects:
+        summary.notes.clear()  # The error says more.
+    if not all(player.is_batched for team in schedule.teams for player in team):
+        shares = rows_of(writer.draft().connection, query_text("fallback_shares"), dataset)
+        summary.notes[:0] = fallback_warnings(shares)
+    return summary
 
 
 def raise_if_stopped(summary: Summary) -> None:
     if summary.rejects:
         n_kept = summary.loaded + summary.already_present
         kept = f"The {n_kept} finished games are kept in {summary.dataset}."
-        raise CgapError(f"{summary.rejects[0]}\n{kept}")
+        raise CgapError("\n".join([*summary.notes, str(summary.rejects[0]), kept]))

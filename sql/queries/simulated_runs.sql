@@ -12,7 +12,9 @@ with teams as (
 numbered as (
     select
         team, source_id, fingerprint,
-        if(source = 'simulation', try_cast(split_part(source_id, '/', -2) as hugeint), null) as seed,
+        case
+            when source = 'simulation' then try_cast(split_part(source_id, '/', -2) as hugeint)
+        end as seed,
         try_cast(split_part(source_id, '/', -1) as bigint) as number
     from games
     inner join teams using (game_id)
