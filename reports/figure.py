@@ -55,6 +55,8 @@ class LaidOut:
     names: Names = field(default_factory=Names)
     # Such as "Figure 3".
     number: str = ""
+    # What was sampled for it, if anything.
+    sample: str = ""
     # Keys that the rows have only for the chart's sake.
     hidden: Sequence[str] = ()
 
@@ -116,7 +118,7 @@ class LaidOut:
 
     @property
     def citations(self) -> list[str]:
-        names = ["ratio_of"] if self.code.startswith("cgap ") else names_used(self.figure.code)
+        names = names_used(self.figure.code) or ["ratio_of"] * bool(self.units)
         return [
             definitions()[name].citation for name in names if definitions()[name].kind != "table"
         ]

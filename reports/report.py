@@ -1,9 +1,11 @@
 """The report: choose its figures for what a store holds, fill them, and render the page."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from datetime import date
 from itertools import chain, count
+from typing import NamedTuple
 
 import duckdb
 
@@ -16,93 +18,126 @@ from cgap.reports.contents import appendix, main
 from cgap.reports.examples import Examples
 from cgap.reports.figure import Figure, LaidOut
 from cgap.reports.names import PUBLISHED, SETTINGS, Names, mark_of
+from cgap.reports.numbers import listing
 from cgap.reports.pages import render
 from cgap.store.lake import Lake
+from cgap.store.sampling import copy_sample, sample_steps
 
+# The answer and the counts take every game. Other figures take about this many of a large dataset.
+SAMPLE = 100_000
 # People first, then agents. The user's own datasets come before all of these.
 _ORDER = ("hanab-live", "hanabidata", "ah2ac2", "rule-agents", "eger-agents", "jaxmarl", "ladder")
 
 
-@dataclass
-class Report:
+class _Planned(NamedTuple):
+    # The page's top has no title.
+    section: str
+    figure: Figure
     datasets: Sequence[str]
-    # Whether the user chose them.
-    is_chosen: bool
-    # Figures that go before the usual ones, such as a study's arms.
-    leading: Sequence[LaidOut] = ()
-    sections: dict[str, list[LaidOut]] = field(default_factory=dict)
-    appendix: dict[str, list[LaidOut]] = field(default_factory=dict)
+    takes_all: bool = False
+
+    @property
+    def sql(self) -> str:
+        return for_datasets(self.figure.code, self.datasets)
+
+
+class Report:
+    def __init__(self, lake: Lake, datasets: Sequence[str], is_chosen: bool) -> None:
+        """`is_chosen` is whether the user chose what the report is about."""
+        self._lake, self.datasets, self.is_chosen = lake, datasets, is_chosen
+        built = lake.manifest().built
+        self.corpora = {n: CORPORA[n] for n in _ORDER if n in built and n in datasets}
+        self.is_standard = bool(self.corpora) and not is_chosen
+        self.names = Names({name: corpus.title for name, corpus in self.corpora.items()})
+        self.sections: dict[str, list[LaidOut]] = {"": []}
+        self.appendix: dict[str, list[LaidOut]] = {}
 
     @property
     def figures(self) -> list[LaidOut]:
-        return [*self.leading, *chain(*self.sections.values(), *self.appendix.values())]
+        return list(chain(*self.sections.values(), *self.appendix.values()))
 
-    def render(self, connection: duckdb.DuckDBPyConnection, lake: Lake) -> str:
-        standard = [
-            name for name in lake.manifest().built if name in CORPORA and name in self.datasets
-        ]
-        is_standard = bool(standard) and not self.is_chosen
-        controls = [name for name in CONTROLS if name in standard]
-        ordinary = [name for name in self.datasets if name not in controls]
-        papers = [
-            name
-            for name in ordinary
-            if name in PAPER_DATASETS and (name in standard or name not in CORPORA)
-        ]
+    def lead_with(self, figures: Sequence[LaidOut]) -> None:
+        for item in figures:
+            item.names = self.names
+        self.sections[""] += figures
 
-        names = Names({name: CORPORA[name].title for name in standard})
-        plan: list[tuple[str, bool, Figure, Sequence[str]]] = []
-        plan.append(("", False, main.headline(names, is_standard), ordinary))
-        plan += [(s, False, f, ordinary) for s, figures in main.SECTIONS.items() for f in figures]
-        plan.append(("Controls", False, main.CONTROL, controls))
-        plan += [
-            (s, True, f, ordinary) for s, figures in appendix.SECTIONS.items() for f in figures
-        ]
-        plan += [("The paper, checked", True, f, papers) for f in appendix.PAPER]
-        plan = [entry for entry in plan if entry[3] or not entry[0]]
-
-        codes = [for_datasets(figure.code, datasets) for *_, figure, datasets in plan]
-        extras = ["from game_counts", query_text("report_examples"), "from dominant_players"]
-        with fetching(connection, self.datasets, [*extras[:2], *codes, extras[2]]) as fetched:
-            counts = fetched[0].result()
-            names.learn(counts)
-            examples = Examples(fetched[1].result(), lake)
-            for item in self.leading:
-                item.names = names
+    def render(self, connection: duckdb.DuckDBPyConnection, sample_size: int = SAMPLE) -> str:
+        steps = {
+            d: k for d, k in sample_steps(connection, sample_size).items() if d in self.datasets
+        }
+        plan = [entry for entry in self._plan() if entry.datasets or not entry.section]
+        whole = ["from game_counts", "from dominant_players where partner is null"]
+        some = [query_text("report_examples")]
+        for entry in plan:
+            (whole if entry.takes_all and steps else some).append(entry.sql)
+        with ExitStack() as stack:
+            sample = copy_sample(connection, steps, self.datasets)
+            jobs = [(whole, {}), (some, sample)] if steps else [([*whole, *some], {})]
+            fetched = {
+                sql: rows
+                for queries, tables in jobs
+                for sql, rows in zip(
+                    queries,
+                    stack.enter_context(fetching(connection, self.datasets, queries, tables)),
+                    strict=True,
+                )
+            }
+            counts = fetched[whole[0]].result()
+            self.names.learn(counts)
+            examples = Examples(fetched[some[0]].result(), self._lake)
             # Charts are drawn while later rows are still being fetched.
-            for (section, is_table, figure, _), code, rows in zip(
-                plan, codes, fetched[2:], strict=False
-            ):
-                if found := rows.result():
-                    item = LaidOut(figure, code, _in_order(found), names)
-                    (self.appendix if is_table else self.sections).setdefault(section, []).append(
-                        item
-                    )
+            for entry in plan:
+                if rows := fetched[entry.sql].result():
+                    item = self._add(entry, rows)
+                    if not entry.takes_all:
+                        _note_sample(item, steps, sample_size)
                     examples.find(item)
-                    item.svg  # noqa: B018 (draws it)
-            dominated = [row for row in fetched[-1].result() if row["partner"] is None]
+            dominated = fetched[whole[1]].result()
         self._number()
         return render(
             "report.html",
             report=self,
-            top=[*self.leading, *self.sections.get("", [])],
             today=date.today(),
-            names=names,
             counts=counts,
             dominated=[row for row in dominated if row["gap_without_top_two"] is not None],
             examples=examples,
             scenes=examples.scenes(),
-            is_standard=is_standard,
-            corpora={name: CORPORA[name] for name in _ORDER if name in standard},
-            missing=[name for name in CORPORA if is_standard and name not in self.datasets],
+            missing=[name for name in CORPORA if self.is_standard and name not in self.datasets],
         )
 
+    def _plan(self) -> Iterator[_Planned]:
+        controls = [name for name in CONTROLS if name in self.corpora]
+        # Alone, a control misleads nobody.
+        ordinary = [name for name in self.datasets if name not in controls] or controls
+        # A user's own games may have the name of a corpus.
+        papers = [
+            n for n in ordinary if n in PAPER_DATASETS and (n in self.corpora) == (n in CORPORA)
+        ]
+        yield _Planned("", main.headline(self.names, self.is_standard), ordinary, takes_all=True)
+        for section, figures in main.SECTIONS.items():
+            yield from (_Planned(section, figure, ordinary) for figure in figures)
+        yield _Planned("Controls", main.CONTROL, controls)
+        for section, figures in appendix.SECTIONS.items():
+            yield from (_Planned(section, figure, ordinary) for figure in figures)
+        yield from (_Planned("The data", table, self.datasets, True) for table in appendix.DATA)
+        yield from (_Planned("The paper, checked", table, papers) for table in appendix.PAPER)
+
+    def _add(self, entry: _Planned, rows: list[Row]) -> LaidOut:
+        item = LaidOut(entry.figure, entry.sql, _in_order(rows), self.names)
+        (self.sections if item.svg else self.appendix).setdefault(entry.section, []).append(item)
+        return item
+
     def _number(self) -> None:
-        figures, tables = count(1), count(1)
-        for item in chain(self.leading, *self.sections.values()):
-            item.number = f"Figure {next(figures)}"
-        for item in chain(*self.appendix.values()):
-            item.number = f"Table {next(tables)}"
+        for word, part in (("Figure", self.sections), ("Table", self.appendix)):
+            for item, place in zip(chain(*part.values()), count(1)):
+                item.number = f"{word} {place}"
+
+
+def _note_sample(item: LaidOut, steps: dict[str, int], size: int) -> None:
+    present = {row["dataset"] for row in item.rows}
+    if parts := [f"one game in {k} of {name}" for name, k in steps.items() if name in present]:
+        item.sample = f"From a random sample: {listing(parts)}."
+        item.code = shlex.join(["cgap", "sql", "--sample", str(size), item.code])
 
 
 def _in_order(rows: list[Row]) -> list[Row]:

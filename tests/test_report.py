@@ -134,6 +134,21 @@ def test_figures_are_written_for_a_paper(pilot):
     assert (log.returncode, re.findall(r"Overfull \\hbox.*", log.stdout)) == (0, [])
 
 
+def test_a_large_dataset_is_sampled_but_for_the_answer(pilot, open_page, monkeypatch):
+    monkeypatch.setenv("CGAP_STORE", str(pilot / "store"))
+    monkeypatch.setattr("cgap.commands.report.SAMPLE", 12)
+    page = open_page(cgap.report())
+    assert "one game in 3 of Ann's pilot" in page.inner_text("#partners")
+    assert "sample" not in page.inner_text("#gap")
+    assert "36 of 37 games counted" in page.inner_text("#gap")
+    assert assert_code_gives_rows(page, "#gap, #agents, #discards") == 3
+    kept = "select dataset, count(*) from games {} group by all order by all"
+    assert (
+        cgap.query(kept.format(""), sample=12).fetchall()
+        == cgap.query(kept.format("where game_id % 3 = 0 or dataset = 'other'")).fetchall()
+    )
+
+
 def test_many_agents_give_the_largest_and_a_matrix():
     tables = [(f"bot{n}", f"bot{(n + step) % 30}") for n in range(30) for step in (0, 1)]
     load([random_game(n, table) for n, table in enumerate(tables)], players="agent")

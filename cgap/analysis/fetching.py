@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -25,7 +25,10 @@ def for_datasets(sql: str, datasets: Sequence[str]) -> str:
 
 @contextmanager
 def fetching(
-    connection: duckdb.DuckDBPyConnection, datasets: Sequence[str], queries: Sequence[str]
+    connection: duckdb.DuckDBPyConnection,
+    datasets: Sequence[str],
+    queries: Sequence[str],
+    sample: Mapping[str, str] | None = None,
 ) -> Iterator[list[Future[list[Row]]]]:
     """The queries' rows, as they come. A view with intervals that several use is computed once."""
     (catalog,) = connection.execute("select current_database()").fetchone() or ()
@@ -40,7 +43,7 @@ def fetching(
             for name in wanted:
                 if name in shared:
                     own.register(name, shared[name].result())
-            with scoped(own, datasets):
+            with scoped(own, datasets, sample):
                 yield own
 
     def view(name: str) -> pa.Table:

@@ -19,8 +19,11 @@ by_option = click.option(
 # A query that starts with a comment looks like an option.
 @commands.command(context_settings={"ignore_unknown_options": True})
 @click.argument("query", required=False)
+@click.option(
+    "--sample", metavar="GAMES", type=click.IntRange(1), help="About so many of each large dataset."
+)
 @options.output_options
-def sql(query: str | None, form: str | None, out: Path | None) -> None:
+def sql(query: str | None, sample: int | None, form: str | None, out: Path | None) -> None:
     """Run a read-only query, with the UDFs. Without one, read standard input or open a prompt.
 
     \b
@@ -32,7 +35,7 @@ def sql(query: str | None, form: str | None, out: Path | None) -> None:
     query = sys.stdin.read() if query is None else query
     if not query.strip(" \n;"):
         raise click.UsageError("the query is empty")
-    _show_result(cgap.query(query), form, out)
+    _show_result(cgap.query(query, sample=sample), form, out)
 
 
 def _show_result(result: Any, form: str | None, out: Path | None) -> None:
@@ -151,6 +154,7 @@ def power(chart: Path, form: str | None, out: Path | None, **arguments: Any) -> 
 @options.join_options
 @options.column_option("--cluster", "The independent unit for the groups of --by or --table.")
 @options.decision_options
+@click.option("--all-games", is_flag=True, help="Take no sample of datasets over 200,000 games.")
 @options.out_option("[default: out/report.html; with --table, out/report-TABLE.html]")
 @click.option(
     "--figures", metavar="DIR", help="Write each figure here, as SVG, PDF, LaTeX and CSV."

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,7 +23,7 @@ from cgap.hanabi.game import HUMAN
 from cgap.reports.contents import studies
 from cgap.reports.decisions import decision_figures, render_decisions
 from cgap.reports.figure import LaidOut
-from cgap.reports.report import Report
+from cgap.reports.report import SAMPLE, Report
 from cgap.store.lake import Lake
 from cgap.store.privacy import public_names
 
@@ -37,6 +38,7 @@ def report(
     on: str | Sequence[str] = (),
     cluster: str | None = None,
     decisions: Decisions | None = None,
+    all_games: bool = False,
     out: StrPath | None = None,
     figures: StrPath | None = None,
     store: StrPath | None = None,
@@ -46,6 +48,7 @@ def report(
     datasets:  by default all but the panel games of `evaluate`, which have their cards.
     by:        lead with the gap in these groups. It takes `join`, `on` and `cluster` as `gap` does.
     decisions: report on this added table, by default to out/report-TABLE.html.
+    all_games: never sample. Otherwise all but the first figures sample datasets of 200,000 games.
     figures:   a folder for each figure's SVG, PDF, LaTeX and CSV.
     """
     datasets, by = listed(datasets), listed(by)
@@ -63,8 +66,9 @@ def report(
             if not datasets:
                 covered = sorted(set(covered) - Evaluations(connection).datasets)
             shared["where"] = [for_datasets("{chosen}", covered)]
-            whole = Report(covered, bool(datasets or by), _study(by, shared, store) if by else ())
-            page, name = whole.render(connection, Lake(store_path(store))), "report"
+            whole = Report(Lake(store_path(store)), covered, is_chosen=bool(datasets or by))
+            whole.lead_with(_study(by, shared, store) if by else ())
+            page, name = whole.render(connection, sys.maxsize if all_games else SAMPLE), "report"
         items = whole.figures
     for item in items if figures else ():
         item.write_files(Path(figures or ""))

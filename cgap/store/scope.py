@@ -10,15 +10,18 @@ from cgap.store.tables import dataset_tables
 
 
 def scoped(
-    connection: duckdb.DuckDBPyConnection, datasets: Sequence[str]
+    connection: duckdb.DuckDBPyConnection,
+    datasets: Sequence[str],
+    sample: Mapping[str, str] | None = None,
 ) -> AbstractContextManager[None]:
-    """Within this block every table and view on this connection holds only `datasets`."""
+    """Within this block every table and view on this connection holds only `datasets`.
+
+    `sample` is from `copy_sample`.
+    """
     (store,) = connection.execute("select current_database()").fetchone() or ()
     wanted = ", ".join(map(quote, datasets)) or "null"
-    return shadowed(
-        connection,
-        {t: f"from {store}.main.{t} where dataset in ({wanted})" for t in dataset_tables()},
-    )
+    whole = {t: f"from {store}.main.{t} where dataset in ({wanted})" for t in dataset_tables()}
+    return shadowed(connection, whole | dict(sample or {}))
 
 
 @contextmanager

@@ -253,4 +253,4 @@ PAPER = (
     ),
 )  # fmt: skip
 
-SECTIONS = {"More on the gap": GAPS, "More on the players": PLAYERS, "The data": DATA}
+SECTIONS = {"More on the gap": GAPS, "More on the players": PLAYERS}

@@ -3,37 +3,38 @@
 -- Grain:    one row per (group_key, side, game_id, cluster_id).
 -- version: 1
 create macro game_sums(tbl, dims, top, bottom, beside, cluster, sign) as table
+    -- Each column that is grouped by costs time on every row, so cluster and side share one.
     with cgap_rows as (
         select
             *,
-            true as cgap_whole,
             game_id as cgap_game,
-            cluster as cgap_cluster,
-            sign as cgap_side,
-            { 'total': (top)::double, 'size': (bottom)::double, 'beside': (beside)::double } as cgap
+            sign * if(cluster is null, 1, (hash(cluster) >> 2)::bigint + 2) as cgap_part,
+            (top)::double as cgap_top,
+            (bottom)::double as cgap_bottom,
+            (beside)::double as cgap_beside
         from query_table(tbl)
     ),
 
     cgap_sums as (
         select
-            columns(list_concat(dims, ['cgap_whole', 'cgap_game', 'cgap_cluster', 'cgap_side'])),
+            columns(list_concat(dims, ['cgap_game', 'cgap_part'])),
             count(*) as cgap_n,
-            sum(cgap.total) as cgap_total,
-            sum(cgap.size) as cgap_size,
-            sum(cgap.beside) as cgap_beside
+            sum(cgap_top) as cgap_total,
+            sum(cgap_bottom) as cgap_size,
+            sum(cgap_beside) as cgap_aside
         from cgap_rows
-        where cgap.total is not null
+        where cgap_top is not null
         group by all
     ),
 
     cgap_keyed as (
         select
             struct_pack(*columns(list_append(dims, 'cgap_whole'))) as group_key,
-            cgap_side as side,
+            if(cgap_part > 0, 1, -1) as side,
             cgap_game as game_id,
-            if(cgap_cluster is null, null, hash(cgap_cluster)) as cluster_id,
-            cgap_n as n, cgap_total as total, cgap_size as size, cgap_beside as beside_total
-        from cgap_sums
+            nullif(abs(cgap_part), 1)::ubigint as cluster_id,
+            cgap_n as n, cgap_total as total, cgap_size as size, cgap_aside as beside_total
+        from (select *, true as cgap_whole from cgap_sums)
     )
 
     -- Rows that are not of the store's games have only their game_id to tell them apart.

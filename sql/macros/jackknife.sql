@@ -4,7 +4,7 @@
 -- Grain:    one row per group_number.
 -- version: 1
 create macro jackknife(units) as table
-    with sided as (
+    with sided as not materialized (
         select
             group_number, unit_id, deck_id,
             basis = 'clusters' as is_given, basis = 'teams' as is_team, basis = 'decks' as is_deck,
@@ -13,19 +13,13 @@ create macro jackknife(units) as table
         from query_table(units)
     ),
 
-    cells as materialized (
+    per_unit as materialized (
         select
-            group_number, unit_id, if(is_team, deck_id, null) as link_id,
+            group_number, unit_id,
             bool_or(is_given) as is_given, bool_or(is_team) as is_team,
             bool_or(is_deck) and count(*) > 1 as is_shared_deck,
             sum(columns('^(share|pull)_'))
         from sided
-        group by all
-    ),
-
-    per_unit as materialized (
-        select group_number, unit_id, bool_or(columns('^is_')), sum(columns('^(share|pull)_'))
-        from cells
         group by all
     ),
 
@@ -58,9 +52,13 @@ create macro jackknife(units) as table
         inner join members using (unit_id)
         where is_team
         union all
-        select group_number, false as is_person, link_id, share_a, share_b, pull_a, pull_b
-        from cells
+        select
+            group_number, false as is_person, deck_id as link_id,
+            sum(share_a) as share_a, sum(share_b) as share_b,
+            sum(pull_a) as pull_a, sum(pull_b) as pull_b
+        from sided
         where is_team
+        group by group_number, deck_id, unit_id
     ),
 
     per_link as (

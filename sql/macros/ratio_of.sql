@@ -13,7 +13,7 @@ create macro ratio_of(tbl, dims, top, bottom, beside := null, cluster := null, s
         select * from side_totals('cgap_games')
     ),
 
-    cgap_units as (
+    cgap_units as materialized (
         select * from in_units('cgap_games', 'cgap_totals')
     ),
 
