@@ -46,6 +46,7 @@ snapshots: tools
 bench: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/speed.py
 	$(BIN)/python tests/benchmarks/environment.py
+	$(BIN)/python tests/benchmarks/policies.py
 
 bench-intervals: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/intervals.py

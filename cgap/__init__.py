@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from cgap.commands.report import report
     from cgap.commands.simulate import simulate
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "CgapError", "Decisions", "add", "build", "check", "compare", "connect", "datasets",
     "describe", "drop", "evaluate", "explain", "export", "fetch", "fetch_paper", "gap", "ibis",

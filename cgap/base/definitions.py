@@ -25,10 +25,6 @@ class Definition:
     text: str
 
     @property
-    def code(self) -> str:
-        return _code(self.text)
-
-    @property
     def version(self) -> int:
         return int(self.header["version"])
 
@@ -39,7 +35,7 @@ class Definition:
     @cached_property
     def own_checksum(self) -> str:
         """Of the code alone: a reworded comment or a new line break is not a new version."""
-        return _digest("".join(self.code.split()))
+        return _digest("".join(_code(self.text).split()))
 
     @cached_property
     def checksum(self) -> str:

@@ -5,8 +5,9 @@
 create view paper_gaps as
 select
     dataset,
-    case dataset when 'hanab-live' then 'human-human' when 'hanabidata' then 'human-ai' else 'ai-ai' end
-        as setting,
+    case dataset
+        when 'hanab-live' then 'human-human' when 'hanabidata' then 'human-ai' else 'ai-ai'
+    end as setting,
     subject as actor_kind,
     replace(printed, ' pp', '')::double / 100 as published
 from paper_figures

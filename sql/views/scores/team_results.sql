@@ -4,8 +4,9 @@
 -- version: 1
 create view team_results as
 with agents as (
-    select game_id, string_agg(actor, ' + ' order by actor) as agents
-    from (select distinct game_id, actor from seats where setting = 'human-ai' and actor_kind = 'agent')
+    select game_id, string_agg(distinct actor, ' + ' order by actor) as agents
+    from seats
+    where setting = 'human-ai' and actor_kind = 'agent'
     group by all
 ),
 
