@@ -18,6 +18,7 @@ from cgap.reports.latex import latex_matrix, latex_table
 from cgap.reports.lines import Column, Line, largest
 from cgap.reports.matrices import Matrix, matrix_of
 from cgap.reports.names import Names
+from cgap.store.versions import citation
 
 MOST_LISTED = 200
 
@@ -117,11 +118,17 @@ class LaidOut:
         return list(dict.fromkeys(row["unit"] for row in with_interval if row.get("unit")))
 
     @property
+    def units_in_words(self) -> str:
+        if len(self.units) == 1:
+            return self.units[0]
+        *some, last = dict.fromkeys(word for unit in self.units for word in unit.split(" and "))
+        return f"each row's own {', '.join(some)} or {last}"
+
+    @property
     def citations(self) -> list[str]:
         names = names_used(self.figure.code) or ["ratio_of"] * bool(self.units)
-        return [
-            definitions()[name].citation for name in names if definitions()[name].kind != "table"
-        ]
+        used = (definitions()[name] for name in names)
+        return [citation(item) for item in used if item.kind != "table"]
 
     @property
     def files(self) -> dict[str, str]:

@@ -151,3 +151,11 @@ def test_an_agent_keeps_its_directory_and_its_output_to_itself(monkeypatch, capf
     assert "thinking" in err
     assert tuples("select distinct slot from plays where actor = 'bot:act'") == [(2,)]
     assert {path.name for path in Path("far").iterdir()} == {"bot.py", "weights"}
+
+
+def test_a_file_that_writes_to_the_store_when_it_is_loaded_is_refused():
+    Path("eager.py").write_text(
+        "import cgap\ncgap.add({'x': [1]}, 'notes')\ndef act(obs):\n    return obs.legal_moves[0]\n"
+    )
+    with pytest.raises(cgap.CgapError, match="cannot write to a store"):
+        cgap.simulate("eager.py:act", games=1, dataset="test")

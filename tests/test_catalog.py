@@ -13,6 +13,7 @@ from naive import random_game
 
 from cgap.analysis.opening import writing
 from cgap.base.definitions import GAME_GRAIN, definitions
+from cgap.store.versions import citation, cited_checksum
 
 
 def test_a_views_sql_changes_only_with_its_version():
@@ -80,7 +81,7 @@ def test_every_view_opens_in_plain_duckdb_and_has_the_grain_that_it_states(varie
 def test_view_versions_lists_each_view_and_macro(simulated_store):
     listed = {name: [*entry] for name, *entry in tuples("from view_versions", simulated_store)}
     assert listed == {
-        name: [item.version, item.checksum]
+        name: [item.version, cited_checksum(item)]
         for name, item in definitions().items()
         if item.kind in ("view", "macro")
     }
@@ -94,9 +95,11 @@ def test_a_citation_changes_with_anything_under_its_view(monkeypatch):
         with monkeypatch.context() as patch:
             for name, text in texts.items():
                 patch.setitem(definitions(), name, replace(definitions()[name], text=text))
-            return [definitions()[name].citation for name in ("gap_by_setting", "datasets")]
+            return [citation(definitions()[name]) for name in ("gap_by_setting", "datasets")]
 
     gap, datasets = citations("t_quantile", "Student's", "Gosset's")
-    assert [gap, datasets] == [definitions()[n].citation for n in ("gap_by_setting", "datasets")]
+    assert [gap, datasets] == [citation(definitions()[n]) for n in ("gap_by_setting", "datasets")]
     for edit in (("t_quantile", "1.959964", "2"), ("counted_plays", "plays.is_completed", "true")):
         assert [a == b for a, b in zip(citations(*edit), (gap, datasets), strict=True)] == [0, 1]
+    monkeypatch.setattr("cgap.store.versions.rows_version", lambda: "other kernels")
+    assert citation(definitions()["datasets"]) != datasets

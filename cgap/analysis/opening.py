@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING
 
 import duckdb
 
 from cgap.analysis.corpora import PAPER_DATASETS
+from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
 from cgap.store.database import WITHIN_MEMORY
 from cgap.store.reading import open_current
@@ -21,6 +23,12 @@ def writing(store: StrPath | None = None, *, rebuild: bool = False) -> Writer:
     from cgap.store.draft import Measurement
     from cgap.store.writer import Writer
 
+    # In a worker, such a write would wait for ever for the run that it is a part of.
+    if (agents := sys.modules.get("cgap.agents.workspace")) and agents.is_running_agents():
+        raise CgapError(
+            "an agent cannot write to a store while it is loaded or plays. Put what its file does "
+            'as a script under `if __name__ == "__main__":`'
+        )
     paper = Measurement("paper_measurements", PAPER_DATASETS, _measure_paper, "cgap.analysis.paper")
     return Writer(store_path(store), [paper], rebuild=rebuild)
 

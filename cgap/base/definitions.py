@@ -42,10 +42,6 @@ class Definition:
         """Of the code, and of every view, macro and table under it."""
         return _digest(self.own_checksum + "".join(definitions()[n].checksum for n in self.needs))
 
-    @property
-    def citation(self) -> str:
-        return f"{self.name} v{self.version}-{self.checksum[:6]}"
-
     @cached_property
     def header(self) -> dict[str, str]:
         text = self.text.replace("GAME_GRAIN", ", ".join(GAME_GRAIN))

@@ -19,6 +19,7 @@ from cgap.store.derived import IDS, Derived, Index
 from cgap.store.keeping import kept
 from cgap.store.lake import ADDED
 from cgap.store.tables import column_types, dataset_tables
+from cgap.store.versions import cited_checksum
 
 
 class Catalog:
@@ -73,7 +74,7 @@ def install(connection: duckdb.DuckDBPyConnection) -> None:
     for item in install_order():
         connection.execute(item.text)
     stored = stored_definitions().values()
-    versions = [(i.name, str(i.version), i.checksum) for i in stored if i.kind != "table"]
+    versions = [(i.name, str(i.version), cited_checksum(i)) for i in stored if i.kind != "table"]
     insert(connection, "view_versions", versions)
     figures = quote(glob.escape(str(SQL / "paper_figures.csv")))
     connection.execute(

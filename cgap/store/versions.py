@@ -6,7 +6,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from cgap.base.definitions import definitions
+from cgap.base.definitions import Definition, definitions
 from cgap.base.paths import PACKAGE, SQL, digest_of
 from cgap.store.keeping import kept
 from cgap.store.tables import column_types, dataset_tables
@@ -29,6 +29,15 @@ def rows_version() -> str:
 def _rows_version() -> str:
     columns = [column_types(table) for table in dataset_tables()]
     return digest(_code_under("cgap.store.parts", ("hanabi", "derive")), columns)
+
+
+def cited_checksum(item: Definition) -> str:
+    """Changes with anything under a view or macro: SQL, and the kernels that make the rows."""
+    return digest(item.checksum, rows_version())
+
+
+def citation(item: Definition) -> str:
+    return f"{item.name} v{item.version}-{cited_checksum(item)[:6]}"
 
 
 def analysis_version(module: str) -> str:
