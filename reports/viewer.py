@@ -1,48 +1,93 @@
 """One move, or a whole game, drawn as cards."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from markupsafe import Markup
 
 from cgap.base.sql import Row
-from cgap.hanabi.game import Game
-from cgap.hanabi.story import scenes_of, suit_names
+from cgap.hanabi.game import AGENT, Game
+from cgap.hanabi.story import rank_names, scenes_of, suit_names
+from cgap.reports.looks import Look, look_of
 from cgap.reports.pages import environment, render
 
+_N_RISKIEST = 5
+# A longer name stands once, above its hand, and sentences say "Player 1".
+_SHORT_NAME = 16
 
-def _table_context(game: Game) -> Row:
-    names = [f"{name} (seat {n})" if name else f"seat {n}" for n, name in enumerate(game.players)]
-    return {"suits": suit_names(game), "names": names}
+
+@dataclass(frozen=True)
+class Shown:
+    """A game that the user asked for."""
+
+    game: Game
+    # Its row of `games`, whose source_id and file must not reach a page.
+    row: Row
+    typed_id: str
+    # By seat, if the user asked for them.
+    real_names: Sequence[str | None] = ()
+
+
+@dataclass(frozen=True)
+class Legend:
+    """What a game's seats and cards are called, and how they look."""
+
+    # By seat: in a sentence, and above the hand.
+    names: list[str]
+    titles: list[str]
+    suits: list[Look]
+    ranks: dict[int, str]
+
+
+def legend_of(game: Game, real_names: Sequence[str | None] = ()) -> Legend:
+    seats = [f"Player {seat + 1}" for seat in range(len(game.players))]
+    kinds = zip(game.players, game.kinds or (), strict=True)
+    known = real_names or [name if kind == AGENT else None for name, kind in kinds]
+    short = [name for name in real_names if name and len(name) <= _SHORT_NAME]
+    return Legend(
+        names=short if len(set(short) - set(seats)) == len(seats) else seats,
+        titles=[f"{s} ({name})" if name else s for s, name in zip(seats, known, strict=True)],
+        suits=[look_of(suit, place) for place, suit in enumerate(suit_names(game))],
+        ranks=rank_names(game),
+    )
 
 
 def render_scene(game: Game, turn: int) -> Markup:
     """One move, as a part of another page."""
-    context = move_context(game, turn)
     parts: Any = environment().get_template("scene.html").module
-    return Markup(parts.scene(context["scene"], context["names"], context["suits"]))
+    return Markup(parts.scene(scenes_of(game, turn)[0], legend_of(game)))
 
 
-def move_context(game: Game, turn: int) -> Row:
-    return _table_context(game) | {"scene": scenes_of(game, turn)[0]}
+def move_as_text(shown: Shown, turn: int) -> str:
+    return _render("move.txt", shown, scene=scenes_of(shown.game, turn)[0])
 
 
-def move_as_text(row: Row, game: Game, turn: int) -> str:
-    return render("move.txt", game=row, **move_context(game, turn))
+def render_move(shown: Shown, turn: int) -> str:
+    return _render("move.html", shown, scene=scenes_of(shown.game, turn)[0])
 
 
-def render_move(row: Row, game: Game, turn: int) -> str:
-    return render("move.html", game=row, **move_context(game, turn))
+def render_game(shown: Shown, link: str | None) -> str:
+    from cgap.reports.charts import timeline  # Text needs no chart library.
 
-
-def render_game(row: Row, game: Game, plays: Sequence[Row], link: str | None) -> str:
-    from cgap.reports.charts.timeline import timeline  # Text needs no chart library.
-
-    return render(
+    scenes = scenes_of(shown.game)
+    plays = [
+        {"turn": scene.turn, "p_loss": float(scene.judgement.risk), "is_loss": scene.is_strike}
+        for scene in scenes
+        if scene.action == "play" and scene.judgement
+    ]
+    by_risk = sorted(plays, key=lambda play: -play["p_loss"])[:_N_RISKIEST]
+    return _render(
         "game.html",
-        game=row,
-        scenes=scenes_of(game),
-        timeline=timeline(plays, row["n_turns"]) if plays else None,
+        shown,
+        scenes=scenes,
+        timeline=timeline.timeline(plays, len(scenes) - 1) if plays else None,
+        plot=timeline.PLOT,
+        riskiest=[scenes[int(play["turn"])] for play in by_risk if play["p_loss"]],
         link=link,
-        **_table_context(game),
     )
+
+
+def _render(template: str, shown: Shown, **context: Any) -> str:
+    legend = legend_of(shown.game, shown.real_names)
+    return render(template, game=shown.row, id=shown.typed_id, legend=legend, **context)

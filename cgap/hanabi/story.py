@@ -1,5 +1,9 @@
-"""A game told turn by turn, with each card's exact risk as its holder could work it out."""
+"""A game told turn by turn, with each card's exact risk as its holder could work it out.
 
+Seats and slots count from 0 here, oldest card first, as in the engine and in SQL.
+"""
+
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -24,13 +28,16 @@ class HintOnCard:
     turn: int
     label: str
     is_touching: bool
+    is_focus: bool
+    # The mask of the cards that it leaves open.
+    allows: int
 
 
 @dataclass(frozen=True)
 class HeldCard:
     # None for a card that the log never shows.
     card: Card | None
-    hints: tuple[HintOnCard, ...]
+    hints: list[HintOnCard]
     p_loss: Fraction | None
 
 
@@ -51,7 +58,7 @@ class Judgement:
     seat: int
     slot: int
     card: Card
-    hints: tuple[HintOnCard, ...]
+    hints: list[HintOnCard]
     candidates: list[Candidate]
     is_bad: bool
 
@@ -73,7 +80,9 @@ class Scene:
     lives: int
     tokens: int
     deck_left: int
-    stacks: list[int]
+    score: int
+    # The top card of each suit's stack.
+    stacks: list[Card | None]
     discards: list[Card]
     hands: list[list[HeldCard]]
     # "play", "discard" or "hint"; None in the last scene.
@@ -81,13 +90,28 @@ class Scene:
     hint_label: str | None = None
     receiver: int | None = None
     touched: tuple[int, ...] = ()
+    # The receiver's hand once the hint is given.
+    hand_after: list[HeldCard] | None = None
     judgement: Judgement | None = None
+
+    @property
+    def is_strike(self) -> bool:
+        return self.action == "play" and self.judgement is not None and self.judgement.is_bad
 
 
 def suit_names(game: Game) -> tuple[str, ...]:
     """As the game's source names them."""
     names = tuple(suit.name for suit in variant_named(game.variant).suits)
     return _SOURCE_COLOURS.get(game.source, names)[: len(names)]
+
+
+def rank_names(game: Game) -> dict[int, str]:
+    return {rank: str(rank) for rank in sorted({r for _, r in variant_named(game.variant).cards})}
+
+
+def hint_label(game: Game, kind: int, value: int) -> str:
+    colours = _SOURCE_COLOURS.get(game.source, variant_named(game.variant).hint_colours)
+    return colours[value].lower() if kind == COLOUR_HINT else str(value)
 
 
 def scenes_of(game: Game, only_turn: int | None = None) -> list[Scene]:
@@ -104,16 +128,24 @@ def scenes_of(game: Game, only_turn: int | None = None) -> list[Scene]:
 
 class _Teller:
     def __init__(self, game: Game) -> None:
-        self.table = Table(game)
-        self._colours = _SOURCE_COLOURS.get(game.source, self.table.variant.hint_colours)
-        self._hints: dict[int, tuple[HintOnCard, ...]] = {}
+        self.game, self.table = game, Table(game)
+        self._hints: dict[int, list[HintOnCard]] = defaultdict(list)
+        self._stacks: list[Card | None] = [None] * len(self.table.variant.suits)
         self._discards: list[Card] = []
 
     def scene(self) -> Scene:
         table = self.table
-        counters = (table[name] for name in ("turn", "seat", "lives", "tokens"))
-        hands = [self._hand(seat) for seat in range(table.n_players)]
-        return Scene(*counters, table.deck_left, table.stacks, sorted(self._discards), hands)  # type: ignore[call-arg, arg-type]
+        return Scene(
+            turn=table["turn"],
+            seat=table["seat"],
+            lives=table["lives"],
+            tokens=table["tokens"],
+            deck_left=table.deck_left,
+            score=table["score"],
+            stacks=list(self._stacks),
+            discards=sorted(self._discards),
+            hands=[self._hand(seat) for seat in range(table.n_players)],
+        )
 
     def tell(self, kind: int, target: int, value: int) -> Scene:
         table, scene = self.table, self.scene()
@@ -129,27 +161,45 @@ class _Teller:
         return replace(
             scene,
             action="hint",
-            hint_label=self._label(kind, value),
+            hint_label=hint_label(self.game, kind, value),
             receiver=target,
             touched=touched,
+            hand_after=self._hand(target),
             judgement=self._judge(target, focus, ~table["playable"]) if touched else None,
         )
 
     def make(self, kind: int, target: int, value: int) -> None:
         table, score = self.table, self.table["score"]
         if engine.is_hint(kind):
-            touched = table.touched_slots(target, kind, value)
-            for slot, order in enumerate(table.orders(target)):
-                hint = HintOnCard(table["turn"], self._label(kind, value), slot in touched)
-                self._hints[order] = (*self._hints.get(order, ()), hint)
+            self._note_hint(kind, target, value)
             table.step(kind, target, value)
+            return
+        card = table.deck[table.order_in(table.slot_of(kind, target))]
+        table.step(kind, target, value)
+        if table["score"] > score:
+            self._stacks[card.suit] = card
         else:
-            card = table.deck[table.order_in(table.slot_of(kind, target))]
-            table.step(kind, target, value)
-            self._discards += [card] * (table["score"] == score)
+            self._discards.append(card)
 
-    def _label(self, kind: int, value: int) -> str:
-        return self._colours[value].lower() if kind == COLOUR_HINT else str(value)
+    def _note_hint(self, kind: int, receiver: int, value: int) -> None:
+        table, label = self.table, hint_label(self.game, kind, value)
+        mask = int(engine.hint_mask(table.state, kind, value))
+        touched = table.touched_slots(receiver, kind, value)
+        focus = engine.focus_of(table.state, receiver, mask)
+        for slot, order in enumerate(table.orders(receiver)):
+            allows = mask if slot in touched else table["all_cards"] & ~mask
+            hint = HintOnCard(table["turn"], label, slot in touched, slot == focus, allows)
+            self._hints[order].append(hint)
+
+    def _told(self, order: int) -> list[HintOnCard]:
+        """The hints on a card, without misses that say nothing new, as "not blue" after "red"."""
+        hints, left_open = self._hints[order], self.table["all_cards"]
+        told = []
+        for hint in sorted(hints, key=lambda hint: not hint.is_touching):
+            if hint.is_touching or left_open & ~hint.allows:
+                told.append(hint)
+            left_open &= hint.allows
+        return told
 
     def _hand(self, seat: int) -> list[HeldCard]:
         table = self.table
@@ -158,7 +208,7 @@ class _Teller:
         return [
             HeldCard(
                 table.deck[order] if order < len(table.deck) else None,
-                self._hints.get(order, ()),
+                self._told(order),
                 self._chance(seat, table.left_open(seat), slot, ~table["playable"])
                 if is_known
                 else None,
@@ -187,4 +237,4 @@ class _Teller:
         ]
         card = table.deck[orders[slot]]
         is_bad = next(candidate.is_bad for candidate in candidates if candidate.card == card)
-        return Judgement(seat, slot, card, self._hints.get(orders[slot], ()), candidates, is_bad)
+        return Judgement(seat, slot, card, self._told(orders[slot]), candidates, is_bad)
