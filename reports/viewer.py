@@ -67,7 +67,7 @@ def render_move(shown: Shown, turn: int) -> str:
     return _render("move.html", shown, scene=scenes_of(shown.game, turn)[0])
 
 
-def render_game(shown: Shown, link: str | None) -> str:
+def render_game(shown: Shown, link: str | None, why_no_link: str | None = None) -> str:
     from cgap.reports.charts import timeline  # Text needs no chart library.
 
     scenes = scenes_of(shown.game)
@@ -85,6 +85,7 @@ def render_game(shown: Shown, link: str | None) -> str:
         plot=timeline.PLOT,
         riskiest=[scenes[int(play["turn"])] for play in by_risk if play["p_loss"]],
         link=link,
+        why_no_link=why_no_link,
     )
 
 

@@ -143,10 +143,14 @@ def test_people_are_named_only_on_request_and_the_id_is_the_one_typed():
         assert "Turn 0: Zaphod " in text and "Player 1 (Zaphod)" in text
 
 
-def test_a_game_without_moves_or_names_has_a_page(open_page):
-    load([random_game(0, (None, None)) | {"actions": []}])
+def test_a_game_without_a_play_or_a_name_has_a_page(open_page):
+    game = random_game(0) | {"unnamedSeats": 1, "actions": [{"type": 1, "target": 0}]}
+    load([game])
     page = open_page(cgap.view_game(0, names=True)[0])
-    assert page.locator(".hand h4").all_inner_texts() == ["Player 1", "Player 2"]
+    assert page.locator(f"{SCENE} .hand h4").all_inner_texts() == [
+        "Player 1, to move",
+        "Player 2 (Bob)",
+    ]
     assert_sensible(page)
 
 
