@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from cgap.agents.clones.clone import PROXY, Clone, human_proxy
 from cgap.agents.compiled.registry import BUILT_IN, BuiltIn
 from cgap.agents.python_seat import PythonSeat
 from cgap.agents.seats import BatchAgent, CompiledSeat, Place, Seat
@@ -107,6 +108,10 @@ class Player:
         asked = getattr(self.agent, "games_at_once", None)
         return asked if isinstance(asked, int) else sys.maxsize if self.is_batched else 1
 
+    def check_table_size(self, n_players: int) -> None:
+        if isinstance(self.source, BuiltIn | Clone):
+            self.source.check_table_size(n_players)
+
     def sit(self, place: Place) -> Seat:
         agent = self.agent
         if isinstance(agent, BatchAgent):
@@ -131,6 +136,10 @@ def find_player(agent: object) -> Player:
         raise CgapError(f"an agent's own code asks cgap to play games. {_GUARD}")
     if isinstance(agent, str) and agent.lower() in BUILT_IN:
         return Player(agent.lower(), BUILT_IN[agent.lower()])
+    if isinstance(agent, str) and agent.lower() == PROXY:
+        return Player(PROXY, human_proxy())
+    if isinstance(agent, str) and agent.startswith("clone:"):
+        agent = Clone.load(Path(agent.removeprefix("clone:")).expanduser())
     if isinstance(agent, str):
         place, _, name = agent.rpartition(":")
         folder = Path(place).expanduser().absolute().parent if place.endswith(".py") else Path.cwd()
@@ -147,7 +156,7 @@ def find_player(agent: object) -> Player:
         raise CgapError(f"{usual_name} is not an agent: it is no function, and has no method `act`")
     own_name = getattr(found, "name", None)
     name = own_name if isinstance(own_name, str) and own_name else usual_name
-    if name in (*BUILT_IN, HUMAN, AGENT, UNLABELLED):
+    if name in (*BUILT_IN, PROXY, HUMAN, AGENT, UNLABELLED):
         raise CgapError(f"the name {name!r} is taken; give your agent another attribute `name`")
     return Player(name, source)
 
@@ -164,8 +173,8 @@ def _load(spec: str, folder: Path) -> Any:
     place, _, name = spec.rpartition(":")
     if not place:
         raise CgapError(
-            f"there is no agent {spec!r}. Give file.py:object, module:object, or one of: "
-            + ", ".join(BUILT_IN)
+            f"there is no agent {spec!r}. Give file.py:object, module:object, clone:FILE, or one "
+            f"of: {', '.join([*BUILT_IN, PROXY])}"
         )
     is_file = place.endswith(".py")
     module = _run_file(folder / Path(place).name) if is_file else importlib.import_module(place)

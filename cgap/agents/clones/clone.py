@@ -1,0 +1,122 @@
+"""A fitted clone: how it plays, and its file."""
+
+import json
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import safetensors.numpy
+from safetensors import SafetensorError, safe_open
+from scipy.special import log_softmax
+
+from cgap.agents.clones import network
+from cgap.agents.clones.decisions import Decisions, Watcher
+from cgap.agents.clones.familiarity import Familiarity
+from cgap.agents.seats import BatchAgent, Place, Seat
+from cgap.base.errors import CgapError
+from cgap.base.output import replacing
+from cgap.hanabi.game import hash64
+from cgap.hanabi.numbering import LONGEST_GAME
+
+PROXY = "human-proxy"
+PROXY_FILE = Path(__file__).with_name(f"{PROXY}.safetensors")
+# Any change to the features or the network needs a new one.
+_FORMAT = "cgap-clone-1"
+_ROWS_AT_ONCE = 512
+
+
+@dataclass(frozen=True, eq=False)
+class Clone(BatchAgent):
+    """For each game it draws one of its styles, and then draws its moves."""
+
+    n_players: int
+    weights: network.Weights
+    styles: np.ndarray
+    style_shares: np.ndarray
+    familiarity: Familiarity
+    temperature: float = 1.0
+    name: str = "clone"
+    provenance: dict[str, Any] = field(default_factory=dict)
+
+    def sit(self, place: Place) -> Seat:
+        return _CloneSeat(self, place)
+
+    def check_table_size(self, n_players: int) -> None:
+        if n_players != self.n_players:
+            raise CgapError(f"{self.name} plays games of {self.n_players} players, not {n_players}")
+
+    def log_chances(self, seen: Decisions, styles: np.ndarray, temperature: float = 1) -> Any:
+        """Of each move, in the style of that number for each decision."""
+        blocks = (slice(at, at + _ROWS_AT_ONCE) for at in range(0, len(styles), _ROWS_AT_ONCE))
+        scores = [
+            network.scores(self.weights, seen.take(rows), self.styles[styles[rows]])
+            for rows in blocks
+        ]
+        return log_softmax(np.concatenate(scores).astype(float) / temperature, axis=1)
+
+    @property
+    def digest(self) -> str:
+        """Equal for clones that play alike."""
+        content = safetensors.numpy.save(self._tensors()) + repr(self.temperature).encode()
+        return f"{hash64(content) >> 32:08x}"
+
+    def _tensors(self) -> dict[str, np.ndarray]:
+        named = self.weights | self.familiarity._asdict()
+        named |= {"styles": self.styles, "style_shares": self.style_shares}
+        return {name: np.ascontiguousarray(values, np.float32) for name, values in named.items()}
+
+    def save(self, path: Path) -> None:
+        facts = {"n_players": self.n_players, "temperature": self.temperature}
+        # One entry, because several are written in any order.
+        metadata = {_FORMAT: json.dumps(facts | {"provenance": self.provenance})}
+        with replacing(path) as draft:
+            draft.write_bytes(safetensors.numpy.save(self._tensors(), metadata))
+
+    @classmethod
+    def load(cls, path: Path, name: str | None = None) -> Self:
+        if not path.is_file():
+            raise CgapError(f"there is no clone at {path}. `cgap clone` makes one")
+        try:
+            with safe_open(path, "numpy") as file:
+                facts = json.loads((file.metadata() or {})[_FORMAT])
+                weights = {key: file.get_tensor(key) for key in network.SHAPES}
+                styles, shares = file.get_tensor("styles"), file.get_tensor("style_shares")
+                familiarity = Familiarity(*map(file.get_tensor, Familiarity._fields))
+        except (SafetensorError, KeyError, ValueError) as error:
+            raise CgapError(f"{path} is no clone that this version of `cgap clone` made") from error
+        parts = {"styles": styles, "style_shares": shares, "familiarity": familiarity}
+        return cls(weights=weights, name=name or f"clone-{path.stem}", **parts, **facts)
+
+
+@cache
+def human_proxy() -> Clone:
+    return Clone.load(PROXY_FILE, PROXY)
+
+
+class _CloneSeat(Seat):
+    def __init__(self, clone: Clone, place: Place) -> None:
+        self._clone, self._environment = clone, place.environment
+        self._watcher = Watcher(place.environment)
+        # Dice of its own for each game, so that a game is the same in any batch.
+        seeds = place.minds[:, place.seat]["dice"].tolist()
+        self._draws = np.array([np.random.default_rng(s).random(LONGEST_GAME + 1) for s in seeds])
+        self._styles = _drawn(clone.style_shares[None], self._draws[:, -1])
+
+    def watch(self) -> None:
+        self._watcher.look()
+
+    def choose(self) -> np.ndarray:
+        self._watcher.look()
+        clone, live = self._clone, self._environment.live
+        logs = clone.log_chances(self._watcher.decisions(), self._styles[live], clone.temperature)
+        return _drawn(np.exp(logs), self._draws[live, self._environment.turn])
+
+    def notice(self, games: np.ndarray, numbers: np.ndarray) -> None:
+        self._watcher.note(games, numbers)
+
+
+def _drawn(chances: np.ndarray, draws: np.ndarray) -> np.ndarray:
+    bounds = chances.cumsum(axis=1, dtype=float)
+    return np.asarray((bounds <= draws[:, None] * bounds[:, -1:]).sum(axis=1))

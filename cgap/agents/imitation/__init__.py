@@ -1,0 +1,1 @@
+"""Fit clones to recorded play. Playing one needs nothing from here."""

@@ -1,0 +1,84 @@
+"""What an agent's games with human-proxy say about its games with people."""
+
+import math
+from collections.abc import Sequence
+from itertools import chain
+
+import duckdb
+import numpy as np
+
+from cgap.agents.clones.clone import human_proxy
+from cgap.agents.clones.decisions import Example, Moves
+from cgap.analysis.cloning import stored_games
+from cgap.base.definitions import query_text
+from cgap.base.sql import Row, equal_to, rows_of
+from cgap.store.lake import Lake
+
+_GAMES_CHECKED = 300
+
+
+def proxy_dataset(evaluation: str) -> str:
+    """An evaluation's games with the proxy lie apart, so that they join none of its numbers."""
+    return f"{evaluation}-with-proxy"
+
+
+def prediction_query(dataset: str, agent: str) -> str:
+    """The prediction, beside what people really did."""
+    own = equal_to({"dataset": dataset, "partner": agent})
+    return (
+        "select *, is_predicted as is_own from predicted_with_people\n"
+        f"where not is_predicted or {own}\nunion all by name\n"
+        "select dataset, setting, published, published as gap, false as is_own\n"
+        "from paper_gaps where setting = 'human-human'"
+    )
+
+
+def trust_in(connection: duckdb.DuckDBPyConnection, lake: Lake, dataset: str, agent: str) -> Row:
+    """A prediction is weak if the agent took the proxy further from its data than validation."""
+    seats = rows_of(connection, query_text("games_with_proxy"), dataset, agent, _GAMES_CHECKED)
+    games = stored_games(lake, dataset, np.array([row["fingerprint"] for row in seats], np.uint64))
+    moves = Moves.of([Example(games[row["fingerprint"]], row["seat"]) for row in seats])
+    share = human_proxy().familiarity.unfamiliar_share(moves.decisions)
+    (limits,) = rows_of(connection, query_text("proxy_limits"), "gap")
+    return {
+        "is_weak": share > limits["most_unfamiliar"],
+        "unfamiliar_share": share,
+        "most_unfamiliar_validated": limits["most_unfamiliar"],
+        "n_agents_validated": limits["n"],
+        "mean_error": limits["mean_error"],
+    }
+
+
+def weakness(agent: str, trust: Row | None) -> list[str]:
+    if not trust or not trust["is_weak"]:
+        return []
+    return [
+        f"The prediction is weak: {trust['unfamiliar_share']:.0%} of the situations that {agent} "
+        "leads the proxy into are unlike those in its data. Validation went no further than "
+        f"{trust['most_unfamiliar_validated']:.0%}, so the true error may lie outside the range."
+    ]
+
+
+def rank(
+    connection: duckdb.DuckDBPyConnection, lake: Lake, summary: Row, met: Sequence[tuple[str, str]]
+) -> list[str]:
+    """Widen a comparison of games with the proxy to one for people, and return notes on it.
+
+    met: for each side, the dataset of those games and the agent.
+    """
+    measure = "score" if "score_a" in summary else "gap"
+    (limits,) = rows_of(connection, query_text("proxy_limits"), measure)
+    difference, is_clear = summary["difference"], False
+    if summary["ci_high"] is not None:
+        # Each side has an error of its own.
+        reach = math.hypot(summary["ci_high"] - difference, limits["margin"], limits["margin"])
+        summary |= {"ci_low": difference - reach, "ci_high": difference + reach}
+        is_clear = abs(difference) > reach
+    summary |= {"p_value": None, "note": "predicted; the range includes the validation's error"}
+    first, second = (summary[side] for side in ("ab" if difference >= 0 else "ba"))
+    doubt = "" if is_clear else ", but the difference is within the error of the prediction"
+    weak = (weakness(agent, trust_in(connection, lake, dataset, agent)) for dataset, agent in met)
+    return [
+        f"{first} ranks above {second} by predicted {measure} with people{doubt}.",
+        *chain(*weak),
+    ]
