@@ -4,7 +4,8 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 TOOLS := .venv/.tools
 
-.PHONY: report install tools test test-bounds lint sql snapshots bench bench-intervals bench-scale
+.PHONY: report install tools test test-slow test-bounds lint sql snapshots human-proxy
+.PHONY: bench bench-intervals bench-proxy bench-scale
 
 report: install
 	$(BIN)/cgap build
@@ -50,6 +51,13 @@ bench: tools
 
 bench-intervals: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/intervals.py
+
+# Both need HanabiData, and take some minutes. A new proxy needs a new validation.
+human-proxy: install
+	$(BIN)/python tests/benchmarks/proxy.py fit people
+
+bench-proxy: install
+	$(BIN)/python tests/benchmarks/proxy.py people agents
 
 bench-scale: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/scale.py $(GAMES)

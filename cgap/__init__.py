@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from cgap.analysis.selection.decisions import Decisions
     from cgap.commands.add import add
     from cgap.commands.build import build
+    from cgap.commands.clone import clone
     from cgap.commands.compare import compare
     from cgap.commands.evaluate import evaluate
     from cgap.commands.explain import explain, view_game
@@ -30,9 +31,9 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = [
-    "CgapError", "Decisions", "add", "build", "check", "compare", "connect", "datasets",
-    "describe", "drop", "evaluate", "explain", "export", "fetch", "fetch_paper", "gap", "ibis",
-    "ingest_logs", "learn", "measure", "power", "query", "recover", "report", "simulate",
+    "CgapError", "Decisions", "add", "build", "check", "clone", "compare", "connect",
+    "datasets", "describe", "drop", "evaluate", "explain", "export", "fetch", "fetch_paper", "gap",
+    "ibis", "ingest_logs", "learn", "measure", "power", "query", "recover", "report", "simulate",
     "view_game",
 ]  # fmt: skip
 

@@ -36,6 +36,8 @@ def mark_of(row: Row, kind: str = "actor_kind") -> Mark:
     """`kind` is the column that says who made the moves."""
     if row.get("published") is not None and not row.get("n_plays"):
         return PUBLISHED
+    if row.get("is_predicted"):
+        return PREDICTED
     if row.get("setting") == "human-ai" and row.get(kind) == AGENT:
         return AGENTS_WITH_PEOPLE
     return SETTINGS.get(row.get("setting", ""), ESTIMATE) if "dataset" in row else ESTIMATE

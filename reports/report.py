@@ -14,7 +14,7 @@ from cgap.analysis.fetching import fetching, for_datasets
 from cgap.base.definitions import GAME_GRAIN, query_text
 from cgap.base.sql import Row
 from cgap.hanabi.game import STANDARD_VARIANT
-from cgap.reports.contents import appendix, main
+from cgap.reports.contents import appendix, main, proxy
 from cgap.reports.examples import Examples
 from cgap.reports.figure import Figure, LaidOut
 from cgap.reports.names import PUBLISHED, SETTINGS, Names, mark_of
@@ -116,6 +116,8 @@ class Report:
         yield _Planned("", main.headline(self.names, self.is_standard), ordinary, takes_all=True)
         for section, figures in main.SECTIONS.items():
             yield from (_Planned(section, figure, ordinary) for figure in figures)
+        if self.is_standard:
+            yield from (_Planned(proxy.SECTION, figure, ordinary) for figure in proxy.FIGURES)
         yield _Planned("Controls", main.CONTROL, controls)
         for section, figures in appendix.SECTIONS.items():
             yield from (_Planned(section, figure, ordinary) for figure in figures)

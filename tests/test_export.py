@@ -81,8 +81,9 @@ def test_no_text_of_the_users_is_in_any_table_view_or_page(study):
     for name in ("games", "rejects", "surveys", "histories", "aliases"):
         cgap.export(name, f"shared/{name}.csv", store=study)
     cgap.export("games", "shared/games.json", store=study)
-    cgap.view_game("zaphod_beeblebrox_1", out="shared/game.html", store=study)
-    text = cgap.explain(17573481, 3, out="shared/move.html", store=study)
+    game_id = value("select game_id from games where source_id = 'zaphod_beeblebrox_1'", study)
+    cgap.view_game(game_id, out="shared/game.html", store=study)
+    text = cgap.explain(game_id, 3, out="shared/move.html", store=study)
     Path("shared/move.txt").write_text(text)
     cgap.report(out="shared/report.html", store=study)
     for path in Path("shared").iterdir():

@@ -25,8 +25,7 @@ def teams_of(guests: Sequence[Player], hosts: Sequence[Player], n_players: int) 
     if n_players not in TABLE_SIZES:
         raise CgapError(f"a game has 2 to 5 players, not {n_players!r}")
     for player in (*guests, *hosts):
-        if player.is_compiled:
-            player.source.check_table_size(n_players)
+        player.check_table_size(n_players)
     teams = (
         [guest if seat == guests_seat else host for seat in range(n_players)]
         for guests_seat, guest, host in product(range(n_players), guests, hosts)

@@ -37,10 +37,16 @@ class Evaluations:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         # Oldest first.
         self.runs = [PanelRun(**row) for row in rows_of(connection, query_text("panel_runs"))]
+        self._is_stopped = dict(connection.execute(query_text("proxy_runs")).fetchall())
 
     @property
     def datasets(self) -> set[str]:
-        return {run.dataset for run in self.runs}
+        return {run.dataset for run in self.runs} | set(self._is_stopped)
+
+    @property
+    def with_proxy(self) -> set[str]:
+        """The whole datasets of games with human-proxy that were played for a prediction."""
+        return {dataset for dataset, is_stopped in self._is_stopped.items() if not is_stopped}
 
     def whole(self, dataset: str) -> PanelRun | None:
         """The evaluation in a dataset, if it holds one. One that was stopped is refused."""

@@ -94,6 +94,7 @@ def gap(
 @options.column_option("--strata", "Split the difference over this.  [default: hints on the card]")
 @click.option("--games", type=click.IntRange(1), help="Let both play the panel, on so many decks.")
 @click.option("--n-players", type=click.IntRange(2, 6), help="Only tables of this size.")
+@click.option("--with-people", is_flag=True, help="Rank two agents by what human-proxy predicts.")
 @options.output_options
 def compare(a: str, b: str, form: str | None, out: Path | None, **arguments: Any) -> None:
     """A's gap or score minus B's, with its interval and p-value.
@@ -166,22 +167,6 @@ def report(table: str | None, predicted: str | None, outcome: str | None, **argu
     cgap report --dataset pilot --join arms --by arm --figures paper/
     """
     say(cgap.report(decisions=options.decisions_from(table, predicted, outcome), **arguments))
-
-
-@commands.command()
-@click.argument("game")
-@click.argument("turn", type=int, required=False)
-@click.option("--dataset", metavar="NAME", help="Where to look, if several have this source_id.")
-@options.out_option("The page.  [default: out/game-ID.html; for one turn, none]")
-def explain(game: str, turn: int | None, **arguments: Any) -> None:
-    """Take one move apart, or without TURN write a page that steps through the game.
-
-    GAME is a game_id or a source_id. Turns count from 0.
-    """
-    if turn is None:
-        say("\n".join(str(line) for line in cgap.view_game(game, **arguments) if line))
-    else:
-        say(cgap.explain(game, turn, **arguments))
 
 
 @commands.command()

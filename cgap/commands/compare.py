@@ -5,16 +5,20 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from cgap.agents.clones.clone import PROXY
 from cgap.agents.panel import PANEL_DECKS
 from cgap.analysis.comparison import Comparison, Contrast, Side, compare_sides
 from cgap.analysis.estimates import Inference
 from cgap.analysis.opening import open_for_analysis
+from cgap.analysis.prediction import rank
 from cgap.analysis.selection.moves import Selection, select_moves
 from cgap.analysis.selection.relations import listed
 from cgap.analysis.sides import Sides, evaluated
+from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import equal_to
 from cgap.commands.evaluate import play_panel
+from cgap.commands.predict import with_proxy
 from cgap.reports.contents import studies
 from cgap.reports.results import Result
 from cgap.store.lake import Lake
@@ -49,6 +53,7 @@ def compare(
     method: str = "jackknife",
     games: int | None = None,
     n_players: int | None = None,
+    with_people: bool = False,
     seed: int = 0,
     store: StrPath | None = None,
 ) -> Comparisons:
@@ -57,12 +62,20 @@ def compare(
     Like is compared with like, in each group of the grain, unless `pool`. If either is an agent's
     code or object, or `games` is given, both first play the panel, with `games`, `n_players` and
     `seed` as for `evaluate`. The other arguments are those of `gap`; `measure` may be "score" too.
+    `with_people` ranks two agents by the gap or score that human-proxy predicts for people.
     """
     size = [equal_to({"n_players": n_players})] if n_players else []
     selection = Selection(measure, [*listed(where), *size], listed(join), listed(on), pool)
     inference, store = Inference(cluster, method, seed), store_path(store)
     sides: list[Side] = []
-    if games or any(_is_code(side, store) for side in (a, b)):
+    if with_people:
+        if n_players not in (None, 2):
+            raise CgapError("there is no validated proxy for people at tables of 3 or more")
+        if measure not in ("play", "score") or selection.where[len(size) :]:
+            raise CgapError("--with-people predicts the gap or the score, over all games")
+        met = [with_proxy(agent, games, seed, store) for agent in (a, b)]
+        sides = [Side(name, equal_to({"dataset": home, "actor": PROXY})) for home, name in met]
+    elif games or any(_is_code(side, store) for side in (a, b)):
         terms = {"games": games or PANEL_DECKS, "seed": seed, "n_players": n_players or 2}
         sides = [evaluated(*play_panel(agent, **terms, store=store)) for agent in (a, b)]
     with open_for_analysis(store) as connection:
@@ -70,6 +83,8 @@ def compare(
         first, second = sides or stored.find([str(a), str(b)], moves, n_players)
         contrast = Contrast(moves, selection, (first, second), strata)
         comparisons, notes = compare_sides(connection, contrast, inference)
+        if with_people:
+            notes += rank(connection, Lake(store), comparisons[0].summary, met)
     return Comparisons(comparisons, [*stored.notes, *notes])
 
 

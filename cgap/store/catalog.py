@@ -76,10 +76,9 @@ def install(connection: duckdb.DuckDBPyConnection) -> None:
     stored = stored_definitions().values()
     versions = [(i.name, str(i.version), cited_checksum(i)) for i in stored if i.kind != "table"]
     insert(connection, "view_versions", versions)
-    figures = quote(glob.escape(str(SQL / "paper_figures.csv")))
-    connection.execute(
-        f"insert into paper_figures from read_csv({figures}, all_varchar = true, header = true)"
-    )
+    for file in SQL.glob("*.csv"):
+        rows = f"read_csv({quote(glob.escape(str(file)))}, all_varchar = true, header = true)"
+        connection.execute(f"insert into {file.stem} from {rows}")
     listing = "select table_name, list(column_name) from duckdb_columns() group by all"
     columns = dict(connection.execute(listing).fetchall())
     commented = (item for item in stored if item.kind != "macro")
