@@ -1,0 +1,44 @@
+"""The conventions that the report and the card show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from cgap.analysis.conventions.agreement import borne_out, peoples_readings
+from cgap.analysis.conventions.discovery import Conventions, Finding, discover
+from cgap.analysis.conventions.evidence import SAYS
+from cgap.analysis.conventions.sample import QUICK_GAMES, Source
+from cgap.base.definitions import query_text
+from cgap.base.sql import rows_of
+
+_MOST_GROUPS, _MOST_RULES = 6, 2
+
+
+def leading_conventions(source: Source, datasets: Sequence[str]) -> list[Conventions]:
+    """What one actor's hints say in each of the largest groups of games, from a small sample."""
+    source = replace(source, most_games=QUICK_GAMES)
+    connection = source.connection
+    leaders = rows_of(connection, query_text("convention_leaders"), list(datasets), _MOST_GROUPS)
+    groups = [
+        group
+        for group in source.actors(None)
+        if any(leader.items() <= group.items() for leader in leaders)
+    ]
+    return [discover(connection, source.sample(group), [SAYS], _MOST_RULES) for group in groups]
+
+
+@dataclass(frozen=True)
+class Portrait:
+    conventions: Conventions
+    # Each way in which people read hints, tried on this actor's.
+    for_people: list[Finding]
+
+
+def portrait_of(source: Source, dataset: str, actor: str) -> Portrait | None:
+    """Of the group in which the actor played most. None if no game of it has hints on record."""
+    if not (groups := source.actors(dataset, actor)):
+        return None
+    sample = source.sample(max(groups, key=lambda group: group["n_games"]))
+    readings = [] if sample.key["actor_kind"] == "human" else peoples_readings(sample.key)
+    return Portrait(
+        discover(source.connection, sample), borne_out(source.connection, readings, sample)
+    )

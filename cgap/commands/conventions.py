@@ -1,0 +1,125 @@
+"""An actor's conventions, in words."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from cgap.analysis.conventions.agreement import PEOPLE, borne_out, peoples_readings
+from cgap.analysis.conventions.discovery import Conventions, discover, explained
+from cgap.analysis.conventions.evidence import READS, SAYS
+from cgap.analysis.conventions.moves import rows_behind
+from cgap.analysis.conventions.sample import USUAL_GAMES, Sample, Source
+from cgap.analysis.opening import open_for_analysis
+from cgap.base.errors import CgapError
+from cgap.base.output import replacing
+from cgap.base.paths import StrPath, store_path
+from cgap.base.sql import Row
+from cgap.reports.contents.conventions import RuleList, title_of
+from cgap.store.lake import Lake
+
+_TABLE = ("n_players", "variant", "hand_size")
+
+
+def conventions(
+    dataset: str,
+    actor: str | None = None,
+    *,
+    against: str | None = None,
+    partner: str | None = None,
+    games: int = USUAL_GAMES,
+    rows: StrPath | None = None,
+    store: StrPath | None = None,
+) -> RuleList:
+    """What an actor's hints say beyond their content, and how it reads hints, as ranked rules.
+
+    actor:   without one, each actor of the dataset.
+    against: another actor, or "people". For each way that either reads hints, how often the
+             other's hints bear it out.
+    partner: only the actor's games with this partner.
+    games:   the most games to search for each actor.
+    rows:    a Parquet file to write the rows behind the rules to.
+    """
+    if games < 1:
+        raise CgapError(f"--games must be at least 1, not {games}")
+    if against and not actor:
+        raise CgapError("--against goes with --actor")
+    if rows and Path(rows).suffix.lower() != ".parquet":
+        raise CgapError(f"--rows writes Parquet, so its name must end in .parquet: {rows}")
+    found: list[Row] = []
+    notes: list[str] = []
+    with open_for_analysis(store) as connection:
+        source = Source(connection, Lake(store_path(store)), games)
+        samples = [source.sample(group) for group in _groups(source, dataset, actor, partner)]
+        for sample in samples:
+            more, said = _against(source, sample, against) if against else _own(source, sample)
+            found, notes = found + more, notes + said
+    if rows:
+        with replacing(Path(rows)) as draft:
+            pq.write_table(pa.concat_tables(map(rows_behind, samples)), draft, compression="zstd")
+    return RuleList(found, notes)
+
+
+def _groups(source: Source, dataset: str, actor: str | None, partner: str | None) -> list[Row]:
+    if groups := source.actors(dataset, actor, partner):
+        return groups
+    if not (known := source.actors(dataset)):
+        datasets = _listed(source.actors(None), "dataset")
+        raise CgapError(
+            f"no dataset {dataset!r} has completed games with their hints. These do: {datasets}"
+        )
+    wanted = f"{actor or 'any actor'}{f' with {partner}' if partner else ''}"
+    raise CgapError(
+        f"{dataset} has no counted game of {wanted}. Its actors are: {_listed(known, 'actor')}"
+    )
+
+
+def _listed(groups: Sequence[Row], column: str) -> str:
+    return ", ".join(sorted({group[column] for group in groups})) or "none"
+
+
+def _own(source: Source, sample: Sample) -> tuple[list[Row], list[str]]:
+    found = discover(source.connection, sample)
+    totals = dict.fromkeys(("bits_per_hint", "partners_gap", "gap_share"))
+    note = _note(found)
+    if found.on(SAYS):
+        totals = explained(source.connection, found)
+        note += f" Its hints carry {totals['bits_per_hint']:.2f} bits each beyond their content."
+    if totals["gap_share"] is not None:
+        note += (
+            f" Its partners' gap is {100 * (totals['partners_gap'] or 0):.1f} points, and "
+            f"{totals['gap_share']:.0%} of that falls on plays that these rules call for."
+        )
+    return [finding.row | totals for finding in found.findings], [note]
+
+
+def _against(source: Source, sample: Sample, other: str) -> tuple[list[Row], list[str]]:
+    connection, key = source.connection, sample.key
+    anywhere = source.actors(None, other)
+    if other == PEOPLE and not anywhere:
+        if not (readings := peoples_readings(key)):
+            return [], [f"{title_of(key)}: people's rules are known for the standard game only."]
+        return [finding.row for finding in borne_out(connection, readings, sample)], []
+    if not anywhere:
+        actors = _listed(source.actors(None), "actor")
+        raise CgapError(f"no actor is called {other!r}. Give {PEOPLE}, or one of: {actors}")
+    alike = [group for group in anywhere if all(group[name] == key[name] for name in _TABLE)]
+    groups = [group for group in alike if group["dataset"] == key["dataset"]] or alike
+    if not groups:
+        return [], [f"{title_of(key)}: {other} has no games of this table size and variant."]
+    own = discover(connection, sample, [READS])
+    rows: list[Row] = []
+    notes = [_note(own)]
+    for group in groups:
+        theirs = discover(connection, source.sample(group), [READS])
+        is_same = theirs.sample.key == key
+        notes += [] if is_same else [_note(theirs)]
+        for reader, sender in [(own, theirs), (theirs, own)][: 1 if is_same else 2]:
+            readings = [finding.row for finding in reader.findings]
+            rows += [finding.row for finding in borne_out(connection, readings, sender.sample)]
+    return rows, notes
+
+
+def _note(found: Conventions) -> str:
+    return f"{title_of(found.sample.key)}. {found.note}"

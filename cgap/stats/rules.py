@@ -1,0 +1,203 @@
+"""Search for rules: conditions under which an outcome departs from its stated chance.
+
+Each row falls into one of a few classes, and a claim is a set of them. A rule multiplies the odds
+of its claim on the rows that meet its conditions. That moves the other claims too, so once
+"playable" is said of a card, "not useless" adds nothing and is not found.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import rel_entr
+
+from cgap.stats.rule_sums import sum_conjunctions
+
+# A rule must move its claim by this much, from the stated chance and from the rules before it.
+LEAST_EFFECT = 0.05
+FEWEST_ROWS = 20
+# A further condition must add this many nats, and this share of the rule's gain.
+_NATS_PER_CONDITION, _SHARE_PER_CONDITION = 3, 0.08
+# Beside the first rule's gain, less than this share is a detail.
+_LEAST_SHARE = 0.02
+_N_FITTED, _CERTAIN, _MOSTLY = 12, 1e-9, 0.75
+
+
+@dataclass(frozen=True)
+class Rule:
+    claim: str
+    mask: int
+    # Whether the claim holds more often than stated, or less.
+    is_raised: bool = True
+
+
+@dataclass(frozen=True)
+class Evidence:
+    conditions: np.ndarray
+    # By class and row.
+    chances: np.ndarray
+    # Each row's class.
+    outcomes: np.ndarray
+    claims: Mapping[str, Sequence[int]]
+
+    def take(self, rows: np.ndarray) -> "Evidence":
+        return Evidence(
+            self.conditions[rows], self.chances[:, rows], self.outcomes[rows], self.claims
+        )
+
+    def chance(self, claim: str, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return np.asarray(sum(self.chances[kind, rows] for kind in self.claims[claim]))
+
+    def holds(self, claim: str, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return np.asarray(
+            np.isin(range(len(self.chances)), self.claims[claim])[self.outcomes[rows]]
+        )
+
+    def fitting(self, rule: Rule) -> np.ndarray:
+        """The rows that meet a rule's conditions, and on which its claim is open."""
+        rows = np.flatnonzero(self.conditions & rule.mask == rule.mask)
+        return np.asarray(rows[is_open(self.chance(rule.claim, rows))])
+
+
+def is_open(chances: np.ndarray) -> np.ndarray:
+    return (chances > _CERTAIN) & (chances < 1 - _CERTAIN)
+
+
+class Belief:
+    """The chances of some evidence, as the rules so far have moved them."""
+
+    def __init__(self, stated: Evidence) -> None:
+        self.stated = stated
+        self.now = Evidence(
+            stated.conditions, stated.chances.copy(), stated.outcomes, stated.claims
+        )
+
+    def fit(self, rule: Rule) -> tuple[float, float]:
+        """The factor on the odds that suits a rule best, and the nats that it gains."""
+        rows = self.stated.fitting(rule)
+        chances, n_true = self.now.chance(rule.claim, rows), self.now.holds(rule.claim, rows).sum()
+        # One more row, half true at even odds, keeps the factor finite for a rule that never fails.
+        padded, shift = np.append(chances, 0.5), 0.0
+        for _ in range(30):
+            moved = padded / (padded + (1 - padded) * np.exp(-shift))
+            step = (n_true + 0.5 - moved.sum()) / (moved @ (1 - moved))
+            shift += np.clip(step, -2, 2)
+            if abs(step) < 0.01:
+                break
+        factor = float(np.exp(shift))
+        return factor, float(n_true * shift - np.log1p(chances * (factor - 1)).sum())
+
+    def adopt(self, rule: Rule, factor: float) -> float:
+        """Move the chances, and return the nats gained."""
+        rows = self.stated.fitting(rule)
+        chances = self.now.chances[:, rows]
+        chances[list(self.now.claims[rule.claim])] *= factor
+        totals = chances.sum(axis=0)
+        self.now.chances[:, rows] = chances / totals
+        return float(self.now.holds(rule.claim, rows).sum() * np.log(factor) - np.log(totals).sum())
+
+
+class Round(NamedTuple):
+    most_rules: int
+    # Any claim may be raised. These may be lowered too.
+    lowered: Sequence[str] = ()
+
+
+def propose(
+    evidence: Evidence, rounds: Sequence[Round], twofold: int = 0
+) -> Iterator[tuple[Rule, float]]:
+    """Greedily, the rule that most improves the log score, with its factor.
+
+    twofold: the conditions that have two parts. Each counts as one and a half.
+    """
+    masks, cell_of = np.unique(evidence.conditions, return_inverse=True)
+    conjunctions, places = _conjunctions(int(masks.max(initial=1)).bit_length())
+    lengths = np.array([m.bit_count() + (m & twofold).bit_count() / 2 for m in conjunctions])
+    claims, belief = list(evidence.claims), Belief(evidence)
+    opens = [is_open(evidence.chance(claim)) for claim in claims]
+
+    def summed(*columns: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """Each is given by claim and row, and comes back by conjunction and claim."""
+        cells = [
+            np.bincount(cell_of, values * is_counted, len(masks))
+            for column in columns
+            for values, is_counted in zip(column, opens, strict=True)
+        ]
+        return np.hsplit(
+            sum_conjunctions(masks, np.stack(cells, 1).astype(float), places), len(columns)
+        )
+
+    n, n_true, stated = summed(
+        opens, [evidence.holds(c) for c in claims], [evidence.chance(c) for c in claims]
+    )
+    sizes = np.maximum(n, 1)
+    actual, effect = n_true / sizes, (n_true - stated) / sizes
+
+    def best(lowered: Sequence[str]) -> tuple[float, Rule, float]:
+        moved = np.where(np.isin(claims, lowered), abs(effect), effect)
+        is_eligible = (n >= FEWEST_ROWS) & (moved >= LEAST_EFFECT)
+        chances = [belief.now.chance(claim) for claim in claims]
+        expected, variance = summed(chances, [chance * (1 - chance) for chance in chances])
+        at = np.nonzero(
+            is_eligible & ((actual - expected / sizes) * np.sign(effect) >= LEAST_EFFECT)
+        )
+        seen, mean = actual[at], expected[at] / n[at]
+        # The gain if all rows had one chance, scaled for their spread. The best are fitted exactly.
+        rough = n[at] * (rel_entr(seen, mean) + rel_entr(1 - seen, 1 - mean))
+        rough *= n[at] * mean * (1 - mean) / variance[at]
+        order = np.argsort(-_worth(rough, lengths[at[0]]).round(6), kind="stable")
+        fitted = []
+        for place, claim in zip(at[0][order[:_N_FITTED]], at[1][order[:_N_FITTED]], strict=True):
+            rule = Rule(claims[claim], conjunctions[place], bool(effect[place, claim] > 0))
+            factor, gain = belief.fit(rule)
+            fitted.append((round(_worth(gain, lengths[place]), 6), rule, factor))
+        return max(fitted, key=lambda one: one[0], default=(0, Rule("", 0), 1))
+
+    least = 0.0
+    earlier: list[Rule] = []
+    for most_rules, lowered in rounds:
+        for _ in range(most_rules):
+            worth, rule, factor = best(lowered)
+            if worth <= least:
+                break
+            least = least or _LEAST_SHARE * worth
+            belief.adopt(rule, factor)
+            if not _restates(rule, earlier, evidence):
+                yield rule, factor
+            earlier.append(rule)
+
+
+def _restates(rule: Rule, earlier: Sequence[Rule], evidence: Evidence) -> bool:
+    """Whether it mostly repeats earlier rules and is no sharper, or denies what they exclude."""
+    own = evidence.fitting(rule)
+
+    def under(rules: Iterable[Rule]) -> np.ndarray:
+        is_met = np.zeros(len(evidence.conditions), bool)
+        for other in rules:
+            is_met[evidence.fitting(replace(other, claim=rule.claim))] = True
+        return is_met
+
+    rivals = under(other for other in earlier if other.is_raised and other.claim != rule.claim)
+    if not rule.is_raised and rivals[own].mean() > _MOSTLY:
+        return True
+    alike = under(other for other in earlier if replace(other, mask=rule.mask) == rule)
+    if alike[own].mean() <= _MOSTLY:
+        return False
+    sharper = evidence.holds(rule.claim, own).mean() - evidence.holds(rule.claim, alike).mean()
+    return bool((sharper if rule.is_raised else -sharper) < LEAST_EFFECT)
+
+
+def _worth(gain: Any, length: Any) -> Any:
+    return gain * (1 - _SHARE_PER_CONDITION) ** length - _NATS_PER_CONDITION * length
+
+
+@cache
+def _conjunctions(n_bits: int) -> tuple[list[int], np.ndarray]:
+    """Their masks, shortest first, and the `places` of `sum_conjunctions`."""
+    sets = [bits for length in (1, 2, 3) for bits in combinations(range(n_bits), length)]
+    places = np.zeros((n_bits,) * 3, np.int32)
+    places[tuple(np.array([(*bits, bits[-1], bits[-1])[:3] for bits in sets]).T)] = range(len(sets))
+    return [sum(1 << bit for bit in bits) for bits in sets], places

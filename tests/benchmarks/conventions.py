@@ -1,0 +1,116 @@
+"""Measure `cgap conventions`: python conventions.py false|agreement|speed|people.
+
+`people` rewrites the readings of people that ship with cgap. It and `speed` need the corpora.
+"""
+
+import json
+import sys
+import tempfile
+import time
+from itertools import permutations
+
+import numpy as np
+from scipy import stats
+
+import cgap
+from cgap.agents.panel import PANEL
+from cgap.analysis.conventions.agreement import PEOPLES_RULES, borne_out
+from cgap.analysis.conventions.discovery import discover
+from cgap.analysis.conventions.sample import Source
+from cgap.analysis.corpora import CORPORA
+from cgap.analysis.opening import open_for_analysis, writing
+from cgap.base.paths import store_path
+from cgap.base.sql import rows_of
+from cgap.commands.simulate import simulate_into
+from cgap.store.lake import Lake
+
+
+def false(store, n_runs=100):
+    """How many runs show any rule for an agent that never looks at a card?"""
+    for partner, n_players in (("flawed", 2), ("ladder-4", 3)):
+        n_shown = n_tested = 0
+        for seed in range(n_runs):
+            name, team = f"blind-{n_players}-{seed}", ("blind", *[partner] * (n_players - 1))
+            with writing(folder := f"{store}/{name}") as writer:
+                simulate_into(writer, name, [team], 200, seed)
+            with open_for_analysis(folder) as connection:
+                source = Source(connection, Lake(store_path(folder)))
+                found = discover(connection, source.sample(*source.actors(name, "blind")))
+            n_shown, n_tested = n_shown + bool(found.findings), n_tested + found.n_tested
+        print(f"blind with {partner}, {n_players} players: {n_shown} of {n_runs} runs show a rule")
+        print(f"  {n_tested} rules were proposed")
+
+
+def agreement(store):
+    """Do two agents' games with themselves predict the gap of one with the other?"""
+    agents = [*PANEL, "ladder-2", "ladder-4"]
+    cgap.simulate(agents, games=100, seed=1, dataset="cross", store=store)
+    with writing(store) as writer:
+        simulate_into(writer, "own", [(agent, agent) for agent in agents], 500, 2)
+    with open_for_analysis(store) as connection:
+        source = Source(connection, Lake(store_path(store)))
+        samples = {group["actor"]: source.sample(group) for group in source.actors("own")}
+        readings = {
+            name: [
+                one.row
+                for one in discover(connection, sample, ["reads"]).findings
+                if one.rule.claim == "playable"
+            ]
+            for name, sample in samples.items()
+        }
+        crossed = rows_of(connection, "from cross_play where dataset = 'cross'")
+        gaps = {(row["actor"], row["partner"]): row["gap"] for row in crossed}
+        pairs = {}
+        for reader, sender in permutations(agents, 2):
+            rows = [one.row for one in borne_out(connection, readings[reader], samples[sender])]
+            if rows := [row for row in rows if row["n"]]:
+                excess = [row["actual"] - row["literal"] for row in rows]
+                weights = [row["n_read"] * row["read_rate"] for row in rows]
+                pairs[reader, sender] = np.average(excess, weights=weights), gaps[reader, sender]
+    print(f"{len(pairs)} ordered pairs whose reader has a rule for playing")
+    x, y = np.array(list(pairs.values())).T
+    print(f"Pearson {stats.pearsonr(x, y)[0]:.2f}, Spearman {stats.spearmanr(x, y)[0]:.2f}")
+    print(
+        f"mean absolute error {100 * abs(x - y).mean():.1f} points, sd of gaps {100 * y.std():.1f}"
+    )
+    for reader in dict.fromkeys(reader for reader, _ in pairs):
+        x, y = np.array([pair for key, pair in pairs.items() if key[0] == reader]).T
+        print(f"  {reader}: Pearson {stats.pearsonr(x, y)[0]:.2f} over {len(x)} senders")
+    others = [gap for pair, gap in gaps.items() if not readings[pair[0]] and gap is not None]
+    print(f"readers with no rule: mean absolute gap {100 * np.abs(others).mean():.1f} points")
+
+
+def speed(store):
+    cgap.build(["hanabidata"], store=store)
+    with writing(store) as writer:
+        simulate_into(writer, "million", [("ladder-4", "ladder-4")], 1_000_000, 0)
+    for dataset, actor in (("hanabidata", "human"), ("hanabidata", None), ("million", None)):
+        wall, cpu = time.perf_counter(), time.process_time()
+        cgap.conventions(dataset, actor, store=store)
+        wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+        print(f"{dataset}, {actor or 'every actor'}: {wall:.1f} s, {cpu:.1f} CPU s")
+
+
+def people(store):
+    corpora = []
+    for dataset, title, n_players in (("hanabidata", "HanabiData", 2), ("ah2ac2", "AH2AC2", 3)):
+        cgap.build([dataset], store=store)
+        found = cgap.conventions(dataset, "human", store=store)
+        kept = ("claim", "rule", "condition", "n", "literal", "actual", "bits")
+        rules = [
+            {name: round(row[name], 4) if name in kept[3:] else row[name] for name in kept}
+            for row in found.to_pylist()
+            if row["side"] == "reads" and row["n_players"] == n_players
+        ]
+        corpora.append({
+            "title": title, "credit": CORPORA[dataset].credit, "n_players": n_players,
+            "command": f"cgap conventions --dataset {dataset} --actor human",
+            "notes": found.notes, "rules": rules,
+        })  # fmt: skip
+    PEOPLES_RULES.write_text(json.dumps(corpora, indent=1, ensure_ascii=False) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or ("false", "agreement", "speed"):
+        with tempfile.TemporaryDirectory() as folder:
+            {"false": false, "agreement": agreement, "speed": speed, "people": people}[name](folder)
