@@ -5,7 +5,7 @@ INSTALLED := .venv/.installed
 TOOLS := .venv/.tools
 
 .PHONY: report install tools test test-slow test-bounds lint sql snapshots human-proxy
-.PHONY: bench bench-intervals bench-proxy bench-scale
+.PHONY: bench bench-conventions bench-intervals bench-proxy bench-scale people-rules
 
 report: install
 	$(BIN)/cgap build
@@ -58,6 +58,12 @@ human-proxy: install
 
 bench-proxy: install
 	$(BIN)/python tests/benchmarks/proxy.py people agents
+
+bench-conventions: tools
+	$(BIN)/python tests/benchmarks/conventions.py
+
+people-rules: tools
+	$(BIN)/python tests/benchmarks/conventions.py people
 
 bench-scale: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/scale.py $(GAMES)

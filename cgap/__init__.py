@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from cgap.commands.build import build
     from cgap.commands.clone import clone
     from cgap.commands.compare import compare
+    from cgap.commands.conventions import conventions
     from cgap.commands.evaluate import evaluate
     from cgap.commands.explain import explain, view_game
     from cgap.commands.export import export
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = [
-    "CgapError", "Decisions", "add", "build", "check", "clone", "compare", "connect",
+    "CgapError", "Decisions", "add", "build", "check", "clone", "compare", "connect", "conventions",
     "datasets", "describe", "drop", "evaluate", "explain", "export", "fetch", "fetch_paper", "gap",
     "ibis", "ingest_logs", "learn", "measure", "power", "query", "recover", "report", "simulate",
     "view_game",

@@ -4,17 +4,19 @@ import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from datetime import date
-from itertools import chain, count
+from itertools import chain
 from typing import NamedTuple
 
 import duckdb
 
+from cgap.analysis.conventions.sample import Source
+from cgap.analysis.conventions.summaries import leading_conventions
 from cgap.analysis.corpora import CONTROLS, CORPORA, PAPER_DATASETS
 from cgap.analysis.fetching import fetching, for_datasets
 from cgap.base.definitions import GAME_GRAIN, query_text
 from cgap.base.sql import Row
 from cgap.hanabi.game import STANDARD_VARIANT
-from cgap.reports.contents import appendix, main, proxy
+from cgap.reports.contents import appendix, conventions, main, proxy
 from cgap.reports.examples import Examples
 from cgap.reports.figure import Figure, LaidOut
 from cgap.reports.names import PUBLISHED, SETTINGS, Names, mark_of
@@ -35,6 +37,7 @@ class _Planned(NamedTuple):
     figure: Figure
     datasets: Sequence[str]
     takes_all: bool = False
+    is_appendix: bool = False
 
     @property
     def sql(self) -> str:
@@ -85,7 +88,8 @@ class Report:
             counts = fetched[whole[0]].result()
             self.names.learn(counts)
             examples = Examples(fetched[some[0]].result(), self._lake)
-            # Charts are drawn while later rows are still being fetched.
+            # All of this is done while later rows are still being fetched.
+            leaders = leading_conventions(Source(connection, self._lake), plan[0].datasets)
             for entry in plan:
                 if rows := fetched[entry.sql].result():
                     item = self._add(entry, rows)
@@ -100,6 +104,7 @@ class Report:
             today=date.today(),
             counts=counts,
             dominated=[row for row in dominated if row["gap_without_top_two"] is not None],
+            conventions=conventions.report_section(leaders, self.names),
             examples=examples,
             scenes=examples.scenes(),
             missing=[name for name in CORPORA if self.is_standard and name not in self.datasets],
@@ -116,23 +121,35 @@ class Report:
         yield _Planned("", main.headline(self.names, self.is_standard), ordinary, takes_all=True)
         for section, figures in main.SECTIONS.items():
             yield from (_Planned(section, figure, ordinary) for figure in figures)
-        if self.is_standard:
-            yield from (_Planned(proxy.SECTION, figure, ordinary) for figure in proxy.FIGURES)
         yield _Planned("Controls", main.CONTROL, controls)
-        for section, figures in appendix.SECTIONS.items():
-            yield from (_Planned(section, figure, ordinary) for figure in figures)
-        yield from (_Planned("The data", table, self.datasets, True) for table in appendix.DATA)
-        yield from (_Planned("The paper, checked", table, papers) for table in appendix.PAPER)
+        for section, figures, datasets in (
+            ("More on the gap", appendix.GAPS, ordinary),
+            (
+                "More on the players",
+                (conventions.REPLIES, conventions.HABITS, *appendix.PLAYERS),
+                ordinary,
+            ),
+            (proxy.SECTION, proxy.FIGURES, ordinary if self.is_standard else ()),
+            ("The data", appendix.DATA, self.datasets),
+            ("The paper, checked", appendix.PAPER, papers),
+        ):
+            for figure in figures:
+                yield _Planned(
+                    section, figure, datasets, figures is appendix.DATA, is_appendix=True
+                )
 
     def _add(self, entry: _Planned, rows: list[Row]) -> LaidOut:
         item = LaidOut(entry.figure, entry.sql, _in_order(rows), self.names)
-        (self.sections if item.svg else self.appendix).setdefault(entry.section, []).append(item)
+        part = self.appendix if entry.is_appendix else self.sections
+        part.setdefault(entry.section, []).append(item)
+        item.svg  # noqa: B018 (draws it now)
         return item
 
     def _number(self) -> None:
-        for word, part in (("Figure", self.sections), ("Table", self.appendix)):
-            for item, place in zip(chain(*part.values()), count(1)):
-                item.number = f"{word} {place}"
+        for place, item in enumerate(chain(*self.sections.values()), 1):
+            item.number = f"Figure {place}"
+        for place, item in enumerate(chain(*self.appendix.values()), 1):
+            item.number = f"{'Figure' if item.svg else 'Table'} A{place}"
 
 
 def _note_sample(item: LaidOut, steps: dict[str, int], size: int) -> None:

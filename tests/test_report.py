@@ -63,7 +63,8 @@ def test_the_report_on_the_real_corpora(real_store, open_page):
     assert "+35.7 points for people with people, +16.4 for people with" in page.inner_text("h1")
     assert "Gap (points): +16.4 (+14.2 to +18.6), over people" in page.text_content("#gap svg")
     assert "two of 228 people" in page.inner_text("body")
-    assert 9 <= page.locator("figure.drawn").count() <= 17
+    assert page.locator("nav a", has_text="Figure").count() == 11
+    assert "is playable" in page.inner_text("#conventions")
     assert_sensible(page)
 
 

@@ -7,7 +7,17 @@ import click
 from cgap.base import interrupts
 from cgap.base.errors import CgapError
 from cgap.base.output import terminal_text
-from cgap.cli import agents, analysis, cloning, explaining, exporting, loading, tables, upkeep
+from cgap.cli import (
+    agents,
+    analysis,
+    cloning,
+    conventions,
+    explaining,
+    exporting,
+    loading,
+    tables,
+    upkeep,
+)
 from cgap.cli.options import store_option
 
 
@@ -21,7 +31,17 @@ def cli() -> None:
     """
 
 
-for _module in (loading, tables, agents, cloning, analysis, explaining, exporting, upkeep):
+for _module in (
+    loading,
+    tables,
+    agents,
+    cloning,
+    analysis,
+    conventions,
+    explaining,
+    exporting,
+    upkeep,
+):
     for _command in _module.commands.commands.values():
         cli.add_command(store_option(_command))
 

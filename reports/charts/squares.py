@@ -112,18 +112,19 @@ def heat_map(matrix: Matrix) -> Spec:
             "tip": f"{down}, {across}. {column.title}: {column.told(row)}",
         })  # fmt: skip
     shade = position("value", column.title, column.unit, [])["axis"]
-    is_signed = column.unit == POINTS
+    is_signed, top = column.unit == POINTS, float(f"{top:.2g}")
+    ends = [-top] * is_signed + [0, top]
     colour = {
         "field": "value",
         "type": "quantitative",
         "scale": {
-            "domain": [-top] * is_signed + [0, top],
+            "domain": ends,
             "range": ["#b35806"] * is_signed + ["#f3f8fb", AGENTS.colour],
             "interpolate": "rgb",
         },
         "legend": {
             "title": column.title, "titleFontWeight": "normal", "titleColor": FAINT,
-            "labelExpr": shade["labelExpr"], "gradientLength": 140, "gradientThickness": 8,
+            "values": ends, "labelExpr": shade["labelExpr"], "gradientLength": 140, "gradientThickness": 8,
         },
     }  # fmt: skip
     downs = [

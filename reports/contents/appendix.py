@@ -252,5 +252,3 @@ PAPER = (
         most_listed=1000,
     ),
 )  # fmt: skip
-
-SECTIONS = {"More on the gap": GAPS, "More on the players": PLAYERS}
