@@ -1,16 +1,18 @@
 """`cgap build` against a server on loopback."""
 
+import hashlib
 import re
 import socket
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import writers
-from helpers import serve, value
+from helpers import load, rows, serve, value
 from naive import random_game
 
 import cgap
-from cgap.analysis.corpora import CORPORA
+from cgap.analysis.corpora import CORPORA, SHA256
 
 FILES = {name: text.encode() for name, text in writers.jaxmarl(random_game(0)).items()}
 
@@ -58,6 +60,41 @@ def test_an_unreachable_corpus_is_named_with_its_command_and_the_rest_loads(poin
         summary = cgap.build(["jaxmarl", "ladder"])
     assert "Add it later with `cgap build jaxmarl`" in str(summary)
     assert value("select distinct dataset from games") == "ladder"
+
+
+def test_a_file_that_fails_its_checksum_is_neither_loaded_nor_kept(point_at, monkeypatch):
+    served = FILES | {"scores.txt": b"0,1\n"}
+    with serve(lambda path, *_: (200, served[path[1:]])) as (address, _):
+        point_at(address)
+        digest = hashlib.sha256(FILES["scores.txt"]).hexdigest()
+        monkeypatch.setitem(SHA256, f"{address}/scores.txt", digest)
+        assert "SHA-256" in cgap.build(["jaxmarl"]).missing["jaxmarl"]
+        assert not list(Path("cache").rglob("*scores.txt*"))
+        served |= FILES
+        assert "1 loaded" in str(cgap.build(["jaxmarl"]))
+        next(Path("cache").rglob("scores.txt")).write_text("0,1\n")
+        assert "intact" in cgap.build(["jaxmarl"], store="second", offline=True).missing["jaxmarl"]
+        assert "1 loaded" in str(cgap.build(["jaxmarl"], store="second"))
+
+
+def test_the_checksums_are_those_of_the_real_files(corpora):
+    files = (corpora / "jaxmarl" / url.rpartition("/")[2] for url in SHA256)
+    assert [hashlib.sha256(file.read_bytes()).hexdigest() for file in files] == [*SHA256.values()]
+    assert tuple(SHA256) == CORPORA["jaxmarl"].urls
+
+
+def test_flagged_partners_are_left_out_and_other_counts_than_the_papers_are_said(monkeypatch):
+    load([random_game(0, ["Ann", "Flagged"]), random_game(1)], store="authors")
+    plays = rows(writers.PUBLISHED_PLAYS, "authors")
+    writers.save(writers.published(plays), Path("mirror/hanab-live"))
+    monkeypatch.setenv("CGAP_MIRROR", "mirror")
+    n_plays = sum(play["player"] != "Flagged" for play in plays)
+    said = f"give 2 games and {n_plays} plays, but the paper has 425 and 9,017"
+    assert said in str(cgap.build(["hanab-live"]))
+    assert value("select count(*) from plays") == n_plays < len(plays)
+    fitting = replace(CORPORA["hanab-live"], paper_counts=(2, n_plays))
+    monkeypatch.setitem(CORPORA, "hanab-live", fitting)
+    assert "but the paper" not in str(cgap.build(["hanab-live"]))
 
 
 def test_downloads_from_github_are_pinned_to_a_commit():

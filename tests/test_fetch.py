@@ -83,10 +83,16 @@ def test_games_by_id_load_once_and_lasting_errors_are_rejects(server):
         [1, 2],
         ["249", "999"],
     )
-    assert len(server.requests) == 4
+    assert len(server.requests) == 7
     assert fetch(server, 1, 2).already_present == 2
-    assert len(server.requests) == 4
+    assert len(server.requests) == 7
     assert value("select distinct setting from games") == "human-human"
+
+
+def test_a_passing_500_is_retried():
+    troubles = [(500, b"Internal Server Error")] * 3
+    with serve(lambda *_: troubles.pop() if troubles else (200, random_game(1))) as (address, _):
+        assert cgap.fetch([1], site=Site(address, pause=0)).loaded == 1
 
 
 def test_a_variants_sample_is_its_newest_games_across_an_empty_page(server):

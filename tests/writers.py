@@ -125,14 +125,14 @@ def published(plays):
     records = [
         "game_id,game_key,turn,player,card_index,was_playable,posterior_p_life_loss,life_tokens,"
         "info_tokens,hints_on_card,cards_in_deck,final_score,game_end_reason,actual_color,"
-        "actual_rank,fireworks_sum,pair_type"
+        "actual_rank,fireworks_sum,individual_skill,pair_type"
     ]
     joint = ["data_source,game_key,turn,player_seat,posterior_joint"]
     for play in plays:
         records.append(
             "{source_id},{source_id},{turn},hash-{player},{slot},{success},{p_loss_per_card},{lives},"
             "{tokens},{n_hints},{deck_left},{score},{end_reason},{suit},{rank},{stacked},"
-            "{pair_type}".format(**play, success=not play["is_loss"])
+            "{skill},{pair_type}".format(**play, success=not play["is_loss"])
         )
         joint.append("hanab_live,{source_id},{turn},{seat},{p_loss:.12g}".format(**play))
         joint.append("hoad,{source_id},{turn},{seat},0.5".format(**play))
@@ -144,7 +144,8 @@ PUBLISHED_PLAYS = """
         count(*) filter (not is_loss) over (
             partition by game_id order by turn rows between unbounded preceding and 1 preceding
         ) as stacked,
-        case when player = 'Screened' then '' else 'expert-expert' end as pair_type
+        case when player = 'Screened' then '' else 'expert-expert' end as pair_type,
+        case when player = 'Flagged' then '' else 'expert' end as skill
     from plays join games using (game_id)
 """
 GAME_FORMATS = (second_spelling, first_spelling, first_draft, link, jaxmarl, ah2ac2, openspiel, hle)

@@ -19,6 +19,13 @@ _GITHUB_FILES = "https://raw.githubusercontent.com"
 _PAPER = f"{_GITHUB_FILES}/dockmfgit/hanabi-convention-gap/0989d69d1b1c401c3df2ea65a9331252577a0345"
 _JAXMARL = f"{_GITHUB_FILES}/FLAIROx/JaxMARL/c793d095618c6d3edfb5632802348f57b70a4b94"
 _AH2AC2 = "https://huggingface.co/datasets/ah2ac2/datasets/resolve/main"
+_JAXMARL_FILES = {
+    "decks.json": "d968a395a3b339ed201c3d81199559d17710423cb1cdcec9ca9200c44fe3149f",
+    "actions.json": "f144d55d9c7cd9ea8d5f693b63c879447053fd266e33e6f94956a25aa51519f9",
+    "scores.txt": "5f497eb0f4f2bd5149a5bcb10445e4af43e9fa74ce35a3f9b95ea163f38d6cee",
+}
+# By URL, for the downloads of which an exact copy has been seen.
+SHA256 = {f"{_JAXMARL}/tests/hanabi/{name}": digest for name, digest in _JAXMARL_FILES.items()}
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,8 @@ class Corpus:
     # A downloaded corpus: its files, and what its seats are where the format does not say.
     urls: tuple[str, ...] = ()
     players: str | None = None
+    # Published records: the games and plays that the paper counts in them.
+    paper_counts: tuple[int, int] | None = None
     # A simulated one: its ordered pairs, and the games for each.
     pairings: tuple[tuple[str, ...], ...] = ()
     n_games: int = 0
@@ -60,6 +69,7 @@ CORPORA = {
             f"{_PAPER}/data/processed/{name}.csv"
             for name in ("human_play_records", "joint_posteriors")
         ),
+        paper_counts=(425, 9017),
     ),
     "ah2ac2": Corpus(
         "AH2AC2 (selected)",
@@ -76,10 +86,7 @@ CORPORA = {
         "A learned agent (JaxMARL)",
         "A learned agent with itself, probably Off-Belief Learning level 1.",
         "JaxMARL's test games. Apache-2.0.",
-        urls=tuple(
-            f"{_JAXMARL}/tests/hanabi/{name}"
-            for name in ("decks.json", "actions.json", "scores.txt")
-        ),
+        urls=tuple(f"{_JAXMARL}/tests/hanabi/{name}" for name in _JAXMARL_FILES),
         players="agent",
     ),
     "eger-agents": Corpus(

@@ -1,11 +1,11 @@
 """Load the standard datasets."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cgap.analysis.corpora import CORPORA
+from cgap.analysis.corpora import CORPORA, SHA256
 from cgap.analysis.opening import writing
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
@@ -13,6 +13,7 @@ from cgap.derive.items import RECORDS
 from cgap.derive.labels import Labels
 from cgap.ingest.remote.download import Unreachable, download
 from cgap.store.lake import GAMES, Lake
+from cgap.store.writer import Writer
 
 
 @dataclass
@@ -72,7 +73,7 @@ def corpus_files(name: str, offline: bool = False) -> list[Path]:
         if not folder.is_dir():
             raise Unreachable(f"CGAP_MIRROR has no folder {folder}")
         return [folder]
-    return download(CORPORA[name].urls, offline=offline)
+    return download(CORPORA[name].urls, SHA256, offline=offline)
 
 
 def _load(store: Path, wanted: dict[str, list[Path]], summary: BuildSummary) -> None:
@@ -95,4 +96,17 @@ def _load(store: Path, wanted: dict[str, list[Path]], summary: BuildSummary) -> 
                 summary.missing[name] = str(result.rejects[0] if result.rejects else "no games")
                 writer.manifest.built = built
                 continue
+            result.notes += _unlike_the_paper(writer, name)
             summary.loaded[name] = str(result)
+
+
+def _unlike_the_paper(writer: Writer, name: str) -> Iterator[str]:
+    expected = CORPORA[name].paper_counts
+    # Once `cgap fetch paper` has replaced records by games, the records are no longer all there.
+    if expected and not writer.shards(GAMES, name):
+        games = [record["source_id"] for record in writer.read(RECORDS, name)]
+        if (found := (len(set(games)), len(games))) != expected:
+            yield (
+                "the files give {:,} games and {:,} plays, but the paper has {:,} and {:,}, so "
+                "these figures are not of the paper's corpus".format(*found, *expected)
+            )

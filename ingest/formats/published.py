@@ -16,6 +16,8 @@ from cgap.ingest.sheets.delimited import has_columns, read_rows
 
 _PLAYS = ("game_key", "turn", "posterior_p_life_loss", "pair_type")
 _POSTERIORS = ("data_source", "game_key", "turn", "posterior_joint")
+_SCREENED = ("pair_type", "individual_skill")
+_EMPTY = ("", "na", "n/a", "nan", "null")
 
 _Count = Annotated[int, Meta(ge=0, le=1000)]
 _Chance = Annotated[float, Meta(ge=0, le=1)]
@@ -61,11 +63,12 @@ def read(files: Sequence[File]) -> Iterator[Item]:
     }
     games = defaultdict(list)
     for row in _rows(play_files[0], _PLAYS):
-        # The authors' corpus is the rows with a pair type. The others did not pass their screen.
-        if row["pair_type"].lower() not in ("", "na", "n/a", "nan", "null"):
+        # The authors' corpus. A game that failed their screen has no pair type, and a flagged
+        # partner in a game that passed has no skill.
+        if all(row[name].lower() not in _EMPTY for name in _SCREENED if name in row):
             games[row["game_key"]].append(row)
     if not games:
-        raise Unreadable("the file of plays has no row with a pair_type")
+        raise Unreadable("the file of plays has no row with a pair_type and an individual_skill")
     records = []
     for source_id, rows in games.items():
         try:

@@ -1,7 +1,8 @@
 """Download a corpus's files once, into the cache."""
 
+import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import httpx
@@ -26,21 +27,33 @@ class Unreachable(CgapError):
     """A corpus is not to be had just now."""
 
 
-def download(urls: Sequence[str], *, offline: bool = False) -> list[Path]:
-    """The cached files, side by side in one folder. All of them, or Unreachable."""
+def download(
+    urls: Sequence[str], sha256: Mapping[str, str], *, offline: bool = False
+) -> list[Path]:
+    """The cached files, side by side in one folder. All of them, or Unreachable.
+
+    sha256: by URL, for the files whose checksum is known.
+    """
     folder = cache_path() / "downloads" / f"{hash64(' '.join(urls).encode()):016x}"
     files = [folder / url.rpartition("/")[2] for url in urls]
     for url, file in zip(urls, files, strict=True):
-        if file.exists():
+        if file.exists() and _is_intact(file, sha256.get(url)):
             continue
         if offline:
-            raise Unreachable("it has not been downloaded, and --offline was given")
+            state = (
+                "its cached copy is not intact" if file.exists() else "it has not been downloaded"
+            )
+            raise Unreachable(f"{state}, and --offline was given")
         folder.mkdir(parents=True, exist_ok=True)
         try:
-            _download(url, file)
+            _download(url, file, sha256.get(url))
         except httpx.HTTPError as error:
             raise Unreachable(f"{httpx.URL(url).host}: {describe(error)}") from error
     return files
+
+
+def _is_intact(file: Path, sha256: str | None) -> bool:
+    return sha256 is None or hashlib.sha256(file.read_bytes()).hexdigest() == sha256
 
 
 def describe(error: httpx.HTTPError) -> str:
@@ -63,7 +76,7 @@ def is_passing(error: BaseException) -> bool:
     wait=wait_exponential(0.3),
     reraise=True,
 )
-def _download(url: str, file: Path) -> None:
+def _download(url: str, file: Path, sha256: str | None) -> None:
     partial = file.with_name(f".{file.name}.{os.getpid()}")
     try:
         with httpx.stream("GET", url, follow_redirects=True, timeout=_PATIENCE) as response:
@@ -76,6 +89,8 @@ def _download(url: str, file: Path) -> None:
                 for chunk in response.iter_bytes():
                     target.write(chunk)
                     bar.update(response.num_bytes_downloaded - bar.n)
+        if not _is_intact(partial, sha256):
+            raise Unreachable(f"{file.name} from {response.url.host} fails its SHA-256 checksum")
         partial.replace(file)
     finally:
         partial.unlink(missing_ok=True)

@@ -60,11 +60,14 @@ class Site:
         self._last_request = -math.inf
 
     def export(self, game_id: int) -> Path:
-        """The cached export. Unreadable if the site will never give it."""
+        """The cached export. Unreadable if there is no such game, or every try fails."""
         try:
             return self._fetch(f"/export/{game_id}", {}, math.inf)
         except httpx.HTTPStatusError as error:
-            reasons = {404: "the site has no such game", 500: "the site cannot export this game"}
+            reasons = {
+                404: "the site has no such game",
+                500: "the site cannot export this game (status 500 at every try)",
+            }
             if error.response.status_code in reasons:
                 raise Unreadable(reasons[error.response.status_code]) from error
             raise self._failure(error) from error
@@ -126,9 +129,7 @@ class Site:
 
         def is_worth_retrying(error: BaseException) -> bool:
             if isinstance(error, httpx.HTTPStatusError):
-                # An export's 500 is permanent.
-                is_lasting = error.response.status_code == 500 and path.startswith("/export")
-                return is_passing(error) and not is_lasting
+                return is_passing(error)
             # A history that was cut off would be cut off again; it is split instead.
             return "history-full" not in path and (isinstance(error, _CutOff) or is_passing(error))
 
