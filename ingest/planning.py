@@ -104,9 +104,14 @@ def read_groups(groups: Sequence[Group]) -> Iterator[Item]:
 
 def _complaint(file: File, head: bytes) -> str | None:
     """Why a file that no reader recognises is a reject; None if it is merely a stray one."""
-    is_json = file.name.lower().removesuffix(".gz").endswith((".json", ".jsonl"))
+    is_json = file.name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".jsonc"))
     if (is_json or file.is_named) and b"".join(head.split()) in (b"", b"[]", b"{}", b"null"):
         return "the export is empty"
+    may_be_json = is_json or (
+        file.is_named and head.lstrip().startswith(json_records.COMMENT_MARKS)
+    )
+    if may_be_json and json_records.has_comment(head):
+        return json_records.COMMENTED
     if is_json and file.size <= HEAD_BYTES:
         try:
             msgspec.json.Decoder(msgspec.Raw).decode_lines(head)

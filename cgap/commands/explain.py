@@ -9,7 +9,6 @@ from cgap.base.errors import CgapError
 from cgap.base.output import write_text
 from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import Row, rows_of
-from cgap.hanabi.table import moves_by_order
 from cgap.ingest.formats.hanab_live_links import link_to
 from cgap.reports import viewer
 from cgap.store.games import public_games
@@ -48,9 +47,9 @@ def view_game(
 ) -> tuple[Path, str | None]:
     """Write the game viewer, by default to out/game-ID.html. Returns it and the hanab.live link."""
     shown = _find(str(game), dataset, names, store)
-    link = link_to(shown.game, list(moves_by_order(shown.game)))
+    link, why_not = link_to(shown.game)
     path = Path(out or f"out/game-{shown.row['game_id']}.html")
-    return write_text(path, viewer.render_game(shown, link)), link
+    return write_text(path, viewer.render_game(shown, link, why_not)), link
 
 
 def _find(game: str, dataset: str | None, names: bool, store: StrPath | None) -> viewer.Shown:

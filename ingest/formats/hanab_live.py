@@ -61,13 +61,18 @@ class _Action(msgspec.Struct, frozen=True, gc=False):
 
 class _Heading(msgspec.Struct, gc=False, rename="camel", kw_only=True):
     id: int | str | None = None
+    text_id: str | None = None
     options: dict[str, Any] | None = None
     variant: str | None = None
 
+    def source_id(self, place: str) -> str:
+        return self.text_id or place if self.id is None else str(self.id)
+
 
 class _Export(_Heading, kw_only=True):
-    deck: list[_Card]
     actions: list[_Action]
+    deck: list[_Card] | None = None
+    seed: Any = None
     players: list[str] | None = None
     player_count: Annotated[int, Meta(ge=0, le=100)] | None = None
     characters: list[Any] | None = None
@@ -95,13 +100,21 @@ def read(files: Sequence[File]) -> Iterator[Item]:
     found = json_records.records(files)
     spans = zip(found.starts, found.ends, strict=True)
     lifted = lift(found.text, found.starts, found.ends)
+    headed_by_comment = None
     for (file, place), (start, end), parts in zip(found.places, spans, lifted, strict=True):
         if place is None:
             yield file.reject("the file is cut off: its list is never closed")
         elif end - start > json_records.MAX_RECORD:
             yield file.reject(json_records.TOO_LONG, place)
+        elif game := parse_lifted(file, place, parts):
+            headed_by_comment = None
+            yield game
         else:
-            yield parse_lifted(file, place, parts) or parse(file, place, found.text[start:end])
+            record = found.text[start:end]
+            # A game with comments above it and within it is one reject.
+            if headed_by_comment is not file or not json_records.has_comment(record):
+                yield parse(file, place, record)
+            headed_by_comment = file if record.startswith(json_records.COMMENT_MARKS) else None
 
 
 def parse_lifted(file: File, place: str, lifted: Lifted) -> Game | None:
@@ -109,8 +122,7 @@ def parse_lifted(file: File, place: str, lifted: Lifted) -> Game | None:
     rest, deck, moves, is_terminated = lifted
     try:
         export = _decode_export(rest)
-        source_id = place if export.id is None else str(export.id)
-        game = _game(source_id, export, deck, moves, bool(is_terminated))
+        game = _game(export.source_id(place), export, deck, moves, bool(is_terminated))
     except (msgspec.DecodeError, RecursionError, UnicodeDecodeError, Unreadable):
         return None
     game.file = file.name
@@ -122,19 +134,20 @@ def parse(file: File, place: str, record: bytes) -> Game | Rejected:
         export = _decode_export(record)
     except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
         return _undecodable(file, place, record, error)
-    source_id = place if export.id is None else str(export.id)
-    return file.attempt(source_id, _translate, export, b'"clue"' in record)
+    return file.attempt(export.source_id(place), _translate, export, b'"clue"' in record)
 
 
 def _undecodable(file: File, place: str, record: bytes, error: Exception) -> Rejected:
     """Find out as much as the record still tells: its id, its variant, the turn at fault."""
     if isinstance(error, RecursionError):
         return file.reject("its JSON is nested past the limit", place)
+    if json_records.has_comment(record):
+        return file.reject(json_records.COMMENTED, place)
     if not isinstance(error, msgspec.ValidationError):
         return file.reject(f"it is cut off, or not valid JSON ({error})", place)
     try:
         heading = _decode_heading(record)
-        place = place if heading.id is None else str(heading.id)
+        place = heading.source_id(place)
         variant_named(_variant(heading))
     except Unreadable as unsupported:
         return file.reject(unsupported, place)
@@ -148,6 +161,13 @@ def _undecodable(file: File, place: str, record: bytes, error: Exception) -> Rej
 
 def _translate(source_id: str, export: _Export, mentions_clue: bool) -> Game:
     _supported_variant(export)
+    if not export.deck and export.seed:
+        raise Unreadable(
+            "it has a seed but no deck, and only hanab.live can shuffle by its seeds; "
+            "export the game from the site, which writes the deck out"
+        )
+    if export.deck is None:
+        raise Unreadable("not a hanab.live game: it has no deck")
     actions = export.actions
     if actions and type(actions[0].type) is str:
         actions = [replace(a, type=_TYPES_AS_TEXT.get(a.type, a.type)) for a in actions]
@@ -185,7 +205,7 @@ def _game(source_id: str, export: _Export, deck: bytes, moves: bytes, is_termina
     game = (Game if export.seat_kinds is None else Exported)(
         source="hanab.live",
         source_id=source_id,
-        has_own_id=export.id is not None,
+        has_own_id=export.id is not None or bool(export.text_id),
         players=players,
         variant=_supported_variant(export),
         deck=deck,

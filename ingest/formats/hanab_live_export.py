@@ -7,11 +7,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from cgap.base.errors import CgapError
 from cgap.derive.seals import Exported
 from cgap.hanabi.game import OPTION_BITS, STANDARD_VARIANT, Game, usual_hand_size
 from cgap.hanabi.table import Card, moves_by_order, moves_of
 from cgap.hanabi.variants import variant_named
 from cgap.ingest.formats.hanab_live import checksum_of
+from cgap.ingest.formats.hanab_live_replays import why_site_stops
 from cgap.ingest.formats.reader import card_code
 
 _TERMINATED = {"type": 4, "target": 0, "value": 4}
@@ -22,6 +24,17 @@ def as_read_back(game: Game) -> Game:
     cards = Counter(card_code(*card) for card in variant_named(game.variant).cards)
     deck = game.deck + bytes((cards - Counter(game.deck)).elements())
     return replace(game, deck=deck, moves=bytes(chain.from_iterable(moves_by_order(game))))
+
+
+def for_the_site(game: Game) -> dict[str, Any]:
+    """One game as the site's own import takes it."""
+    if reason := why_site_stops(as_read_back(game), is_link=False):
+        raise CgapError(f"{reason}. An --out that ends in .jsonl takes the game for other uses.")
+    written = as_hanab_live(game)
+    if isinstance(written["id"], str):
+        # The site silently drops a game whose id is not a number.
+        written["textId"] = written.pop("id")
+    return written
 
 
 def as_hanab_live(game: Game) -> dict[str, Any]:

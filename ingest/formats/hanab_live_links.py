@@ -3,11 +3,15 @@
 import re
 import string
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from cgap.base.errors import Unreadable
 from cgap.derive.items import Item
-from cgap.hanabi.game import DECK_PLAYS, RANK_HINT, Game, usual_hand_size
+from cgap.hanabi.game import RANK_HINT, Game
+from cgap.hanabi.table import moves_of
 from cgap.ingest.containers.file import File
+from cgap.ingest.formats.hanab_live_export import as_read_back
+from cgap.ingest.formats.hanab_live_replays import why_site_stops
 from cgap.ingest.formats.reader import Reader, card_code, move_bytes
 
 _SYMBOLS = string.ascii_lowercase + string.digits + string.ascii_uppercase
@@ -79,18 +83,28 @@ def _translate(source_id: str, text: str) -> Game:
     )
 
 
-def link_to(game: Game, moves: Sequence[tuple[int, int, int]]) -> str | None:
-    """A link that shows the game on the site, if one can say all of it. Targets are orders."""
-    is_usual = game.hand_size in (0, usual_hand_size(len(game.players))) and not game.start_seat
-    if not is_usual or game.rules & ~DECK_PLAYS or game.variant not in VARIANT_IDS:
-        return None
+class Link(NamedTuple):
+    """One of the two is None."""
+
+    url: str | None
+    why_not: str | None = None
+
+
+def link_to(game: Game) -> Link:
+    """A link to a private replay of the game, if the site would show all of it."""
+    game = as_read_back(game)
+    if game.variant not in VARIANT_IDS:
+        return Link(None, f"cgap does not know hanab.live's number for {game.variant}")
+    if reason := why_site_stops(game, is_link=True):
+        return Link(None, reason)
     deck = "".join(_SYMBOLS[card] for card in game.deck)
     actions = "".join(
         _SYMBOLS[4 * (value + 1 if kind > 1 else 0) + kind] + _SYMBOLS[target]
-        for kind, target, value in moves
+        for kind, target, value in moves_of(game)
     )
     text = f"{len(game.players)}15{deck},03{actions},{VARIANT_IDS[game.variant]}"
-    return f"https://hanab.live/replay-json/{text}"
+    # Despite the names, it is /replay-json/ that opens a table which the whole lobby sees.
+    return Link(f"https://hanab.live/shared-replay-json/{text}")
 
 
 READER = Reader("hanab.live links", recognises, read)

@@ -16,6 +16,9 @@ from cgap.ingest.formats.json_spans import next_span
 PIECE_BYTES = 16 << 20
 MAX_RECORD = 4 << 20
 TOO_LONG = f"a record is past the limit of {MAX_RECORD >> 20} MB, or is never closed"
+COMMENTED = "it has comments (// or /* */), which JSON does not allow; remove them"
+COMMENT_MARKS = (b"//", b"/*")
+_STRING_OR_COMMENT = re.compile(rb'"(?:[^"\\]+|\\.)*"?|((?<!:)//|/\*)')
 _FILLED = re.compile(rb"\S")
 
 
@@ -32,16 +35,33 @@ def split(file: File) -> Iterator[File]:
     start, n_before, is_lines = 0, 0, _is_lines(file.head())
     while file.size - start > PIECE_BYTES:
         piece = replace(file, start=start, size=PIECE_BYTES, n_before=n_before, is_piece=True)
-        text = piece.read_bytes()
-        ends = _line_ends(text) if is_lines else [end for _, end in _spans(_unmarked(text))]
-        ends = [end for end in ends if end > 0]
-        if not ends:
+        n_records, end = _whole_lines(piece) if is_lines else _whole_items(piece)
+        if not n_records:
             # No record ends in a whole piece. Reading it says so, and the rest is given up.
             yield piece
             return
-        yield replace(piece, size=ends[-1])
-        start, n_before = start + ends[-1], n_before + len(ends)
+        yield replace(piece, size=end)
+        start, n_before = start + end, n_before + n_records
     yield replace(file, start=start, size=file.size - start, n_before=n_before, is_piece=start > 0)
+
+
+def _whole_lines(piece: File) -> tuple[int, int]:
+    """How many, and where the last ends. One process does this for all, so it reads in place."""
+    n_lines, end, block = 0, 0, bytearray(1 << 18)
+    with open(piece.path, "rb", buffering=0) as stream:  # noqa: PTH123
+        stream.seek(piece.start)
+        done = 0
+        while n_read := stream.readinto(memoryview(block)[: piece.size - done]):
+            n_lines += int(np.count_nonzero(np.frombuffer(block, np.uint8, n_read) == ord("\n")))
+            if last := block.rfind(b"\n", 0, n_read) + 1:
+                end = done + last
+            done += n_read
+    return n_lines, end
+
+
+def _whole_items(piece: File) -> tuple[int, int]:
+    ends = [end for _, end in _spans(_unmarked(piece.read_bytes())) if end > 0]
+    return len(ends), max(ends, default=0)
 
 
 def records(files: Sequence[File]) -> Records:
@@ -59,6 +79,10 @@ def records(files: Sequence[File]) -> Records:
             found.ends.append(offset + end)
         offset += len(text)
     return found._replace(text=b"".join(texts))
+
+
+def has_comment(text: bytes) -> bool:
+    return any(found[1] for found in _STRING_OR_COMMENT.finditer(text))
 
 
 def _lines(file: File, text: bytes) -> Iterator[tuple[str | None, int, int]]:
