@@ -124,7 +124,8 @@ def heat_map(matrix: Matrix) -> Spec:
         },
         "legend": {
             "title": column.title, "titleFontWeight": "normal", "titleColor": FAINT,
-            "values": ends, "labelExpr": shade["labelExpr"], "gradientLength": 140, "gradientThickness": 8,
+            "values": ends, "labelExpr": shade["labelExpr"],
+            "gradientLength": 140, "gradientThickness": 8,
         },
     }  # fmt: skip
     downs = [
