@@ -21,6 +21,7 @@ commands = click.Group()
 @click.option(
     "--dataset", "datasets", metavar="NAME", multiple=True, help="Only this one; may be repeated."
 )
+@click.option("--game", metavar="ID", help="For games: just this one, as hanab.live imports it.")
 @click.option(
     "--columns",
     metavar="COL,...",
@@ -38,6 +39,7 @@ def export(name: str, out: str, **options: Any) -> None:
     \b
     cgap export plays --out plays.parquet
     cgap export games --dataset pilot --out pilot.json
+    cgap export games --game 7 --out one.json
     cgap export observations --out moves.parquet
     cgap export conditions --columns arm --out conditions.csv
     cgap export store --dataset pilot --columns arm --out package

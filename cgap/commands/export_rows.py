@@ -12,13 +12,13 @@ import pyarrow.parquet as pq
 
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.relations import added_table, existing_datasets
+from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.output import replacing, write_rows
 from cgap.base.paths import StrPath, store_path
-from cgap.base.sql import columns_of, identifier
+from cgap.base.sql import columns_of, identifier, rows_of
 from cgap.commands.housekeeping import describe_in
-from cgap.hanabi.game import Game
-from cgap.ingest.formats.hanab_live_export import as_hanab_live
+from cgap.ingest.formats.hanab_live_export import as_hanab_live, for_the_site
 from cgap.store.games import exported_games
 from cgap.store.lake import Lake
 from cgap.store.privacy import Asked, Privacy
@@ -48,7 +48,8 @@ def export_rows(
         chosen = existing_datasets(connection, datasets)
         privacy = Privacy(connection, lake.manifest().key, asked)
         if is_games:
-            return _write_games(exported_games(lake, chosen, privacy), draft, suffix == ".json")
+            games = map(as_hanab_live, exported_games(lake, chosen, privacy))
+            return _write_games(games, draft, suffix == ".json")
         entry = describe_in(connection, name)[0]
         if entry["type"] == "macro":
             raise CgapError(f"{name} is a macro; call it with `cgap sql --out`")
@@ -60,6 +61,31 @@ def export_rows(
             return _write_tables([_added(rows.read_all(), privacy)], draft)
         batches = chain([rows.schema.empty_table()], map(pa.table, rows))
         return _write_tables((privacy.rows(entry["name"], batch) for batch in batches), draft)
+
+
+def export_game(
+    game: int | str, out: StrPath, datasets: Sequence[str], asked: Asked, store: StrPath | None
+) -> int:
+    """Write the game with this game_id or source_id. A .json is what hanab.live's import takes."""
+    path, lake = Path(out), Lake(store_path(store))
+    if path.suffix.lower() not in (".json", ".jsonl"):
+        raise CgapError("with --game, --out must end in .json or .jsonl")
+    with open_for_analysis(store) as connection, replacing(path) as draft:
+        chosen = existing_datasets(connection, datasets)
+        rows = rows_of(connection, query_text("games_meant"), [str(game)])
+        rows = [row for row in rows if row["dataset"] in chosen]
+        rows = [row for row in rows if str(row["game_id"]) == str(game)] or rows
+        if len(rows) != 1:
+            found = ", ".join(f"{row['game_id']} in {row['dataset']}" for row in rows[:10])
+            raise CgapError(
+                f"several games have the source_id {game!r}; give a game_id: {found}"
+                if rows
+                else f"no game has the game_id or source_id {game!r}"
+            )
+        privacy = Privacy(connection, lake.manifest().key, asked)
+        games = exported_games(lake, [rows[0]["dataset"]], privacy, [rows[0]["fingerprint"]])
+        shape = for_the_site if path.suffix.lower() == ".json" else as_hanab_live
+        return _write_games(map(shape, games), draft, is_list=False)
 
 
 def _check_asked(asked: Asked, name: str, columns: Sequence[str]) -> None:
@@ -114,13 +140,13 @@ def _write_tables(tables: Iterable[pa.Table], path: Path) -> int:
     return n_rows
 
 
-def _write_games(games: Iterable[Game], path: Path, is_list: bool) -> int:
+def _write_games(games: Iterable[object], path: Path, is_list: bool) -> int:
     n_games = 0
     with path.open("wb") as stream:
         stream.write(b"[" * is_list)
         for game in games:
             separator = b"," * is_list + b"\n" if n_games else b""
-            stream.write(separator + msgspec.json.encode(as_hanab_live(game)))
+            stream.write(separator + msgspec.json.encode(game))
             n_games += 1
         stream.write(b"]" * is_list + b"\n")
     if not n_games:

@@ -25,16 +25,15 @@ def public_games(
         return text if is_open else game_alias_of(text, manifest.key)
 
     for shard in _game_shards(lake, datasets):
-        rows = lake.read(shard)
-        if fingerprints is not None:
-            rows = rows.filter(pc.is_in(rows["fingerprint"], pa.array(fingerprints, pa.uint64())))
-        yield from _disguised(rows, manifest.key, source_id)
+        yield from _disguised(_among(lake.read(shard), fingerprints), manifest.key, source_id)
 
 
-def exported_games(lake: Lake, datasets: Sequence[str], privacy: Privacy) -> Iterator[Exported]:
+def exported_games(
+    lake: Lake, datasets: Sequence[str], privacy: Privacy, fingerprints: Sequence[int] | None = None
+) -> Iterator[Exported]:
     """Games for another store to load, with their seals and the bot screen's verdicts."""
     for shard in _game_shards(lake, datasets):
-        yield from _exported(lake.read(shard), shard.name, privacy)
+        yield from _exported(_among(lake.read(shard), fingerprints), shard.name, privacy)
 
 
 def public_shard(lake: Lake, shard: Shard, privacy: Privacy) -> pa.Table:
@@ -50,6 +49,12 @@ def public_shard(lake: Lake, shard: Shard, privacy: Privacy) -> pa.Table:
         place = rows.column_names.index("fingerprint")
         rows = rows.set_column(place, "fingerprint", pa.array(seals, pa.uint64()))
     return privacy.rows(shard.kind, rows)
+
+
+def _among(rows: pa.Table, fingerprints: Sequence[int] | None) -> pa.Table:
+    if fingerprints is None:
+        return rows
+    return rows.filter(pc.is_in(rows["fingerprint"], pa.array(fingerprints, pa.uint64())))
 
 
 def _game_shards(lake: Lake, datasets: Sequence[str]) -> list[Shard]:

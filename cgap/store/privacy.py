@@ -29,7 +29,7 @@ _LINKS = ("player", "source_id", "game_id", "actor", "partner")
 _FAULTS = (
     "impossible deck", "not supported", "cut off", "damaged", "limit", "empty", "recorded score",
     "swapped", "missing or doubled", "doubled", "hand slots", "touches no card", "no token left",
-    "not in its hand", "bad action", "not a hanab.live game",
+    "not in its hand", "bad action", "not a hanab.live game", "seed but no deck", "comments",
 )  # fmt: skip
 
 
