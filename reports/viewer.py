@@ -1,6 +1,6 @@
 """One move, or a whole game, drawn as cards."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,7 +26,9 @@ class Shown:
     row: Row
     typed_id: str
     # By seat, if the user asked for them.
-    real_names: Sequence[str | None] = ()
+    real_names: Sequence[str | None]
+    # By turn, the convention of its player's that a move fits.
+    rules: Mapping[int, str]
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def render_move(shown: Shown, turn: int) -> str:
     return _render("move.html", shown, scene=scenes_of(shown.game, turn)[0])
 
 
-def render_game(shown: Shown, link: str | None, why_no_link: str | None = None) -> str:
+def render_game(shown: Shown, link: str | None, why_no_link: str | None) -> str:
     from cgap.reports.charts import timeline  # Text needs no chart library.
 
     scenes = scenes_of(shown.game)
@@ -91,4 +93,6 @@ def render_game(shown: Shown, link: str | None, why_no_link: str | None = None) 
 
 def _render(template: str, shown: Shown, **context: Any) -> str:
     legend = legend_of(shown.game, shown.real_names)
-    return render(template, game=shown.row, id=shown.typed_id, legend=legend, **context)
+    return render(
+        template, game=shown.row, id=shown.typed_id, legend=legend, rules=shown.rules, **context
+    )

@@ -171,3 +171,11 @@ def test_a_wrong_game_or_turn_gets_a_helpful_message():
     ):
         with pytest.raises(cgap.CgapError, match=message):
             cgap.explain(game, turn, dataset=dataset)
+
+
+def test_a_move_is_named_by_the_convention_that_it_fits(open_page):
+    cgap.simulate(["ladder-4"], games=40, dataset="ladder")
+    (play,) = rows("from plays where cue = 'focus' and p_loss > 0.3 order by game_id, turn limit 1")
+    text = cgap.explain(play["game_id"], play["turn"] - 1)
+    (rule,) = re.findall(r"It fits a convention of this player's\. (.* is playable.*)", text)
+    assert rule in open_page(cgap.view_game(play["game_id"])[0]).text_content("body")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from cgap.analysis.conventions.moves import rules_of_moves
 from cgap.analysis.opening import open_database
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
@@ -57,8 +58,10 @@ def _find(game: str, dataset: str | None, names: bool, store: StrPath | None) ->
         rows = rows_of(connection, query_text("games_named"), game, dataset)
         row = _only(rows, game, dataset)
         seats = rows_of(connection, query_text("seat_names"), row["game_id"]) if names else []
-    ((_, log),) = public_games(Lake(store_path(store)), [row["dataset"]], [row["fingerprint"]])
-    return viewer.Shown(log, row, game, [seat["player"] for seat in seats])
+        lake = Lake(store_path(store))
+        rules = rules_of_moves(connection, lake, row)
+    ((_, log),) = public_games(lake, [row["dataset"]], [row["fingerprint"]])
+    return viewer.Shown(log, row, game, [seat["player"] for seat in seats], rules)
 
 
 def _only(rows: Sequence[Row], game: str, dataset: str | None) -> Row:
