@@ -25,7 +25,10 @@ $(TOOLS): $(INSTALLED)
 	touch $@
 
 test: tools
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 2 -m "not slow"
+
+test-slow: tools
+	$(BIN)/pytest --numprocesses 2 -m slow
 
 # A kernel that reads out of bounds raises here, where it would otherwise read on.
 test-bounds: tools

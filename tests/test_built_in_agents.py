@@ -194,6 +194,7 @@ def test_egers_agents_score_as_the_original_program_does(first, second, score):
     assert states["score"].mean() == pytest.approx(score, abs=0.3)
 
 
+@pytest.mark.slow
 def test_egers_agents_allow_the_moves_that_hanabidata_records(real_store):
     lake, turns, allowed = Lake(real_store), Counter(), Counter()
     shards = [s for s in lake.manifest().shards if (s.kind, s.name) == ("games", "hanabidata")]

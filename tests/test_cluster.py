@@ -3,6 +3,7 @@
 import os
 import signal
 
+import pytest
 from distributed import LocalCluster
 from helpers import tuples, write_lines
 from naive import random_game
@@ -30,6 +31,7 @@ def test_threads_give_the_rows_of_one(monkeypatch):
     assert all_rows("threads") == all_rows("alone")
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_local_rows_even_if_a_worker_is_killed(monkeypatch):
     games = [random_game(seed) for seed in range(20)]
     path = write_lines(

@@ -24,6 +24,7 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
+@pytest.mark.slow
 def test_the_tutorial_runs():
     Path("my_agent.py").write_text(blocks("agents.md", "python")[0])
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -49,6 +50,7 @@ def test_each_python_example_gives_rows(code, simulated_store, monkeypatch):
     assert len(names["result"]) > 1
 
 
+@pytest.mark.slow
 def test_the_notebook_runs_and_its_results_are_short():
     cells = json.loads((ROOT / "docs/example.ipynb").read_text())["cells"]
     names, shown = {}, []

@@ -218,6 +218,7 @@ def manual(language):
     return "".join(re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL))
 
 
+@pytest.mark.slow
 def test_the_manuals_policy_learns_a_gap():
     exec(manual("python"), names := {})
     assert all(row["ci_low"] > 0.05 for row in names["rows"] if row["step"] == 640)

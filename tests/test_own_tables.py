@@ -62,8 +62,8 @@ def test_the_gap_of_another_domain(open_page):
     assert found["gap"] == pytest.approx((table["p drop"] - table["dropped"]).mean())
     assert (found["n_clusters"], found["ci_low"] < 0.15 < found["ci_high"]) == (30, True)
     page = open_page(cgap.report(decisions=decisions, cluster="who", by=["gap"]))
-    assert f"{100 * found['gap']:+.1f} pp" in page.inner_text("header")
-    assert "<i>x" in page.inner_text("#by-gap")
+    assert f"{100 * found['gap']:+.1f} (" in page.inner_text("header")
+    assert "<i>x" in page.text_content("#by-gap svg")
 
 
 def test_decisions_that_cannot_be_counted_are_refused_by_row():

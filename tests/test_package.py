@@ -77,6 +77,7 @@ def test_no_name_is_in_its_bytes(folder):
     assert not any(key in file.read_bytes() for file in (folder / "package").rglob("*.*"))
 
 
+@pytest.mark.slow
 def test_tables_and_views_have_the_same_numbers_and_aliases(folder):
     shutil.copytree(folder / "package", "moved")
     # Examples are drawn by game id.

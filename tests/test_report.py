@@ -53,11 +53,12 @@ def test_the_first_screen_has_the_answer_and_the_papers_values(standard, open_pa
     assert "ladder-4" in page.text_content("#controls svg")
     assert sum(chart.bounding_box()[name] for name in ("y", "height")) < 800
     assert "cgap build hanabidata" in page.inner_text("body")
+    assert "posterior" not in page.inner_text("main").split("Sources")[0]
     assert_sensible(page)
-    assert "posterior" not in page.inner_text("main").split("Sources")[0].replace("posterior_", "")
     assert standard.stat().st_size < 3e6
 
 
+@pytest.mark.slow
 def test_the_report_on_the_real_corpora(real_store, open_page):
     page = open_page(cgap.report(store=real_store))
     assert "+35.7 points for people with people, +16.4 for people with" in page.inner_text("h1")
@@ -96,6 +97,7 @@ def test_the_code_under_every_figure_gives_its_rows(pilot, open_page, monkeypatc
     assert commented.stdout == "x\n1\n"
 
 
+@pytest.mark.slow
 def test_the_code_of_the_standard_reports_own_figures(
     standard, simulated_store, open_page, monkeypatch
 ):
@@ -135,6 +137,7 @@ def test_figures_are_written_for_a_paper(pilot):
     assert (log.returncode, re.findall(r"Overfull \\hbox.*", log.stdout)) == (0, [])
 
 
+@pytest.mark.slow
 def test_a_large_dataset_is_sampled_but_for_the_answer(pilot, open_page, monkeypatch):
     monkeypatch.setenv("CGAP_STORE", str(pilot / "store"))
     monkeypatch.setattr("cgap.commands.report.SAMPLE", 12)
@@ -150,6 +153,7 @@ def test_a_large_dataset_is_sampled_but_for_the_answer(pilot, open_page, monkeyp
     )
 
 
+@pytest.mark.slow
 def test_many_agents_give_the_largest_and_a_matrix():
     tables = [(f"bot{n}", f"bot{(n + step) % 30}") for n in range(30) for step in (0, 1)]
     load([random_game(n, table) for n, table in enumerate(tables)], players="agent")
@@ -161,6 +165,7 @@ def test_many_agents_give_the_largest_and_a_matrix():
 
 
 @pytest.mark.parametrize("kind", ["empty", "one game", "truncated", "no plays", "all safe"])
+@pytest.mark.slow
 def test_a_small_store_gives_a_sensible_page(kind, open_page):
     game = random_game(0, slips=0.2)
     if kind in ("all safe", "no plays"):
@@ -189,6 +194,7 @@ def test_a_report_on_a_table_has_its_own_file_and_its_code_runs(open_page):
         cgap.report(["lader"])
 
 
+@pytest.mark.slow
 def test_a_name_like_a_tag_is_text_everywhere(open_page):
     games = [random_game(seed, (TAG, "</script>&amp;"), slips=0.1) for seed in range(4)]
     load(games, f"{TAG}'s", players="agent")

@@ -72,6 +72,7 @@ def contents(folder):
     return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
+@pytest.mark.slow
 def test_an_ingest_that_stops_at_any_step_harms_nothing(earlier, monkeypatch):
     """A copy of the store from before each rename and deletion is what a kill there leaves."""
     load([BROKEN])
@@ -170,6 +171,7 @@ def test_a_write_needs_nothing_that_windows_lacks(monkeypatch):
     assert load(EARLIER).loaded == 5
 
 
+@pytest.mark.slow
 def test_two_ingests_at_once_store_each_game_once():
     files = write_lines(EARLIER + LATER[:20], "a.jsonl"), write_lines(LATER, "b.jsonl")
     rivals = [subprocess.Popen(command("ingest", file, "--dataset", "test")) for file in files]
