@@ -3,6 +3,8 @@ BIN := .venv/bin
 # Tools for tests and lint take most of an install's time, so only their targets wait for them.
 INSTALLED := .venv/.installed
 TOOLS := .venv/.tools
+KERNEL_TESTS := $(wildcard $(patsubst %,tests/test_%*.py,\
+	built_in clone conventions environment fast_parser formats fuzz measure posterior replay variants))
 
 .PHONY: report install tools test test-slow test-bounds lint sql snapshots human-proxy
 .PHONY: bench bench-conventions bench-intervals bench-proxy bench-scale people-rules
@@ -32,7 +34,7 @@ test-slow: tools
 
 # A kernel that reads out of bounds raises here, where it would otherwise read on.
 test-bounds: tools
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses 2
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses 2 $(KERNEL_TESTS)
 
 lint: tools
 	$(BIN)/ruff check .

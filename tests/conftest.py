@@ -68,6 +68,7 @@ def open_page(browser):
     page.on("request", lambda request: request.url.startswith("http") and trouble.append(request))
 
     def open_file(path, width=1100):
+        page.emulate_media(media="screen")
         page.set_viewport_size({"width": width, "height": 800})
         page.goto(path.resolve().as_uri())
         return page

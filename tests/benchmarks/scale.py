@@ -1,4 +1,4 @@
-"""Time, memory and disk at 100,000 and at a million games, or at the sizes given as arguments.
+"""Time, memory and disk at a million games, or at the sizes given as arguments.
 
 Needs about 5 GB of disk for each million games.
 """
@@ -29,20 +29,23 @@ def megabytes(folder):
     return sum(file.stat().st_size for file in folder.rglob("*")) / 1e6
 
 
-def measure(folder, n_games):
-    store, other, cells = folder / "store", folder / "other", {}
+def measure(folder, n_games, is_brief):
+    store, cells = folder / "store", {}
     lines = write_games(folder / "games.jsonl", n_games)
-    cells["Ingest JSON Lines"] = run_cgap(store, "ingest", lines, *LABELS)
-    split = run_cgap(other, "ingest", lines, *LABELS, "--workers", 2)
-    cells["The same with `--workers 2`"] = split
+    # With worker processes, the publisher's share can be told from theirs.
+    cells["Ingest JSON Lines"] = run = run_cgap(store, "ingest", lines, *LABELS, "--workers", 2)
     cells["The publisher's share of that"] = (
-        f"{split.own_cpu / split.cpu:.1%} of {split.cpu:.0f} CPU s, {split.own_mb / 1000:.2f} GB"
+        f"{run.own_cpu / run.cpu:.1%} of {run.cpu:.0f} CPU s, {run.own_mb / 1000:.2f} GB"
     )
     lines.unlink()
-    shutil.rmtree(other)
     cells["Disk"] = f"{megabytes(store):,.0f} MB, of which {megabytes(store / 'lake'):,.0f} lake"
     cells["Ten more games"] = ten_more(folder, store, n_games)
     cells["Report"] = run_cgap(store, "report", "--out", folder / "report.html")
+    cells["`cgap conventions`"] = run_cgap(
+        store, "conventions", "--dataset", "big", "--actor", "human"
+    )
+    if is_brief:
+        return cells
     with cgap.connect(store) as connection:
         ours, bare = gap_by_and_baseline(connection, "plays")
     cells["`gap_by`"] = f"{ours:.2f} s; {ours / bare:.1f} times a bare group-by"
@@ -50,17 +53,21 @@ def measure(folder, n_games):
     cells["Make the catalog again"] = run_cgap(store, "sql", "select 1")
     shutil.rmtree(store / "derived")
     cells["Replay the lake"] = run_cgap(store, "sql", "select 1")
-    listed = write_games(folder / "games.json", n_games, is_list=True)
-    cells["Ingest one JSON list"] = run_cgap(other, "ingest", listed, *LABELS)
     return cells
 
 
 if __name__ == "__main__":
-    sizes, columns = [int(size) for size in sys.argv[1:]] or [100_000, 1_000_000], []
+    sizes, columns = [int(size) for size in sys.argv[1:]] or [1_000_000], []
     for n_games in (100, *sizes):  # The first compiles whatever is not compiled yet.
         with tempfile.TemporaryDirectory() as scratch:
-            columns.append(measure(Path(scratch), n_games))
+            columns.append(measure(Path(scratch), n_games, is_brief=n_games > 1_000_000))
+            print(
+                n_games,
+                *(f"{name}: {cell}" for name, cell in columns[-1].items()),
+                sep="\n",
+                file=sys.stderr,
+            )
     print("| Work |", *(f"{size:,} games |" for size in sizes))
     print("| --- |" + " --- |" * len(sizes))
     for name in columns[0]:
-        print(f"| {name} |", *(f"{column[name]} |" for column in columns[1:]))
+        print(f"| {name} |", *(f"{column.get(name, '')} |" for column in columns[1:]))
