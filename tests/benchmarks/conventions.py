@@ -7,6 +7,7 @@ import json
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -14,6 +15,7 @@ from scipy import stats
 
 import cgap
 from cgap.agents.panel import PANEL
+from cgap.agents.roster import find_player
 from cgap.analysis.conventions.agreement import PEOPLES_RULES, borne_out
 from cgap.analysis.conventions.discovery import discover
 from cgap.analysis.conventions.sample import Source
@@ -22,20 +24,28 @@ from cgap.analysis.opening import open_for_analysis, writing
 from cgap.base.paths import store_path
 from cgap.base.sql import rows_of
 from cgap.commands.simulate import simulate_into
+from cgap.derive.batch import Batch
 from cgap.store.lake import Lake
 
 
-def false(store, n_runs=100):
+def play(store, dataset, teams, n_games, seed):
+    with writing(store) as writer:
+        simulate_into(writer, dataset, [[*map(find_player, t)] for t in teams], n_games, seed)
+
+
+def false(store, n_runs=100, n_games=200):
     """How many runs show any rule for an agent that never looks at a card?"""
     for partner, n_players in (("flawed", 2), ("ladder-4", 3)):
         n_shown = n_tested = 0
-        for seed in range(n_runs):
-            name, team = f"blind-{n_players}-{seed}", ("blind", *[partner] * (n_players - 1))
-            with writing(folder := f"{store}/{name}") as writer:
-                simulate_into(writer, name, [team], 200, seed)
-            with open_for_analysis(folder) as connection:
-                source = Source(connection, Lake(store_path(folder)))
-                found = discover(connection, source.sample(*source.actors(name, "blind")))
+        name, team = f"blind-{n_players}", ("blind", *[partner] * (n_players - 1))
+        play(store, name, [team], n_runs * n_games, n_players)
+        connection = open_for_analysis(store)
+        source = Source(connection, Lake(store_path(store)), n_runs * n_games)
+        whole = source.sample(*source.actors(name, "blind"))
+        for run in np.array_split(np.arange(len(whole.seats)), n_runs):
+            parts = {part: getattr(whole, part)[run] for part in ("game_ids", "seats", "units")}
+            sample = replace(whole, batch=Batch(whole.batch.games.take(run)), **parts)
+            found = discover(connection, sample)
             n_shown, n_tested = n_shown + bool(found.findings), n_tested + found.n_tested
         print(f"blind with {partner}, {n_players} players: {n_shown} of {n_runs} runs show a rule")
         print(f"  {n_tested} rules were proposed")
@@ -45,8 +55,7 @@ def agreement(store):
     """Do two agents' games with themselves predict the gap of one with the other?"""
     agents = [*PANEL, "ladder-2", "ladder-4"]
     cgap.simulate(agents, games=100, seed=1, dataset="cross", store=store)
-    with writing(store) as writer:
-        simulate_into(writer, "own", [(agent, agent) for agent in agents], 500, 2)
+    play(store, "own", [(agent, agent) for agent in agents], 500, 2)
     with open_for_analysis(store) as connection:
         source = Source(connection, Lake(store_path(store)))
         samples = {group["actor"]: source.sample(group) for group in source.actors("own")}
@@ -60,6 +69,8 @@ def agreement(store):
         }
         crossed = rows_of(connection, "from cross_play where dataset = 'cross'")
         gaps = {(row["actor"], row["partner"]): row["gap"] for row in crossed}
+        signals = rows_of(connection, "from hint_signal where dataset = 'own'")
+        signal_of = {row["actor"]: row["signal"] for row in signals}
         pairs = {}
         for reader, sender in permutations(agents, 2):
             rows = [one.row for one in borne_out(connection, readings[reader], samples[sender])]
@@ -73,6 +84,8 @@ def agreement(store):
     print(
         f"mean absolute error {100 * abs(x - y).mean():.1f} points, sd of gaps {100 * y.std():.1f}"
     )
+    plain = [signal_of.get(sender, 0) for _, sender in pairs]
+    print(f"the sender's hint signal alone: Pearson {stats.pearsonr(plain, y)[0]:.2f}")
     for reader in dict.fromkeys(reader for reader, _ in pairs):
         x, y = np.array([pair for key, pair in pairs.items() if key[0] == reader]).T
         print(f"  {reader}: Pearson {stats.pearsonr(x, y)[0]:.2f} over {len(x)} senders")
@@ -82,8 +95,7 @@ def agreement(store):
 
 def speed(store):
     cgap.build(["hanabidata"], store=store)
-    with writing(store) as writer:
-        simulate_into(writer, "million", [("ladder-4", "ladder-4")], 1_000_000, 0)
+    play(store, "million", [("ladder-4", "ladder-4")], 1_000_000, 0)
     for dataset, actor in (("hanabidata", "human"), ("hanabidata", None), ("million", None)):
         wall, cpu = time.perf_counter(), time.process_time()
         cgap.conventions(dataset, actor, store=store)

@@ -29,7 +29,7 @@ from cgap.stats.intervals import p_value
 from cgap.stats.rules import LEAST_EFFECT, Belief, Rule, propose
 
 # The chance of showing any false rule for an actor is at most this.
-ERROR_RATE = 0.05
+ERROR_RATE = 0.02
 FEWEST_GAMES = 10
 _LEAST_BITS = 0.001
 
