@@ -3,32 +3,86 @@
 from collections.abc import Iterator, Sequence
 
 from cgap.analysis.card import COMPANIES
+from cgap.analysis.conventions.summaries import Portrait
 from cgap.base.sql import Row
+from cgap.hanabi.game import AGENT
 from cgap.reports.contents.card import FIGURES, OWN_GAP, PARTNERS_GAP, SCORE_COLUMN
+from cgap.reports.contents.conventions import card_sections
+from cgap.reports.contents.proxy import PREDICTED_GAP, PREDICTED_LOSS, PREDICTED_SCORE
 from cgap.reports.figure import LaidOut
 from cgap.reports.lines import Column
 from cgap.reports.names import in_words, unusual
 from cgap.reports.pages import render
 
 _WITH = {"people": "With people", "itself": "With itself", "others": "With others"}
+_GAP = ("gap", "ci_low", "ci_high")
+_PARTNERS_GAP = ("partners_gap", "partners_ci_low", "partners_ci_high")
+_SUMMARY = (
+    "company", "is_predicted", "dataset", "n_players", "setting", "actor_kind", "n_games",
+    "mean_score", "score_ci_low", "score_ci_high", "mean_score_lenient", "strikeout_rate",
+    *_GAP, *_PARTNERS_GAP, "unit",
+)  # fmt: skip
 
 
-def render_card(numbers: Row) -> str:
-    own = [row for name in COMPANIES for row in numbers[f"with_{name}"] if row["is_own"]]
+def render_card(numbers: Row, portrait: Portrait | None) -> str:
     return render(
         "card.html",
         numbers=numbers,
         name=in_words(numbers["actor"]),
-        verdict=list(_verdict(numbers)),
-        summary=[(", ".join([_WITH[row["company"]], *unusual(row)]), row) for row in own],
+        notices=notices(numbers),
+        verdict=verdict(numbers),
+        summary=summary_rows(numbers),
         columns={"score": SCORE_COLUMN, "own": OWN_GAP, "partners": PARTNERS_GAP},
         figures=list(_figures(numbers)),
+        sections=card_sections(portrait),
     )
 
 
-def card_chart(numbers: Row) -> LaidOut:
-    """Its gap with each partner, and each partner's with it."""
-    return _laid_out(numbers, "partners")
+def notices(numbers: Row) -> list[str]:
+    n_fallbacks = numbers["n_fallbacks"]
+    fallbacks = f"{n_fallbacks:,} of its moves were fallbacks for unusable replies."
+    is_told = any("fallbacks" in warning for warning in numbers["warnings"])
+    return [*numbers["warnings"], *[fallbacks] * (n_fallbacks > 0 and not is_told)]
+
+
+def verdict(numbers: Row) -> list[str]:
+    return [*_forecast(numbers), *_findings(numbers)]
+
+
+def summary_rows(numbers: Row) -> list[Row]:
+    """One for each company that it kept. In the prediction, people are the partners."""
+    predicted = (
+        {name: row[name] for name in _SUMMARY if name in row and name not in _GAP}
+        | dict(zip(_PARTNERS_GAP, map(row.get, _GAP), strict=True))
+        | {"company": "With people, predicted"}
+        for row in numbers["prediction"]
+        if row["is_own"]
+    )
+    measured = (
+        row | {"company": ", ".join([_WITH[company], *unusual(row)])}
+        for company in COMPANIES
+        for row in numbers[f"with_{company}"]
+        if row["is_own"]
+    )
+    return [{name: row.get(name) for name in _SUMMARY} for row in (*predicted, *measured)]
+
+
+def _forecast(numbers: Row) -> Iterator[str]:
+    tables = [row for name in COMPANIES for row in numbers[f"with_{name}"] if row["is_own"]]
+    if own := next((row for row in numbers["prediction"] if row["is_own"]), None):
+        trust = numbers["trust_in_prediction"]
+        yield (
+            f"People are predicted to reach a gap of {PREDICTED_GAP.told(own)} points with it, "
+            f"to fail in {PREDICTED_LOSS.told(own)} of their plays, "
+            f"and to score {PREDICTED_SCORE.told(own)}. The ranges include the proxy's error on "
+            f"{trust['n_agents_validated']} agents that it had not seen."
+        )
+    elif any(row["actor_kind"] != AGENT for row in tables):
+        return
+    elif any(row["n_players"] > 2 for row in tables):
+        yield "There is no validated proxy for people at tables of 3 to 5 players."
+    elif not any(row["company"] == "people" for row in tables):
+        yield "There is no prediction for people: it has no games with human-proxy here."
 
 
 def _figures(numbers: Row) -> Iterator[LaidOut]:
@@ -55,7 +109,7 @@ def _partner_kind(row: Row) -> str:
     return "human" if is_person else "agent"
 
 
-def _verdict(numbers: Row) -> Iterator[str]:
+def _findings(numbers: Row) -> Iterator[str]:
     """A sentence or two for each company that it kept, at the table where it played most."""
     for company in COMPANIES:
         rows = numbers[f"with_{company}"]
@@ -63,7 +117,13 @@ def _verdict(numbers: Row) -> Iterator[str]:
             own := max((r for r in rows if r["is_own"]), key=lambda r: r["n_games"], default=None)
         ):
             continue
-        rivals = [row for row in rows if not row["is_own"] and unusual(row) == unusual(own)]
+        rivals = [
+            row
+            for row in rows
+            if not row["is_own"]
+            and unusual(row) == unusual(own)
+            and (row["dataset"] == "hanabidata") == (company == "people")
+        ]
         text = f"{_WITH[company]} it scores {SCORE_COLUMN.texts(own)[0]}{_place(own, rivals)}."
         if company != "people":
             text += _reading(
@@ -78,7 +138,7 @@ def _place(own: Row, rivals: Sequence[Row]) -> str:
     if not rivals:
         return ""
     n_below = sum(row["mean_score"] < own["mean_score"] for row in rivals)
-    return f", more than {n_below} of {len(rivals)} references"
+    return f", ahead of {n_below} of the {len(rivals)} reference agents"
 
 
 def _reading(row: Row, column: Column, who: str, whose: str) -> str:
@@ -91,5 +151,6 @@ def _reading(row: Row, column: Column, who: str, whose: str) -> str:
     if low > 1e-9:
         return f" {who} more from {whose} hints than they say: {told}."
     if high < -1e-9:
-        return f" {who} {whose} hints worse than literally: {told}."
+        players = "Its partners'" if column is PARTNERS_GAP else "Its"
+        return f" {players} plays fail more often than {whose} hints predict: {told}."
     return f" {who} no more from {whose} hints than they say, as far as these games show."

@@ -1,11 +1,13 @@
 """An agent's card, and comparisons of evaluated agents."""
 
 import json
+import math
+import re
 import shutil
 from pathlib import Path
 
 import pytest
-from helpers import assert_code_gives_rows, assert_sensible, load, smallest_print, value
+from helpers import assert_code_gives_rows, assert_sensible, load, rows, smallest_print, value
 from naive import random_game
 
 import cgap
@@ -42,14 +44,15 @@ def test_a_card_keeps_self_play_apart_and_names_its_references(evaluation, open_
     page = open_page(evaluation.card_path, 360)
     for company, condition in (("itself", "partner = actor"), ("others", "partner != actor")):
         (own,) = (row for row in numbers[f"with_{company}"] if row["is_own"])
-        plays = f"from plays where actor = 'mine:act' and {condition}"
+        plays = f"from plays where dataset = 'eval-mine-act' and actor = 'mine:act' and {condition}"
         assert own["gap"] == pytest.approx(value(f"select avg(p_loss - is_loss::int) {plays}"))
         assert f"With {company} it scores {own['mean_score']:.1f}" in page.inner_text(".verdict")
         assert "piers" in page.text_content(f"#with-{company} svg")
     assert "Strike-outs" in page.inner_text(".summary")
     assert assert_code_gives_rows(page, "#with-itself, #with-each-partner, #calibration") == 3
+    assert_sensible(page)
     assert smallest_print(page) >= 8
-    assert_sensible(open_page(evaluation.card_path, 360))
+    assert_sensible(page)
     assert "mine:act" not in cgap.report().read_text()
 
 
@@ -80,3 +83,37 @@ def test_agent_objects_are_compared_on_the_same_decks():
     assert (found.summary["n_a"], found.summary["score_a"]) == (84, 0)
     assert found.summary["note"] == "jackknife over decks"
     assert value("select count(distinct deck_id) from games") == 4
+
+
+def test_a_card_leads_with_the_prediction_whose_games_count_nowhere_else(evaluation, open_page):
+    predicted, *others = evaluation.to_pylist()
+    assert [row["company"] for row in others] == ["With itself", "With others"]
+    assert sum(row["n_games"] for row in others) == 21 * 8
+    assert "human-proxy" not in {row["partner"] for row in evaluation.numbers["partners"]}
+    (played,) = rows("from gap_by_actor where actor = 'human-proxy'")
+    margin = value(
+        "select 3.18245 * sqrt(avg((predicted - actual) ** 2)) from proxy_validation "
+        "where (study, predictor, measure) = ('people', 'clone', 'gap')"
+    )
+    assert predicted["partners_gap"] == pytest.approx(played["gap"])
+    reach = math.hypot(margin, played["ci_high"] - played["gap"])
+    assert predicted["partners_ci_high"] == pytest.approx(played["gap"] + reach, abs=1e-4)
+    page = open_page(evaluation.card_path)
+    assert "prediction is weak" in page.inner_text(".notice")
+    assert page.inner_text(".verdict").startswith("People are predicted")
+    assert page.locator("figure").first.get_attribute("id") == "predicted-with-people"
+    for real in ("eger-full", "+24.1", "+20.2", "+6.2", "+26.2"):
+        assert real in page.text_content("#predicted-with-people svg")
+    assert assert_code_gives_rows(page, "#predicted-with-people") == 1
+
+
+def test_agents_are_ranked_for_people_and_a_weak_prediction_is_named(evaluation):
+    found = cgap.compare("blind", "eger-full", with_people=True, games=150)
+    assert found[0].summary["ci_high"] < 0
+    assert found.notes[0] == "eger-full ranks above blind by predicted gap with people."
+    (weak,) = found.notes[1:]
+    assert re.match(r"The prediction is weak: \d+% of the situations that blind", weak)
+    (stored,) = cgap.compare("mine:act", "eval-mine-act", with_people=True, measure="score")
+    assert stored.summary["score_a"] == pytest.approx(evaluation["mean_score"][0].as_py())
+    with pytest.raises(cgap.CgapError, match="no validated proxy"):
+        cgap.compare("piers", "bergh", with_people=True, n_players=3)

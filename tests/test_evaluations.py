@@ -68,7 +68,9 @@ def test_evaluations_meet_only_on_one_panel():
 
 
 def test_the_marks_on_a_card_are_evaluations_at_the_same_table():
-    numbers = cgap.evaluate("piers", n_players=3, games=3).numbers
+    evaluation = cgap.evaluate("piers", n_players=3, games=3)
+    numbers = evaluation.numbers
+    assert "no validated proxy" in evaluation.card_path.read_text()
     assert (numbers["panel"], len(numbers["partners"])) == ("panel-v2", 7)
     assert {row["n_players"] for row in numbers["references"]} == {3}
     assert plays_of("eval-piers") == plays_of("panel-v2-3p-piers")

@@ -9,6 +9,7 @@ from cgap.analysis.corpora import EGER_AGENTS
 from cgap.analysis.evaluations import Evaluations
 from cgap.analysis.fetching import fetching
 from cgap.analysis.opening import open_for_analysis
+from cgap.analysis.prediction import prediction_query, proxy_dataset, trust_in
 from cgap.analysis.selection.relations import existing_datasets
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
@@ -42,6 +43,8 @@ class Subject:
         # The partners in an evaluation have played one agent, and not the panel.
         self.panel = run.panel if run and (run.actor == actor or run.is_reference) else None
         self.reference_panel = self.panel if self.panel in PANELS else PANEL_NAME
+        # Where its games with human-proxy are, if it has any.
+        self.proxy_dataset = proxy_dataset(dataset) if self.panel else dataset
 
     def references(self) -> Iterator[tuple[str, str, int]]:
         """The dataset, name and table size of each reference agent."""
@@ -54,17 +57,25 @@ def card_numbers(subject: Subject, store: StrPath | None) -> Row:
     """References are a fixed set: the panel, and HanabiData's agents and people if it is built."""
     dataset, actor = subject.dataset, subject.actor
     references = [(home, member) for home, member, _ in subject.references() if member != actor]
-    if "hanabidata" in Lake(store_path(store)).manifest().built:
+    lake = Lake(store_path(store))
+    if "hanabidata" in lake.manifest().built:
         references += [("hanabidata", name) for name in (*EGER_AGENTS, HUMAN)]
     queries = _queries(equal_to({"dataset": dataset, "actor": actor}), references)
+    queries["prediction"] = prediction_query(subject.proxy_dataset, actor)
+    datasets = [dataset, subject.proxy_dataset, *(home for home, _ in references)]
     with open_for_analysis(store) as connection:
-        found = _fetch(connection, [dataset, *(home for home, _ in references)], queries)
+        found = _fetch(connection, datasets, queries)
+        if any(row["is_own"] for row in found["prediction"]):
+            trust = trust_in(connection, lake, subject.proxy_dataset, actor)
+        else:
+            trust, found["prediction"] = None, []
         fallbacks = rows_of(connection, query_text("fallback_shares"), dataset)
     summaries = found.pop("measures")
     return {
         "actor": actor,
         "dataset": dataset,
-        "warnings": fallback_warnings(fallbacks),
+        "warnings": [*fallback_warnings(fallbacks), *(trust.pop("warnings") if trust else ())],
+        "trust_in_prediction": trust,
         "panel": subject.panel,
         "reference_panel": subject.reference_panel,
         "n_fallbacks": sum(row["n_fallbacks"] for row in fallbacks if row["actor"] == actor),

@@ -9,12 +9,14 @@ import numpy as np
 
 from cgap.agents.clones.clone import human_proxy
 from cgap.agents.clones.decisions import Example, Moves
+from cgap.agents.clones.familiarity import USUAL_UNFAMILIAR_SHARE
 from cgap.analysis.cloning import stored_games
 from cgap.base.definitions import query_text
 from cgap.base.sql import Row, equal_to, rows_of
 from cgap.store.lake import Lake
 
 _GAMES_CHECKED = 300
+_MOST_UNFAMILIAR = 10 * USUAL_UNFAMILIAR_SHARE
 
 
 def proxy_dataset(evaluation: str) -> str:
@@ -34,29 +36,33 @@ def prediction_query(dataset: str, agent: str) -> str:
 
 
 def trust_in(connection: duckdb.DuckDBPyConnection, lake: Lake, dataset: str, agent: str) -> Row:
-    """A prediction is weak if the agent took the proxy further from its data than validation."""
+    """A prediction is weak if the agent takes the proxy far from its data. `warnings` says how."""
     seats = rows_of(connection, query_text("games_with_proxy"), dataset, agent, _GAMES_CHECKED)
     games = stored_games(lake, dataset, np.array([row["fingerprint"] for row in seats], np.uint64))
     moves = Moves.of([Example(games[row["fingerprint"]], row["seat"]) for row in seats])
     share = human_proxy().familiarity.unfamiliar_share(moves.decisions)
-    (limits,) = rows_of(connection, query_text("proxy_limits"), "gap")
+    (losses,) = rows_of(connection, query_text("proxy_losses"), dataset, agent)
+    (errors,) = rows_of(connection, query_text("proxy_limits"), "loss_rate")
+    if share > _MOST_UNFAMILIAR:
+        reason = (
+            f"{share:.0%} of the situations that {agent} leads the proxy into are unlike those in "
+            f"its data, where {USUAL_UNFAMILIAR_SHARE:.0%} is usual"
+        )
+    # Games that end within a few turns show only openings, and those all look familiar.
+    elif losses["loss_rate"] > losses["highest_real"] + errors["margin"]:
+        reason = (
+            f"{losses['loss_rate']:.0%} of the proxy's plays fail with {agent}, and in its data "
+            f"at most {losses['highest_real']:.0%} do with any agent"
+        )
+    else:
+        reason = ""
+    warning = f"The prediction is weak: {reason}. The truth may lie outside the range."
     return {
-        "is_weak": share > limits["most_unfamiliar"],
+        "is_weak": bool(reason),
         "unfamiliar_share": share,
-        "most_unfamiliar_validated": limits["most_unfamiliar"],
-        "n_agents_validated": limits["n"],
-        "mean_error": limits["mean_error"],
+        "n_agents_validated": errors["n"],
+        "warnings": [warning] * bool(reason),
     }
-
-
-def weakness(agent: str, trust: Row | None) -> list[str]:
-    if not trust or not trust["is_weak"]:
-        return []
-    return [
-        f"The prediction is weak: {trust['unfamiliar_share']:.0%} of the situations that {agent} "
-        "leads the proxy into are unlike those in its data. Validation went no further than "
-        f"{trust['most_unfamiliar_validated']:.0%}, so the true error may lie outside the range."
-    ]
 
 
 def rank(
@@ -77,7 +83,7 @@ def rank(
     summary |= {"p_value": None, "note": "predicted; the range includes the validation's error"}
     first, second = (summary[side] for side in ("ab" if difference >= 0 else "ba"))
     doubt = "" if is_clear else ", but the difference is within the error of the prediction"
-    weak = (weakness(agent, trust_in(connection, lake, dataset, agent)) for dataset, agent in met)
+    weak = (trust_in(connection, lake, *side)["warnings"] for side in met)
     return [
         f"{first} ranks above {second} by predicted {measure} with people{doubt}.",
         *chain(*weak),

@@ -12,7 +12,6 @@ from cgap.cli.options import (
     say,
     scheduler_option,
     seed_option,
-    show_dicts,
     workers_option,
 )
 
@@ -35,7 +34,7 @@ n_players_option = click.option(
 def simulate(agents: tuple[str, ...], **arguments: Any) -> None:
     """Play every ordered pair of agents.
 
-    An agent is a built-in name, file.py:object, module:object, obl:LEVEL or llm:MODEL.
+    An agent is a built-in name, file.py:object, module:object, clone:FILE, obl:LEVEL or llm:MODEL.
 
     \b
     cgap simulate piers my_agent.py:act --games 200 --seed 1 --dataset trial
@@ -67,7 +66,7 @@ def simulate(agents: tuple[str, ...], **arguments: Any) -> None:
 @options.out_option("The card; its JSON goes beside it.  [default: in out/]")
 @click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
 def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
-    """Play an agent with itself and a fixed panel, and write its card.
+    """Play an agent with itself, a fixed panel and human-proxy, and write its card.
 
     \b
     cgap evaluate my_agent.py:act
@@ -75,10 +74,9 @@ def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
     cgap evaluate --dataset hanabidata --actor eger-full
     """
     evaluation = cgap.evaluate(agent, **arguments)
-    for warning in evaluation.numbers["warnings"]:
-        (options.warn if form == "json" else say)(warning)
     if form == "json":
+        for warning in evaluation.numbers["warnings"]:
+            options.warn(warning)
         click.echo(evaluation.json_path.read_text(encoding="utf-8"))
         return
-    show_dicts(evaluation.numbers["measures"], form, None)
-    say(f"\n{evaluation.card_path}\n{evaluation.json_path}")
+    say(f"{evaluation}\n\n{evaluation.card_path}\n{evaluation.json_path}")

@@ -1,8 +1,6 @@
 """Measure one agent with a fixed panel of partners, and write its card."""
 
 import re
-from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -11,22 +9,29 @@ from cgap.agents.panel import PANEL_DECKS, PANEL_NAME, PANELS, members, name_of_
 from cgap.agents.roster import find_players
 from cgap.agents.schedule import Schedule, teams_of
 from cgap.analysis.card import Subject, card_numbers
-from cgap.analysis.opening import writing
+from cgap.analysis.conventions.sample import Source
+from cgap.analysis.conventions.summaries import portrait_of
+from cgap.analysis.opening import open_for_analysis, writing
+from cgap.analysis.prediction import proxy_dataset
 from cgap.base.errors import CgapError
 from cgap.base.output import write_text
 from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import Row
+from cgap.commands.predict import free_name, proxy_schedule
 from cgap.commands.simulate import one_or_many, play_into, raise_if_stopped
 from cgap.hanabi.game import hash64
+from cgap.reports.card import notices, render_card, summary_rows, verdict
+from cgap.reports.contents.card import SUMMARY
+from cgap.reports.results import Result
 from cgap.store.lake import Lake
 
 
-@dataclass(frozen=True)
-class Evaluation:
-    # What the JSON file holds.
-    numbers: Row
-    card_path: Path
-    json_path: Path
+class Evaluation(Result):
+    """A row for each company that the agent kept. `numbers` is what the JSON file holds."""
+
+    def __init__(self, numbers: Row, card_path: Path, json_path: Path) -> None:
+        super().__init__(summary_rows(numbers), SUMMARY, [*notices(numbers), *verdict(numbers)])
+        self.numbers, self.card_path, self.json_path = numbers, card_path, json_path
 
 
 def evaluate(
@@ -42,17 +47,15 @@ def evaluate(
     store: StrPath | None = None,
     workers: int | None = None,
 ) -> Evaluation:
-    """Play `agent` with itself and the panel, or take `actor`'s games from `dataset`.
+    """Play `agent` with itself, the panel and human-proxy, or take `actor`'s games from `dataset`.
 
     `partners` are agents to play in place of the panel. The card goes to `out` (by default
     out/card-NAME.html for the dataset eval-NAME), and its numbers beside it as JSON.
     """
-    from cgap.reports.card import render_card
-
     store = store_path(store)
     if agent is not None and actor is None:
         schedule = _schedule(agent, one_or_many(partners), games, seed, n_players)
-        dataset, actor = _play(schedule, dataset, store, workers)
+        dataset, actor = _play(schedule, dataset, store, workers, meets_proxy=n_players == 2)
     elif agent is not None or not dataset or not actor:
         raise CgapError("give an AGENT to play, or --dataset and --actor for games in the store")
     elif partners or n_players != 2:
@@ -63,7 +66,9 @@ def evaluate(
     card_path = Path(out or f"out/card-{_card_name(dataset, actor)}.html")
     if card_path.suffix.lower() == ".json":
         card_path = card_path.with_suffix(".html")
-    write_text(card_path, render_card(numbers))
+    with open_for_analysis(store) as connection:
+        portrait = portrait_of(Source(connection, Lake(store)), dataset, actor)
+    write_text(card_path, render_card(numbers, portrait))
     json_text = msgspec.json.format(msgspec.json.encode(numbers)).decode()
     return Evaluation(numbers, card_path, write_text(card_path.with_suffix(".json"), json_text))
 
@@ -78,7 +83,7 @@ def play_panel(
 ) -> tuple[str, str]:
     """Evaluate an agent, but write no card. Returns the new dataset and the agent's name."""
     store = store_path(store)
-    return _play(_schedule(agent, [], games, seed, n_players), None, store, None)
+    return _play(_schedule(agent, [], games, seed, n_players), None, store, None, meets_proxy=False)
 
 
 def _schedule(
@@ -98,22 +103,25 @@ def _schedule(
 
 
 def _play(
-    schedule: Schedule, dataset: str | None, store: Path, workers: int | None
+    schedule: Schedule, dataset: str | None, store: Path, workers: int | None, *, meets_proxy: bool
 ) -> tuple[str, str]:
-    actor = schedule.teams[0][0].name
+    agent = schedule.teams[0][0]
     with writing(store) as writer:
         # The agent may have been edited since it last played, so its games never join earlier ones.
         taken = {shard.name for shard in writer.manifest.shards}
-        if dataset in taken:
-            raise CgapError(f"the dataset {dataset} exists; an evaluation needs a new one")
+        for name in taken & {dataset, dataset and proxy_dataset(dataset)}:
+            raise CgapError(f"the dataset {name} exists; an evaluation needs a new one")
         if dataset and dataset.startswith((*PANELS, schedule.source)):
             raise CgapError(f"the name {dataset} is kept for the panel's own games")
-        first = f"eval-{_slug(actor)}"
-        names = (f"{first}-{n}" if n > 1 else first for n in count(1))
-        dataset = dataset or next(name for name in names if name not in taken)
+        dataset = dataset or free_name(f"eval-{_slug(agent.name)}", taken)
         summary = play_into(writer, dataset, schedule, schedule.workers(workers))
+        if meets_proxy and not summary.rejects:
+            # About a quarter more games, which matters where each move is paid for.
+            n_games = schedule.n_games * max(1, len(schedule.teams) // 4)
+            more = proxy_schedule(agent, n_games, schedule.seed)
+            summary = play_into(writer, proxy_dataset(dataset), more, more.workers(workers))
     raise_if_stopped(summary)
-    return dataset, actor
+    return dataset, agent.name
 
 
 def _add_references(subject: Subject, store: Path) -> None:

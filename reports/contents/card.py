@@ -16,6 +16,7 @@ from cgap.reports.contents.columns import (
     cue,
     risk_band,
 )
+from cgap.reports.contents.proxy import PREDICTION
 from cgap.reports.figure import Figure
 from cgap.reports.lines import Column
 from cgap.reports.names import Names, in_words, unusual
@@ -40,8 +41,15 @@ def _entrant(row: Row) -> str:
 
 
 _BESIDE = Figure("", "", "", "", _entrant, (), dots, heading=_table)
+SUMMARY = replace(
+    _BESIDE,
+    label=lambda row: row["company"],
+    columns=(replace(PARTNERS_GAP, kind="actor_kind"), OWN_GAP, SCORE_COLUMN, GAMES),
+    heading=lambda *_: "",
+)
 # By the key of their rows in the card's numbers.
 FIGURES = {
+    "prediction": PREDICTION,
     "with_people": replace(
         _BESIDE,
         name="with-people",
@@ -92,7 +100,7 @@ FIGURES = {
     "calibration": replace(
         _BESIDE,
         name="calibration",
-        title=findings.calibration,
+        title=lambda *shown: findings.calibration(*shown).replace("The plays", "Its plays"),
         how_to_read="Below the diagonal, it knows more than the hints say.",
         label=lambda _: "",
         columns=CALIBRATION_COLUMNS,

@@ -1,10 +1,11 @@
 """Fit human-proxy again, and measure how well clones predict partners that they never saw.
 
     proxy.py fit      rewrites the shipped weights
-    proxy.py people   leaves each of HanabiData's agents out in turn, and plays `blind`
+    proxy.py people   leaves each of HanabiData's agents out in turn
+    proxy.py control  lets the shipped proxy play `blind`
     proxy.py agents   clones built-in agents, whose true gaps can be simulated
 
-The last two rewrite their own rows of sql/proxy_validation.csv.
+The last three rewrite their own rows of sql/proxy_validation.csv.
 """
 
 import csv
@@ -21,11 +22,13 @@ from cgap.agents.clones.decisions import Moves
 from cgap.agents.imitation.fitting import Design, fit, likeness
 from cgap.agents.imitation.learning import learn
 from cgap.agents.imitation.trials import by_partner, outcome_of, play, temper
+from cgap.agents.roster import find_players
 from cgap.analysis.cloning import Source
 from cgap.analysis.corpora import EGER_AGENTS
-from cgap.analysis.opening import open_for_analysis
+from cgap.analysis.opening import open_for_analysis, writing
 from cgap.base.paths import SQL
 from cgap.base.sql import rows_of
+from cgap.commands.simulate import simulate_into
 from cgap.store.lake import Lake
 from cgap.store.tables import column_types
 
@@ -34,7 +37,7 @@ CREDIT = (
     "Fitted to HanabiData (https://github.com/yawgmoth/HanabiData), by Eger, Martens and Alfaro "
     "Cordoba (2017). CC BY 4.0."
 )
-SEED, N_GAMES = 0, 2000
+SEED, N_GAMES, N_CONTROLS = 0, 2000, 30_000
 DESIGNS = {
     "plain": Design(has_styles=False, has_memory=False),
     "memory": Design(has_styles=False, has_memory=True),
@@ -139,9 +142,13 @@ def people(store):
         for name, (other, miss) in tried.items():
             predicted[f"design: {name}"] = {"miss": miss, "temperature": other.temperature}
         yield from compared("human", agent, predicted, real[agent])
-    cgap.simulate([PROXY, "blind"], games=N_GAMES // 2, seed=SEED, dataset="control", store=store)
+
+
+def control(store):
+    with writing(store) as writer:
+        simulate_into(writer, "control", [find_players(["blind", PROXY])], N_CONTROLS, SEED)
     gap = outcomes(store, f"actor = '{PROXY}' and partner = 'blind'")["blind"]["gap"]
-    names = {"study": "control", "subject": PROXY, "partner": "blind", "predictor": "clone"}
+    names = {"subject": PROXY, "partner": "blind", "predictor": "clone"}
     yield gap | names | {"predicted": gap["actual"], "actual": 0}
 
 
@@ -161,21 +168,23 @@ def agents(store):
 
 
 def rewrite(study, rows):
-    made = f"cgap {cgap.__version__}; seed {SEED}; {N_GAMES} games a prediction"
-    made += f"; {PROXY} {human_proxy().digest}" * (study == "people")
+    n_games = N_CONTROLS if study == "control" else N_GAMES
+    made = f"cgap {cgap.__version__}; seed {SEED}; {n_games} games a prediction"
+    made += f"; {PROXY} {human_proxy().digest}" * (study != "agents")
     rows = [
         {"study": study, "provenance": made}
         | {name: round(x, 5) if isinstance(x, float) else x for name, x in row.items()}
         for row in rows
     ]
     with RESULTS.open(encoding="utf-8") as file:
-        new = {row["study"] for row in rows}
-        rows += [row for row in csv.DictReader(file) if row["study"] not in new]
+        rows += [row for row in csv.DictReader(file) if row["study"] != study]
     with RESULTS.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(column_types(RESULTS.stem)), lineterminator="\n")
         writer.writeheader()
         writer.writerows(sorted(rows, key=lambda row: row["study"]))
 
+
+STUDIES = {"people": people, "agents": agents, "control": control}
 
 if __name__ == "__main__":
     for part in sys.argv[1:]:
@@ -184,4 +193,4 @@ if __name__ == "__main__":
             if part == "fit":
                 fit_proxy(store)
             else:
-                rewrite(part, list({"people": people, "agents": agents}[part](store)))
+                rewrite(part, list(STUDIES[part](store)))
