@@ -43,7 +43,11 @@ def _mean_error(rows: Sequence[Row], predicted: str, actual: str) -> str:
 def _left_out(lines: Sequence[Line], _columns: Sequence[Column]) -> str:
     rows = [line.row for line in lines if line.row["is_predicted"] and line.row["actual"]]
     error = _mean_error(rows, "gap", "actual")
-    return f"A clone that never saw an agent misses people's gap with it by {error} points"
+    signal = [line.row for line in lines if line.label == "hint signal"]
+    return (
+        f"A clone that never saw an agent misses people's gap with it by {error} points on "
+        f"average, and the hint signal by {_mean_error(signal, 'gap', 'actual')}"
+    )
 
 
 def _known(lines: Sequence[Line], _columns: Sequence[Column]) -> str:
@@ -58,7 +62,8 @@ FIGURES = (
         "proxy-left-out",
         _left_out,
         "Each clone was fitted and tuned on people's games with the other two agents. The rows "
-        "under it are simpler forecasts. With blind, which never looks at a card, the gap is zero.",
+        "under it are simpler forecasts; a table below adds the self-play score. With blind, which "
+        "never looks at a card, the true gap is zero.",
         """with gaps as (from proxy_validation where study != 'agents' and measure = 'gap')
 select 'hanabidata' as dataset, 'human-ai' as setting, partner, 'real people' as predictor,
     false as is_predicted, actual as gap, actual, ci_low, ci_high, unit
@@ -66,7 +71,7 @@ from gaps where study = 'people' and predictor = 'clone'
 union all by name
 select 'hanabidata' as dataset, partner, predictor, predictor = 'clone' as is_predicted,
     predicted as gap, actual
-from gaps where study = 'people'
+from gaps where study = 'people' and predictor != 'self-play score'
 union all by name
 select 'hanabidata' as dataset, partner, predictor, true as is_predicted, predicted as gap,
     actual, ci_low, ci_high, unit
@@ -82,7 +87,7 @@ from gaps where study = 'control'""",
         _known,
         "Built-in agents that take risks were cloned from their games with three partners. A point "
         "is one of them with another partner, where the truth can be simulated.",
-        """select 'simulated' as dataset, subject, partner, true as is_predicted, predicted, actual
+        """select 'simulated' as dataset, 'ai-ai' as setting, subject, partner, predicted, actual
 from proxy_validation where study = 'agents' and predictor = 'clone' and measure = 'gap'""",
         lambda row: f"{row['subject']} with {row['partner']}",
         (Column("predicted", "The clone's gap", POINTS), Column("actual", "The true gap", POINTS)),
@@ -93,7 +98,8 @@ from proxy_validation where study = 'agents' and predictor = 'clone' and measure
     Figure(
         "proxy-errors",
         "The mean error of each forecast",
-        "The self-play score forecasts a gap by a line through the partners that were seen.",
+        "The self-play score forecasts a gap by a line through the partners that were seen. With "
+        "people those are two, so the line is wild.",
         """select if(study = 'people', 'hanabidata', 'simulated') as dataset, predictor,
     max(100 * mean_error) filter (measure = 'gap') as gap_error,
     max(100 * largest_error) filter (measure = 'gap') as largest_gap_error,
@@ -110,6 +116,6 @@ from proxy_errors where study != 'control' group by all""",
             Column("score_error", "Score", SCORE),
         ),
         heading=lambda _, row: "People" if row["dataset"] == "hanabidata" else "Built-in agents",
-        order=lambda row: _ORDER.index(row["predictor"]),
+        order=lambda row: _ORDER.index(row["predictor"]) - 10 * (row["dataset"] == "hanabidata"),
     ),
 )
