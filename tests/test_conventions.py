@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from itertools import combinations, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 import naive
@@ -216,15 +216,15 @@ def test_the_pages_show_rules_with_real_hands(planted):
     portrait = portrait_of(source, "planted", "colour-code")
     for example in portrait.conventions.findings[0].examples:
         assert (example.hint, example.hand[-1].is_meant) == ("red", True)
-        assert [held.is_touched for held in example.hand] == [h.suit == "Red" for h in example.hand]
+        assert [held.is_touched for held in example.hand] == [h.suit == 0 for h in example.hand]
         at = f"game_id = {example.game_id} and turn = {example.turn}"
         assert value(f"select is_colour and hint_value = 0 from hints where {at}", planted)
     sections = card_sections(portrait)
     assert CONVENTIONS["colour-code"].words in sections["Its conventions"]
     assert "plays the only card touched" in sections["Where people will misread it"]
-    page = report_section(leading_conventions(source, ["planted"]), Names({"planted": "<i>"}))
+    page = report_section(leading_conventions(source, ["planted"]), Names({"planted": "<script>"}))
     assert CONVENTIONS["finesse"].words in page
-    assert "<i>" not in page
+    assert "<script>" not in page
 
 
 def test_games_with_no_hint_no_play_or_no_discard_give_no_rule():
@@ -235,11 +235,19 @@ def test_games_with_no_hint_no_play_or_no_discard_give_no_rule():
     assert cgap.conventions("reckless", "unlabelled", against="people")["n"].to_pylist() == [0] * 3
 
 
+def test_colours_have_the_names_that_the_source_gives_them(real_store):
+    source = source_of(real_store, 10)
+    sample = source.sample(*source.actors("hanabidata", "human"))
+    assert "green hint" in in_words(Rule("playable", 1 << Condition.COLOUR_0), "says", sample)
+
+
 def test_no_two_conditions_read_alike():
-    table = {"variant": "6 Suits", "n_players": 3}
+    load([naive.random_game(0, "ABC", {"variant": "Rainbow (6 Suits)"})])
+    source = source_of()
+    sample = source.sample(*source.actors("test"))
     for side in ("says", "reads"):
-        told = [in_words(Rule("playable", 1 << c), side, table) for c in Condition]
-        assert all(a != b for a, b in combinations(told, 2))
+        told = [in_words(Rule("playable", 1 << c), side, sample) for c in Condition]
+        assert len(set(told)) == len(told)
 
 
 def test_peoples_conventions_in_the_real_corpora(real_store):

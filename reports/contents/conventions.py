@@ -24,6 +24,7 @@ from cgap.reports.names import Names, in_words, mark_of
 from cgap.reports.numbers import PERCENT, count
 from cgap.reports.pages import render
 from cgap.reports.results import Result
+from cgap.reports.viewer import legend_of
 
 _SIDES = {SAYS: "What its hints say", READS: "How it reads"}
 _COLUMNS = (
@@ -103,7 +104,9 @@ def _command(key: Row, *options: str) -> str:
 
 
 def _section(blocks: Sequence[_Block]) -> Markup:
-    page = render("rules.html", blocks=blocks, sentence=with_numbers, evidence=_evidence)
+    page = render(
+        "rules.html", blocks=blocks, sentence=with_numbers, evidence=_evidence, legend_of=legend_of
+    )
     return Markup(page)
 
 

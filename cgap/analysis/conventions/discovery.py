@@ -115,7 +115,7 @@ class _Trial:
             row = {
                 "side": side,
                 "claim": rule.claim,
-                "rule": in_words(rule, side, sample.key, is_usual=is_true.mean() >= 0.5),
+                "rule": in_words(rule, side, sample, is_usual=is_true.mean() >= 0.5),
                 **rates(self.held.chance(rule.claim, rows), is_true, excess),
                 "bits": scored.adopt(rule, factor) / log(2) / int(n_moves),
                 "unit": excess["unit"],

@@ -11,6 +11,7 @@ from cgap.analysis.conventions.sample import Sample
 from cgap.base.definitions import query_text
 from cgap.base.sql import Row, rows_of
 from cgap.hanabi.conventions.conditions import Condition
+from cgap.hanabi.game import Game
 from cgap.hanabi.table import Card
 
 _N_EXAMPLES = 3
@@ -57,7 +58,7 @@ def rates(literal: np.ndarray, is_true: np.ndarray, excess: Row | None) -> Row:
 
 
 class Held(NamedTuple):
-    suit: str
+    suit: int
     rank: int
     is_touched: bool
     was_touched: bool
@@ -73,6 +74,8 @@ class Example(NamedTuple):
     is_to_other: bool
     # Newest first.
     hand: list[Held]
+    # Any game whose suits and ranks are called as these are.
+    like: Game
 
 
 def examples_at(sample: Sample, cards: np.ndarray, places: np.ndarray) -> list[Example]:
@@ -92,13 +95,12 @@ def _example(sample: Sample, cards: np.ndarray, place: int) -> Example:
     for at in range(last, first - 1, -1):
         suit, rank = Card.of(int(cards["identity"][at]))
         marks = has(at, Condition.TOUCHED), has(at, Condition.TOUCHED_EARLIER), bool(at == place)
-        hand.append(Held(sample.variant.suits[suit].name, rank, *marks))
-    names = {Condition.COLOUR_0 + n: c.lower() for n, c in enumerate(sample.variant.hint_colours)}
-    names |= {Condition.RANK_1 + rank - 1: str(rank) for rank in sample.variant.hint_ranks}
+        hand.append(Held(suit, rank, *marks))
     return Example(
         int(sample.game_ids[cards["game"][place]]),
         int(cards["turn"][place]),
-        next((name for condition, name in names.items() if has(place, condition)), ""),
+        next((name for c, name in sample.hint_names.items() if has(place, c)), ""),
         has(place, Condition.TO_OTHER),
         hand,
+        sample.typical,
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import mode
 
 import duckdb
 import numpy as np
@@ -10,9 +11,12 @@ import pyarrow.compute as pc
 
 from cgap.base.definitions import GRAIN, query_text
 from cgap.base.sql import Row, create_view, equal_to, rows_of, select
-from cgap.derive.batch import Batch
+from cgap.derive.batch import Batch, to_games
 from cgap.hanabi.conventions.cards import BEFORE_MOVE, CARD_ROW, describe_hands
-from cgap.hanabi.variants import Variant, variant_named
+from cgap.hanabi.conventions.conditions import Condition
+from cgap.hanabi.game import COLOUR_HINT, RANK_HINT, Game
+from cgap.hanabi.story import hint_label
+from cgap.hanabi.variants import variant_named
 from cgap.store.lake import GAMES, Lake
 
 # The most games of an actor that are searched, by the command and for a page that must be quick.
@@ -74,9 +78,23 @@ class Sample:
     seats: np.ndarray
     units: np.ndarray
 
-    @property
-    def variant(self) -> Variant:
-        return variant_named(self.key["variant"])
+    @cached_property
+    def typical(self) -> Game:
+        """A game from the commonest source, since sources have their own names for the suits."""
+        sources = self.batch.games["source"].to_pylist()
+        return to_games(self.batch.games.slice(sources.index(mode(sources)), 1))[0]
+
+    @cached_property
+    def hint_names(self) -> dict[Condition, str]:
+        variant = variant_named(self.key["variant"])
+        hints = [
+            (COLOUR_HINT, Condition.COLOUR_0.value, n) for n in range(len(variant.hint_colours))
+        ]
+        hints += [(RANK_HINT, Condition.RANK_1 - 1, value) for value in variant.hint_ranks]
+        return {
+            Condition(first + value): hint_label(self.typical, kind, value)
+            for kind, first, value in hints
+        }
 
     @property
     def has_other_senders(self) -> bool:

@@ -1,10 +1,12 @@
 """Rules in a Hanabi player's words."""
 
+import re
+
 from cgap.analysis.conventions.evidence import PLAYABLE, SAYS
+from cgap.analysis.conventions.sample import Sample
 from cgap.base.sql import Row
 from cgap.hanabi.conventions.conditions import FEW, MANY, conditions_in
 from cgap.hanabi.conventions.conditions import Condition as C
-from cgap.hanabi.variants import variant_named
 from cgap.stats.rules import Rule
 
 _FOCUS = "the focus (the newest card touched for the first time, else the newest touched)"
@@ -60,12 +62,12 @@ def is_about_a_hint(rule: Rule) -> bool:
     return not _OF_HINT.isdisjoint(conditions_in(rule.mask))
 
 
-def in_words(rule: Rule, side: str, table: Row, *, is_usual: bool = True) -> str:
-    """`table` has `variant` and `n_players`. `is_usual`: the claim holds at least half the time."""
+def in_words(rule: Rule, side: str, sample: Sample, *, is_usual: bool = True) -> str:
+    """`is_usual`: the claim holds at least half the time."""
     conditions = conditions_in(rule.mask)
     scene = [f"with {_TOKENS[c]} left" for c in conditions if c in _TOKENS]
     if side == SAYS or is_about_a_hint(rule):
-        scene.insert(0, f"after {_hint(conditions, side, table)}")
+        scene.insert(0, f"after {_hint(conditions, side, sample)}")
     named = [_THE_CARD[c] for c in conditions if c in _THE_CARD]
     clauses = [f"is {name}" for name in named[1:]]
     clauses += [_A_CARD[c] for c in conditions if c in _A_CARD]
@@ -80,16 +82,19 @@ def in_words(rule: Rule, side: str, table: Row, *, is_usual: bool = True) -> str
     return sentence[0].upper() + sentence[1:]
 
 
-def _hint(conditions: list[C], side: str, table: Row) -> str:
-    colours = variant_named(table["variant"]).hint_colours
+def _hint(conditions: list[C], side: str, sample: Sample) -> str:
     kinds = {
-        **{C(C.COLOUR_0 + n): f"{name.lower()} " for n, name in enumerate(colours)},
-        **{C(C.RANK_1 + n): f'"{n + 1}" ' for n in range(5)},
+        **{
+            c: f'"{name}" ' if c >= C.RANK_1 else f"{name} "
+            for c, name in sample.hint_names.items()
+        },
         C.COLOUR: "colour ",
         C.RANK: "rank ",
     }
-    words = f"a {next((kinds[c] for c in kinds if c in conditions), '')}hint"
-    if table["n_players"] > 2:
+    kind = next((kinds[c] for c in kinds if c in conditions), "")
+    article = "an" if re.match('"?[aeiou]', kind) else "a"
+    words = f"{article} {kind}hint"
+    if sample.key["n_players"] > 2:
         if C.HOLDER_IS_NEXT in conditions:
             words += f" from the player just before{' the holder' * (side == SAYS)}"
         if C.TO_OTHER in conditions:

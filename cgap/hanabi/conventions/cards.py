@@ -4,9 +4,10 @@ import numpy as np
 
 from cgap.hanabi.conventions.conditions import FEW, MANY
 from cgap.hanabi.conventions.conditions import Condition as C
-from cgap.hanabi.game import COLOUR_HINT, EMPTY_HINTS, MAX_CARDS, MAX_SUITS, RANK_HINT
+from cgap.hanabi.game import COLOUR_HINT, MAX_CARDS, MAX_SUITS, RANK_HINT
 from cgap.hanabi.kernels.compiling import Record, helper, inlined, kernel, popcount
 from cgap.hanabi.kernels.engine import (
+    LEGAL,
     card_at,
     critical_cards,
     deal,
@@ -91,8 +92,9 @@ def describe_hands(
                     rows[first + slot].is_played = is_play(kind)
                     rows[first + slot].is_discarded = not is_play(kind)
             elif is_wanted and is_hint(kind):
+                given = kind, target, value
+                given = _decoy(states, given) if moment == AFTER_DECOY else given
                 states[1] = states[0]
-                given = _decoy(game) if moment == AFTER_DECOY else (kind, target, value)
                 _give(states[1], latest, unhinted, given)
                 for holder in range(n_players):
                     if holder != seat:
@@ -123,15 +125,14 @@ def _bit(condition: C, is_met: bool, offset: int = 0) -> int:
 
 
 @kernel
-def _decoy(game: Record) -> tuple[int, int, int]:
-    """One of the hints that the mover may give, each as likely as any other."""
-    chosen, n_seen = (0, 0, 0), 0
-    for receiver in range(game.n_players):
+def _decoy(states: np.ndarray, given: tuple[int, int, int]) -> tuple[int, int, int]:
+    """One of the hints that the engine takes in `states[0]`, each as likely as any other."""
+    chosen, n_seen = given, 0
+    for receiver in range(states[0].n_players):
         for kind in (COLOUR_HINT, RANK_HINT):
             for value in range(MAX_SUITS):
-                touched = hint_mask(game, kind, value)
-                is_allowed = touched & game.held[receiver] or game.rules & EMPTY_HINTS
-                if receiver != game.seat and touched and is_allowed:
+                states[1] = states[0]
+                if receiver != states[0].seat and step(states[1], kind, receiver, value) == LEGAL:
                     n_seen += 1
                     if np.random.random() * n_seen < 1:
                         chosen = kind, receiver, value
