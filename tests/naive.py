@@ -9,6 +9,7 @@ from fractions import Fraction
 from itertools import permutations
 
 PLAY, DISCARD, COLOUR, RANK = range(4)
+START = 7
 
 
 class Variant:
@@ -23,6 +24,15 @@ class Variant:
             for suit in range(n_suits)
             for rank in ((1, 2, 3, 4, 5) if suit in dark else (1, 1, 1, 2, 2, 3, 3, 4, 4, 5))
         ]
+        self.refund, self.is_alternating, self.blind_to = 1, False, ()
+        self.follows = lambda suit, pile: {len(pile) + 1}
+
+    def but(self, ranks=(), **changes):
+        """`ranks` has a text of digits for each suit."""
+        if ranks:
+            self.cards = [(suit, int(rank)) for suit, text in enumerate(ranks) for rank in text]
+        vars(self).update(changes)
+        return self
 
 
 def plain_touch(kind, value, card):
@@ -64,6 +74,79 @@ VARIANTS = {
 }
 
 
+def _up_or_down(suit, pile):
+    if not pile:
+        return {1, 5, START}
+    if pile == [START]:
+        return {2, 4}
+    is_up = pile[0] == 1 or pile[:2] == [START, 2]
+    return {pile[-1] + 1 if is_up else pile[-1] - 1}
+
+
+def _last_reversed(suit, pile):
+    return {5 - len(pile) if suit == 4 else len(pile) + 1}
+
+
+def _colours(*by_suit):
+    return lambda kind, value, card: (
+        str(value) in by_suit[card[0]] if kind == COLOUR else card[1] == value
+    )
+
+
+def _ranks(test):
+    return lambda kind, value, card: test(card[1], value) if kind == RANK else card[0] == value
+
+
+def _synesthesia_and_brown(kind, value, card):
+    return card[0] == value or (card[0] != 3 and (card[1] - 1) % 4 == value)
+
+
+def _dark_pink(kind, value, card):
+    return (kind == RANK and card[0] == 5) or plain_touch(kind, value, card)
+
+
+# One or two of each family whose rules go beyond special suits and ranks.
+FAMILIES = {
+    variant.name: variant
+    for variant in (
+        Variant("Up or Down (5 Suits)", 5, 5).but(["122334457"] * 5, follows=_up_or_down),
+        Variant("Up or Down & Dark Pink (6 Suits)", 6, 6, _dark_pink).but(
+            ["122334457"] * 5 + ["123457"], follows=_up_or_down
+        ),
+        Variant("Reversed (5 Suits)", 5, 5).but(
+            ["1112233445"] * 4 + ["1223344555"], follows=_last_reversed
+        ),
+        Variant("Black Reversed (5 Suits)", 5, 5, dark=[4]).but(follows=_last_reversed),
+        Variant("Ambiguous (4 Suits)", 4, 2, _colours(*"0011")),
+        Variant("Dual-Color (5 Suits)", 5, 5, _colours("01", "12", "23", "34", "04")),
+        Variant("Dual-Color Mix", 6, 4, _colours("01", "02", "12", "3", "0123", ""), dark=[3]),
+        Variant("Matryoshka (3 Suits)", 3, 3, _colours("0", "01", "012")),
+        Variant("Clue Starved (5 Suits)", 5, 5).but(refund=0.5),
+        Variant("Alternating Clues (4 Suits)", 4, 4).but(is_alternating=True),
+        Variant("Critical Fours (5 Suits)", 5, 5).but(["111223345"] * 5),
+        Variant("Scarce Ones (5 Suits)", 5, 5).but(["112233445"] * 5),
+        Variant("Funnels (4 Suits)", 4, 4, _ranks(lambda rank, value: rank <= value)),
+        Variant("Chimneys (4 Suits)", 4, 4, _ranks(lambda rank, value: rank >= value)),
+        Variant(
+            "Odds and Evens (4 Suits)",
+            4,
+            4,
+            _ranks(lambda r, v: r in (v, v + 2, v + 4)),
+            (),
+            (1, 2),
+        ),
+        Variant("Synesthesia & Brown (4 Suits)", 4, 4, _synesthesia_and_brown, ranks=()),
+        Variant("Number Blind (4 Suits)", 4, 4, _ranks(lambda *_: False)).but(blind_to=[RANK]),
+        Variant("Totally Blind (3 Suits)", 3, 3, lambda *_: False).but(blind_to=[COLOUR, RANK]),
+        Variant("Color Mute (4 Suits)", 4, 0),
+    )
+}
+
+
+def variant_of(options):
+    return (VARIANTS | FAMILIES)[options.get("variant", "No Variant")]
+
+
 def brute_force(unseen, wanted, hand, slot):
     """Deal every hand. `unseen` and `wanted` are sets of cards, and `hand` a set for each slot."""
     fits = [
@@ -96,7 +179,7 @@ def joint_chance(unseen, wanted, hand, slot):
 class Table:
     def __init__(self, game):
         self.options = options = game.get("options", {})
-        self.variant = VARIANTS[options.get("variant", "No Variant")]
+        self.variant = variant_of(options)
         self.deck = [(card["suitIndex"], card["rank"]) for card in game["deck"]]
         self.n = len(game["players"])
         size = {2: 5, 3: 5, 4: 4, 5: 4, 6: 3}[self.n]
@@ -106,7 +189,8 @@ class Table:
         self.allowed = [set(self.deck) for _ in self.deck]
         self.touched_on = [[] for _ in self.deck]
         self.focused_on = [[] for _ in self.deck]
-        self.stacks, self.discards = [0] * self.variant.n_suits, []
+        self.piles, self.discards = [[] for _ in range(self.variant.n_suits)], []
+        self.last_hint = None
         self.lives, self.tokens, self.turn, self.turns_left = 3, 8, 0, None
 
     @property
@@ -114,20 +198,32 @@ class Table:
         return (self.options.get("startingPlayer", 0) + self.turn) % self.n
 
     @property
+    def stacks(self):
+        return [len(pile) for pile in self.piles]
+
+    @property
     def is_over(self):
         return self.lives == 0 or min(self.stacks) == 5 or self.turns_left == 0
 
     def playable(self):
-        return {(suit, height + 1) for suit, height in enumerate(self.stacks)}
+        return {
+            (suit, rank)
+            for suit, pile in enumerate(self.piles)
+            for rank in self.variant.follows(suit, pile)
+        }
 
     def critical(self):
         left = Counter(self.deck) - Counter(self.discards)
+
+        def tallest(suit, pile, lost=None):
+            ranks = self.variant.follows(suit, pile) - {lost}
+            taller = (tallest(suit, [*pile, r], lost) for r in ranks if left[suit, r])
+            return max(taller, default=len(pile))
+
         return {
             (suit, rank)
             for (suit, rank), n in left.items()
-            if n == 1
-            and rank > self.stacks[suit]
-            and all(left[suit, lower] for lower in range(self.stacks[suit] + 1, rank))
+            if n == 1 and tallest(suit, self.piles[suit], rank) < tallest(suit, self.piles[suit])
         }
 
     def unseen(self, seat):
@@ -158,10 +254,12 @@ class Table:
         hints = [
             {"type": kind, "target": seat, "value": value}
             for seat in range(self.n)
-            if seat != self.seat and self.tokens
+            if seat != self.seat and self.tokens >= 1
             for kind, value in self.variant.hints
+            if not (self.variant.is_alternating and kind == self.last_hint)
         ]
-        return actions + [h for h in hints if self.touched(h) or self.options.get("emptyClues")]
+        may_miss = (COLOUR, RANK) if self.options.get("emptyClues") else self.variant.blind_to
+        return actions + [h for h in hints if self.touched(h) or h["type"] in may_miss]
 
     def apply(self, action):
         hand = self.hands[self.seat]
@@ -184,7 +282,7 @@ class Table:
         self.turn += 1
 
     def _hint(self, action):
-        self.tokens -= 1
+        self.tokens, self.last_hint = self.tokens - 1, action["type"]
         touched = self.touched(action)
         if touched:
             self.focused_on[self.focus(touched)].append(self.turn)
@@ -198,12 +296,12 @@ class Table:
 
     def _spend(self, kind, card):
         if kind == PLAY and card in self.playable():
-            self.stacks[card[0]] += 1
-            self.tokens = min(8, self.tokens + (card[1] == 5))
+            self.piles[card[0]].append(card[1])
+            self.tokens = min(8, self.tokens + self.variant.refund * (self.stacks[card[0]] == 5))
         else:
             self.discards.append(card)
             self.lives -= kind == PLAY
-            self.tokens = min(8, self.tokens + (kind == DISCARD))
+            self.tokens = min(8, self.tokens + self.variant.refund * (kind == DISCARD))
 
 
 def describe(game):
@@ -211,6 +309,8 @@ def describe(game):
     table, rows = Table(game), {"plays": [], "hints": [], "discards": []}
     for action in game["actions"]:
         row = {"turn": table.turn, "seat": table.seat, "lives": table.lives, "tokens": table.tokens}
+        if table.variant.refund < 1:
+            row["tokens"], row["has_half_token"] = divmod(table.tokens * 2, 2)
         row["deck_left"] = len(table.deck) - table.drawn
         name = ("plays", "discards", "hints", "hints")[action["type"]]
         for hint in rows["hints"]:
@@ -287,7 +387,7 @@ def _give_hint(table, action):
 def random_game(seed, players=("Ann", "Bob"), options=None, slips=0.05):
     """A legal game whose players peek at their cards, so that it lasts, but sometimes slip."""
     rng, options = random.Random(seed), options or {}
-    cards = list(VARIANTS[options.get("variant", "No Variant")].cards)
+    cards = list(variant_of(options).cards)
     rng.shuffle(cards)
     deck = [{"suitIndex": suit, "rank": rank} for suit, rank in cards]
     game = {"id": seed, "players": list(players), "options": options, "deck": deck, "actions": []}

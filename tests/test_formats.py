@@ -128,7 +128,7 @@ def test_the_sample_of_published_records_loads(corpora):
     ]
 
 
-def test_the_sites_sample_games_load_but_for_the_known_six(corpora):
+def test_the_sites_sample_games_load_but_for_the_known_four(corpora):
     samples = corpora / "samples/hanab-live"
     templates = json.loads((samples / "no-variant-templates.json").read_text())
     named = [
@@ -139,8 +139,7 @@ def test_the_sites_sample_games_load_but_for_the_known_six(corpora):
     assert sorted(int(reject.source_id) for reject in summary.rejects) == [38, 80, 84, 86]
     assert value("select count(*) from plays where is_deck_play") == 2
     summary = cgap.ingest_logs(samples / "exports", "exports")
-    assert summary.loaded == 4
-    assert ["Up or Down" in reject.reason for reject in summary.rejects] == [True, True]
+    assert (summary.loaded, summary.rejects) == (6, [])
     assert cgap.check() == []
 
 

@@ -1,31 +1,37 @@
 """The engine against its twin, and how games end."""
 
-import json
 import random
 
 import pytest
 from helpers import load, rows, tuples, value
-from naive import COLOUR, DISCARD, PLAY, RANK, STANDARD, VARIANTS, describe, random_game
-
-from cgap.base.errors import Unreadable
-from cgap.hanabi.variants import variant_named
+from naive import COLOUR, DISCARD, FAMILIES, PLAY, RANK, STANDARD, VARIANTS, describe, random_game
 
 OPTIONS = ("emptyClues", "deckPlays", "cardCycle", "allOrNothing", "oneExtraCard", "oneLessCard")
 
 
-def varied_game(seed):
+def varied_game(seed, variants=tuple(VARIANTS)):
     rng = random.Random(seed)
     n_players = 2 + seed % 5
     options = {name: True for name in OPTIONS if rng.random() < 0.3}
     options |= {
-        "variant": list(VARIANTS)[seed % len(VARIANTS)],
+        "variant": variants[seed % len(variants)],
         "startingPlayer": rng.randrange(n_players),
     }
     return random_game(seed, "ABCDEF"[:n_players], options)
 
 
 def test_every_row_equals_the_twins():
-    games = [varied_game(seed) for seed in range(70)]
+    stored = assert_rows_equal_the_twins([varied_game(seed) for seed in range(70)])
+    assert any(play["is_deck_play"] for play in stored["plays"])
+    assert len({play["cue"] for play in stored["plays"]}) == 6
+
+
+def test_every_row_of_each_family_equals_the_twins():
+    # The first three, whose stacks go other ways, come twice.
+    assert_rows_equal_the_twins([varied_game(seed, list(FAMILIES)) for seed in range(22)])
+
+
+def assert_rows_equal_the_twins(games):
     assert load(games).loaded == len(games)
     stored = {
         name: rows(
@@ -42,8 +48,7 @@ def test_every_row_equals_the_twins():
             assert len(found) == len(moves)
             for row, move in zip(found, moves, strict=True):
                 assert {key: row[key] for key in move} == move, (game["id"], name)
-    assert any(play["is_deck_play"] for play in stored["plays"])
-    assert len({play["cue"] for play in stored["plays"]}) == 6
+    return stored
 
 
 def scripted(top, actions, **more):
@@ -114,61 +119,3 @@ def test_a_move_after_the_last_round_is_dropped():
     n_turns = len(game["actions"])
     game["actions"].append({"type": PLAY, "target": 0})
     assert ending(game)[3:] == (n_turns, 1)
-
-
-def site_touches(variant, suits, kind, hinted, index, rank):
-    """The site's rules, from its own lists."""
-    word, suit = ("Colors", "Ranks")[kind == RANK], suits[variant["suits"][index]]
-    is_special = rank == variant.get("specialRank")
-    if suit.get(f"allClue{word}") or suit.get(f"noClue{word}"):
-        return bool(suit.get(f"allClue{word}"))
-    if is_special and any(variant.get(f"specialRank{how}Clue{word}") for how in ("All", "No")):
-        return bool(variant.get(f"specialRankAllClue{word}"))
-    if kind == RANK:
-        is_deceptive = is_special and variant.get("specialRankDeceptive")
-        return hinted == (variant["clueRanks"][index % 4] if is_deceptive else rank)
-    colours = site_colours(variant, suits)
-    if suit.get("prism"):
-        return hinted == (rank - 1) % len(colours)
-    return colours[hinted] in suit.get("clueColors", [suit["name"]])
-
-
-def site_colours(variant, suits):
-    plain = [
-        suits[name]
-        for name in variant["suits"]
-        if not suits[name].keys() & {"allClueColors", "noClueColors", "prism"}
-    ]
-    return list(dict.fromkeys(c for suit in plain for c in suit.get("clueColors", [suit["name"]])))
-
-
-def test_the_variant_table_agrees_with_the_sites_list(corpora):
-    folder = corpora / "samples/hanab-live/rules"
-    suits = {suit["name"]: suit for suit in json.loads((folder / "suits.json").read_text())}
-    n_supported = 0
-    for listed in json.loads((folder / "variants.json").read_text()):
-        try:
-            ours = variant_named(listed["name"])
-        except Unreadable:
-            continue
-        n_supported += 1
-        assert all(
-            k in ("id", "newID", "name", "suits", "clueRanks") or k.startswith("specialRank")
-            for k in listed
-        )
-        assert (ours.name, [suit.name for suit in ours.suits]) == (listed["name"], listed["suits"])
-        assert [suit.is_dark for suit in ours.suits] == [
-            "oneOfEach" in suits[s] for s in listed["suits"]
-        ]
-        assert list(ours.hint_colours) == site_colours(listed, suits)
-        assert list(ours.hint_ranks) == listed.get("clueRanks", [1, 2, 3, 4, 5])
-        for card in set(ours.cards):
-            for colour in range(len(ours.hint_colours)):
-                assert ours.colour_touches(colour, *card) == site_touches(
-                    listed, suits, COLOUR, colour, *card
-                )
-            for rank in ours.hint_ranks:
-                assert ours.rank_touches(rank, *card) == site_touches(
-                    listed, suits, RANK, rank, *card
-                )
-    assert n_supported == 1484

@@ -123,6 +123,7 @@ def from_records(records: pa.Table, key: str) -> Tables:
     games, seats = _with_seats(games, lineups, key)
     play = {name: records[name] for name in records.column_names if name not in (*copied, "player")}
     play |= {"game": pa.array(game_of), "is_replayed": np.zeros(len(records), bool)}
+    play["has_half_token"] = np.zeros(len(records), bool)
     plays = _in_context(play, games, seats)
     _check_invariants(plays, games)
     return {"games": games, "seats": seats, "plays": plays}

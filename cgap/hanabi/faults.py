@@ -46,7 +46,9 @@ def move_fault(table: Table, fault: int, kind: int, target: int, value: int) -> 
         engine.EMPTY_SLOT: f"{seat} {verb} slot {target}, which holds no card",
         engine.BAD_RECEIVER: f"{seat} hints {receiver}",
         engine.BAD_HINT_VALUE: f"{seat} hints {named}, which {table.variant.name} does not have",
-        engine.NO_TOKEN: f"{seat} hints with no token left",
+        engine.NO_TOKEN: f"{seat} hints with no token left"
+        + ", only a half" * table["has_half_token"],
+        engine.SAME_KIND_OF_HINT: f"{seat} hints {named}, but colours and ranks must alternate",
         engine.TOUCHES_NOTHING: f"{seat} hints {named}, which touches no card of seat {target}",
         engine.TOKENS_FULL: f"{seat} discards with all {MAX_TOKENS} tokens in hand",
         engine.UNKNOWN_DRAW: "the game goes on after a draw that the log does not show",

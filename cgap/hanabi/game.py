@@ -10,6 +10,12 @@ MAX_TOKENS, MAX_LIVES = 8, 3
 MAX_MOVES = 1000
 STANDARD_VARIANT = "No Variant"
 
+# Up or Down's START cards: their rank, as hanab.live has it, and the identity of suit 0's.
+START_RANK, FIRST_START = 7, MAX_SUITS * N_RANKS
+# The orders in which a stack can be built. A suit allows some of them, as a set of bits.
+WAYS = ((1, 2, 3, 4, 5), (START_RANK, 2, 3, 4, 5), (5, 4, 3, 2, 1), (START_RANK, 4, 3, 2, 1))
+UP, UP_FROM_START, DOWN, DOWN_FROM_START = 1, 2, 4, 8
+
 # A move is three bytes: kind, target, value. The target of a play or discard is the card's place
 # in the deck (its order), or its place in the hand for the _SLOT kinds. A hint's is a seat.
 PLAY, DISCARD, COLOUR_HINT, RANK_HINT, PLAY_SLOT, DISCARD_SLOT = range(6)
@@ -32,6 +38,16 @@ OPTION_BITS = {
 HUMAN, AGENT, UNLABELLED = "human", "agent", "unlabelled"
 
 
+def identity_of(suit: int, rank: int) -> int:
+    return FIRST_START + suit if rank == START_RANK else N_RANKS * suit + rank - 1
+
+
+def suit_and_rank(identity: int) -> tuple[int, int]:
+    if identity >= FIRST_START:
+        return identity - FIRST_START, START_RANK
+    return identity // N_RANKS, identity % N_RANKS + 1
+
+
 def usual_hand_size(n_players: int) -> int:
     return 5 if n_players <= 3 else 4 if n_players <= 5 else 3
 
@@ -41,7 +57,7 @@ class Game(msgspec.Struct, kw_only=True, gc=False):
 
     source: str
     source_id: str
-    # One byte a card, top first: 5 * suit + rank - 1.
+    # One byte a card, top first: its `identity_of`.
     deck: bytes
     moves: bytes
     # One name a seat; None where the source has none.

@@ -7,17 +7,17 @@ import numpy as np
 from cgap.hanabi.game import (
     COLOUR_HINT,
     DISCARD_SLOT,
-    N_RANKS,
     PLAY_SLOT,
     RANK_HINT,
     STANDARD_VARIANT,
+    identity_of,
     usual_hand_size,
 )
 from cgap.hanabi.variants import RANKS, variant_named
 
 STANDARD = variant_named(STANDARD_VARIANT)
 N_COLOURS = len(STANDARD.suits)
-SORTED_DECK = np.array([N_RANKS * suit + rank - 1 for suit, rank in STANDARD.cards], np.uint8)
+SORTED_DECK = np.array([identity_of(*card) for card in STANDARD.cards], np.uint8)
 TABLE_SIZES = range(2, 6)
 # Each discard or 5 buys one hint, so a standard game is shorter than this.
 LONGEST_GAME = 100

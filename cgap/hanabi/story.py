@@ -9,11 +9,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from cgap.hanabi.game import COLOUR_HINT, Game
+from cgap.hanabi.game import COLOUR_HINT, START_RANK, Game
 from cgap.hanabi.kernels import engine
 from cgap.hanabi.kernels.posterior import exact_odds
 from cgap.hanabi.table import Card, Table, moves_of
-from cgap.hanabi.variants import variant_named
+from cgap.hanabi.variants import Rule, variant_named
 
 _SOURCE_COLOURS = {
     "hanabidata": ("Green", "Yellow", "White", "Blue", "Red"),
@@ -78,11 +78,13 @@ class Scene:
     turn: int
     seat: int
     lives: int
-    tokens: int
+    tokens: float
     deck_left: int
     score: int
     # The top card of each suit's stack.
     stacks: list[Card | None]
+    # "up" or "down" where a stack has settled on one of the two; otherwise empty.
+    directions: list[str]
     discards: list[Card]
     hands: list[list[HeldCard]]
     # "play", "discard" or "hint"; None in the last scene.
@@ -106,12 +108,13 @@ def suit_names(game: Game) -> tuple[str, ...]:
 
 
 def rank_names(game: Game) -> dict[int, str]:
-    return {rank: str(rank) for rank in sorted({r for _, r in variant_named(game.variant).cards})}
+    return {r: "S" if r == START_RANK else str(r) for r in variant_named(game.variant).ranks}
 
 
 def hint_label(game: Game, kind: int, value: int) -> str:
-    colours = _SOURCE_COLOURS.get(game.source, variant_named(game.variant).hint_colours)
-    return colours[value].lower() if kind == COLOUR_HINT else str(value)
+    variant = variant_named(game.variant)
+    colours = _SOURCE_COLOURS.get(game.source, variant.hint_colours)
+    return colours[value].lower() if kind == COLOUR_HINT else variant.hint_ranks[value]
 
 
 def scenes_of(game: Game, only_turn: int | None = None) -> list[Scene]:
@@ -139,10 +142,14 @@ class _Teller:
             turn=table["turn"],
             seat=table["seat"],
             lives=table["lives"],
-            tokens=table["tokens"],
+            tokens=table.tokens,
             deck_left=table.deck_left,
             score=table["score"],
             stacks=list(self._stacks),
+            directions=[
+                {1: "up", -1: "down"}.get(now, "") if Rule.UP_OR_DOWN in table.variant.rules else ""
+                for now in table.directions
+            ],
             discards=sorted(self._discards),
             hands=[self._hand(seat) for seat in range(table.n_players)],
         )

@@ -6,7 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cgap.hanabi.game import DISCARD, MOVE_BYTES, N_RANKS, PLAY, Game, usual_hand_size
+from cgap.hanabi.game import (
+    DISCARD,
+    DOWN,
+    DOWN_FROM_START,
+    MOVE_BYTES,
+    PLAY,
+    UP,
+    UP_FROM_START,
+    Game,
+    suit_and_rank,
+    usual_hand_size,
+)
 from cgap.hanabi.kernels import engine
 from cgap.hanabi.kernels.compiling import Record
 from cgap.hanabi.numbering import move_table
@@ -21,7 +32,7 @@ class Card(NamedTuple):
 
     @classmethod
     def of(cls, identity: int) -> "Card":
-        return cls(identity // N_RANKS, identity % N_RANKS + 1)
+        return cls(*suit_and_rank(identity))
 
 
 def moves_of(game: Game) -> Iterator[tuple[int, int, int]]:
@@ -79,6 +90,18 @@ class Table:
     @property
     def stacks(self) -> list[int]:
         return list(self.state["stacks"][: len(self.variant.suits)].tolist())
+
+    @property
+    def directions(self) -> list[int]:
+        """For each stack, 1 if it goes up, -1 if it goes down, and 0 if that is still open."""
+        return [
+            bool(ways & (UP | UP_FROM_START)) - bool(ways & (DOWN | DOWN_FROM_START))
+            for ways in self.state["ways"][: len(self.variant.suits)].tolist()
+        ]
+
+    @property
+    def tokens(self) -> float:
+        return self["tokens"] + 0.5 if self["has_half_token"] else self["tokens"]
 
     @property
     def deck_left(self) -> int:

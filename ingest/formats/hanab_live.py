@@ -20,11 +20,12 @@ from cgap.hanabi.game import (
     PLAY,
     RANK_HINT,
     STANDARD_VARIANT,
+    START_RANK,
     Game,
     fingerprint_of,
     usual_hand_size,
 )
-from cgap.hanabi.variants import variant_named
+from cgap.hanabi.variants import variant_named, variant_numbered
 from cgap.ingest.containers.file import File
 from cgap.ingest.formats import json_records
 from cgap.ingest.formats.hanab_live_lists import BY_THE_RULES, GAME_OVER, Lifted, lift
@@ -42,7 +43,7 @@ _SuitIndex = Annotated[int, Meta(ge=0, le=5)]
 
 
 class _Card(msgspec.Struct, frozen=True, gc=False, rename="camel"):
-    rank: Annotated[int, Meta(ge=1, le=5)]
+    rank: Annotated[int, Meta(ge=1, le=START_RANK)]
     suit_index: _SuitIndex | None = None
     suit: _SuitIndex | None = None
 
@@ -241,7 +242,9 @@ def _variant(heading: _Heading) -> str:
     options = heading.options or {}
     name = options.get("variant") or options.get("variantName") or heading.variant
     if not name and options.get("variantID"):
-        raise Unreadable(f"the variant is given only by its id {options['variantID']!r}")
+        if type(options["variantID"]) is not int:
+            raise Unreadable(f"the variantID {options['variantID']!r:.40} is not a number")
+        return variant_numbered(options["variantID"]).name
     return str(name or STANDARD_VARIANT)
 
 

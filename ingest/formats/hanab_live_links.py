@@ -8,7 +8,8 @@ from typing import NamedTuple
 from cgap.base.errors import Unreadable
 from cgap.derive.items import Item
 from cgap.hanabi.game import RANK_HINT, Game
-from cgap.hanabi.table import moves_of
+from cgap.hanabi.table import Card, moves_of
+from cgap.hanabi.variants import variant_named, variant_numbered
 from cgap.ingest.containers.file import File
 from cgap.ingest.formats.hanab_live_export import as_read_back
 from cgap.ingest.formats.hanab_live_replays import why_site_stops
@@ -17,27 +18,6 @@ from cgap.ingest.formats.reader import Reader, card_code, move_bytes
 _SYMBOLS = string.ascii_lowercase + string.digits + string.ascii_uppercase
 _LINK = r"(?:replay-json/|^[ \t]*(?=[2-6]1[57][\w-]{25,},))([\w,%-]*)"
 _GAME = re.compile(r"([2-6])(\d)(\d)([a-zA-Z\d]+),(\d)(\d)((?:[a-zA-Z\d]{2})*),(\d{1,6})", re.ASCII)
-
-# A link names its variant by the site's number, which cannot be derived from the name.
-VARIANT_IDS = {"No Variant": 0, "6 Suits": 1, "4 Suits": 15, "3 Suits": 18} | {
-    f"{suit} ({n_suits} Suits)": variant_id
-    for suit, ids in {
-        "Black": (21, 2),
-        "Rainbow": (16, 3),
-        "Dark Rainbow": (23, 11),
-        "White": (22, 13),
-        "Gray": (58, 59),
-        "Pink": (107, 106),
-        "Brown": (70, 69),
-        "Omni": (177, 176),
-        "Null": (181, 180),
-        "Muddy Rainbow": (161, 160),
-        "Light Pink": (165, 164),
-        "Prism": (1465, 1464),
-    }.items()
-    for n_suits, variant_id in zip((5, 6), ids, strict=True)
-}
-_VARIANT_NAMES = {variant_id: name for name, variant_id in VARIANT_IDS.items()}
 
 
 def recognises(head: bytes) -> bool:
@@ -58,8 +38,7 @@ def _translate(source_id: str, text: str) -> Game:
     n_players, low_rank, high_rank, low_type, high_type, variant_id = map(
         int, match.group(1, 2, 3, 5, 6, 8)
     )
-    if variant_id not in _VARIANT_NAMES:
-        raise Unreadable(f"links of variant {variant_id} are not supported; export it as JSON")
+    variant = variant_numbered(variant_id)
     cards = [divmod(_SYMBOLS.index(symbol), high_rank - low_rank + 1) for symbol in match[4]]
     numbers = [_SYMBOLS.index(symbol) for symbol in match[7]]
     moves, is_terminated = bytearray(), False
@@ -76,7 +55,7 @@ def _translate(source_id: str, text: str) -> Game:
         source_id=source_id,
         has_own_id=False,
         players=[None] * n_players,
-        variant=_VARIANT_NAMES[variant_id],
+        variant=variant.name,
         deck=bytes(card_code(suit, rank + low_rank) for suit, rank in cards),
         moves=bytes(moves),
         is_terminated=is_terminated,
@@ -92,17 +71,16 @@ class Link(NamedTuple):
 
 def link_to(game: Game) -> Link:
     """A link to a private replay of the game, if the site would show all of it."""
-    game = as_read_back(game)
-    if game.variant not in VARIANT_IDS:
-        return Link(None, f"cgap does not know hanab.live's number for {game.variant}")
+    game, variant = as_read_back(game), variant_named(game.variant)
     if reason := why_site_stops(game, is_link=True):
         return Link(None, reason)
-    deck = "".join(_SYMBOLS[card] for card in game.deck)
+    top = max(variant.ranks)
+    deck = "".join(_SYMBOLS[top * suit + rank - 1] for suit, rank in map(Card.of, game.deck))
     actions = "".join(
         _SYMBOLS[4 * (value + 1 if kind > 1 else 0) + kind] + _SYMBOLS[target]
         for kind, target, value in moves_of(game)
     )
-    text = f"{len(game.players)}15{deck},03{actions},{VARIANT_IDS[game.variant]}"
+    text = f"{len(game.players)}1{top}{deck},03{actions},{variant.site_id}"
     # Despite the names, it is /replay-json/ that opens a table which the whole lobby sees.
     return Link(f"https://hanab.live/shared-replay-json/{text}")
 

@@ -8,7 +8,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from cgap.hanabi.game import DISCARD, MAX_SUITS, MOVE_BYTES, N_RANKS, RANK_HINT
+from cgap.hanabi.game import (
+    DISCARD,
+    MAX_SUITS,
+    MOVE_BYTES,
+    N_RANKS,
+    RANK_HINT,
+    START_RANK,
+    identity_of,
+)
 from cgap.hanabi.kernels.compiling import helper, inlined, kernel
 
 # The types of action that close a game.
@@ -104,9 +112,9 @@ def _lift_list(
         if place == _DECLINED:
             break
         if is_deck:
-            if not (0 <= first < MAX_SUITS and 1 <= second <= N_RANKS):
+            if not (0 <= first < MAX_SUITS and (1 <= second <= N_RANKS or second == START_RANK)):
                 break
-            out[row, size] = N_RANKS * first + second - 1
+            out[row, size] = identity_of(first, second)
             size += 1
         elif first in GAME_OVER:
             is_closed, filled[_IS_TERMINATED] = True, third not in BY_THE_RULES

@@ -13,6 +13,7 @@ from cgap.hanabi.game import (
 )
 from cgap.hanabi.kernels import engine
 from cgap.hanabi.table import Table, moves_by_order
+from cgap.hanabi.variants import variant_named
 
 _NEEDS = {engine.CARD_NOT_HELD: "deckPlays", engine.TOUCHES_NOTHING: "emptyClues"}
 _SITE_OPTIONS = sum(OPTION_BITS.values()) & ~SELF_HINTS
@@ -20,6 +21,8 @@ _SITE_OPTIONS = sum(OPTION_BITS.values()) & ~SELF_HINTS
 
 def why_site_stops(game: Game, *, is_link: bool) -> str | None:
     """None if it replays `game`, whose deck is whole. JSON carries options, and a link does not."""
+    if variant_named(game.variant).site_id is None:
+        return f"hanab.live has no variant {game.variant}"
     extra_cards = game.hand_size and game.hand_size - usual_hand_size(len(game.players))
     if abs(extra_cards) > 1:
         return f"hanab.live has no hands of {game.hand_size} cards for {len(game.players)} players"

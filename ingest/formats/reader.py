@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from cgap.base.errors import Unreadable
 from cgap.derive.items import Item
+from cgap.hanabi.game import MAX_SUITS, N_RANKS, START_RANK, identity_of
 from cgap.ingest.containers.file import File
 
 
@@ -29,9 +30,9 @@ def folder_of(file: File) -> str:
 
 
 def card_code(suit: int, rank: int) -> int:
-    if not (0 <= suit <= 5 and 1 <= rank <= 5):
+    if not (0 <= suit < MAX_SUITS and (1 <= rank <= N_RANKS or rank == START_RANK)):
         raise Unreadable(f"impossible deck: no card has suit {suit} and rank {rank}")
-    return 5 * suit + rank - 1
+    return identity_of(suit, rank)
 
 
 def move_bytes(turn: int | None, kind: int, target: int | None, value: int | None) -> bytes:

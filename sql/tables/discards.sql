@@ -13,6 +13,7 @@ create table discards (
     n_hints integer,
     lives integer,
     tokens integer,
+    has_half_token boolean,
     deck_left integer,
     p_critical double,
     is_critical boolean

@@ -12,6 +12,7 @@ create table hints (
     hint_value integer,
     lives integer,
     tokens integer,
+    has_half_token boolean,
     deck_left integer,
     n_touched integer,
     n_playable integer,

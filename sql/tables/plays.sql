@@ -21,6 +21,7 @@ create table plays (
     n_hints integer,
     lives integer,
     tokens integer,
+    has_half_token boolean,
     deck_left integer,
     cue varchar,
     p_loss double,

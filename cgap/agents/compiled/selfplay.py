@@ -117,7 +117,8 @@ def _play_games(
     game, first_seat, rules = states[0], np.int64(0), np.int64(EMPTY_HINTS)
     for index in range(len(decks)):
         states[0] = blank[0]
-        deal(game, decks[index], len(agents), _HAND_SIZES[len(agents)], first_seat, rules)  # type: ignore[arg-type]
+        n_players = np.int64(len(agents))  # As a constant, it would compile `deal` again.
+        deal(game, decks[index], n_players, _HAND_SIZES[n_players], first_seat, rules)  # type: ignore[arg-type]
         while not is_over(game):
             kind, target, value = _choose(states, minds[index, game.seat], agents[game.seat])
             move = moves[index, game.turn]

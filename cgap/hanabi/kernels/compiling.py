@@ -13,6 +13,7 @@ from numba.core import event
 from numba.extending import intrinsic, register_jitable
 
 from cgap.base.paths import cache_path, digest_of, kernel_sources
+from cgap.hanabi.game import identity_of, suit_and_rank
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 # One element of a structured numpy array, whose fields kernels read as attributes.
@@ -47,6 +48,11 @@ def helper(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Like `helper`, for arithmetic that must be merged into its caller to be fast."""
     return register_jitable(error_model="numpy", _nrt=False, forceinline=True)(function)
+
+
+# Plain Python, which kernels may call too.
+inlined(identity_of)
+inlined(suit_and_rank)
 
 
 @intrinsic

@@ -1,7 +1,7 @@
 """The rules of Hanabi, on card masks. Replay, simulation and the viewer all step this engine.
 
-A card has an *order* (its place in the deck), an *identity* (5 * suit + rank - 1) and a *bit*
-(its place in `Variant.cards`). A variant is only the masks that `blank_state` fills in.
+A card has an *order* (its place in the deck), an *identity* (its suit and rank) and a *bit*
+(its place in `Variant.cards`). A variant is only the data that `blank_state` fills in.
 """
 
 from collections.abc import Callable
@@ -17,6 +17,7 @@ from cgap.hanabi.game import (
     DISCARD,
     DISCARD_SLOT,
     EMPTY_HINTS,
+    FIRST_START,
     MAX_CARDS,
     MAX_HAND,
     MAX_LIVES,
@@ -30,9 +31,14 @@ from cgap.hanabi.game import (
     RANK_HINT,
     SELF_HINTS,
     SPEEDRUN,
+    START_RANK,
+    UP,
+    WAYS,
+    identity_of,
+    suit_and_rank,
 )
 from cgap.hanabi.kernels.compiling import Record, helper, inlined, kernel, popcount
-from cgap.hanabi.variants import Variant
+from cgap.hanabi.variants import Rule, Variant
 
 END_REASONS = ("truncated", "natural", "perfect", "strikeout")
 TRUNCATED, NATURAL, PERFECT, STRIKEOUT = range(4)
@@ -51,17 +57,24 @@ TRUNCATED, NATURAL, PERFECT, STRIKEOUT = range(4)
     UNKNOWN_DRAW,
     WRONG_SCORE,
     TOKENS_FULL,
-) = range(12)
+    SAME_KIND_OF_HINT,
+) = range(13)
 
 NEVER, UNKNOWN, NO_LAST_TURN = -1000, -1, 30_000
+_WAYS = np.array(WAYS)
 
 STATE = np.dtype(
     [
         # The variant.
         ("all_cards", "i8"),
-        ("copies_of", "i8", MAX_SUITS * N_RANKS),  # by identity
+        ("copies_of", "i8", FIRST_START + MAX_SUITS),  # by identity
         ("nth_copies", "i8", 3),  # the first, second and third copy of every identity
-        ("touched_by", "i8", (2, MAX_SUITS)),  # by colour hints, by rank hints; 0: no such hint
+        ("touched_by", "i8", (2, MAX_SUITS)),  # by colour hints, by rank hints
+        ("start_cards", "i8"),
+        ("blind_hints", "i1", 2),  # as bits, the values of hints that are meant to touch nothing
+        ("has_other_ways", "?"),  # whether some stack need not go from 1 up
+        ("earns_half_tokens", "?"),
+        ("is_alternating", "?"),
         ("n_suits", "i8"),
         ("deck_size", "i8"),
         # The table.
@@ -72,14 +85,19 @@ STATE = np.dtype(
         ("turn", "i8"),
         ("last_turn", "i8"),
         ("seat", "i8"),
-        ("tokens", "i8"),
+        ("tokens", "i8"),  # whole ones
         ("lives", "i8"),
         ("score", "i8"),
         ("played", "i8"),
         ("discarded", "i8"),  # misplays included
         ("playable", "i8"),
         ("useless", "i8"),  # on the stacks already, or beyond their suit's reach
-        ("stacks", "i1", MAX_SUITS),
+        ("dispensable", "i8"),  # their stack can get as far in a way that does without them
+        ("stacks", "i1", MAX_SUITS),  # how many cards each has
+        ("ways", "i1", MAX_SUITS),  # the bits of the WAYS that each stack can still take
+        ("has_half_token", "?"),
+        ("is_perfect_lost", "?"),
+        ("barred_kind", "i1"),  # of hint
         # By seat and slot. The spare slot is for a card played from the deck.
         ("held", "i8", MAX_PLAYERS),
         ("hand_len", "i1", MAX_PLAYERS),
@@ -107,15 +125,23 @@ def blank_state(variant: Variant) -> np.ndarray:
     states = np.zeros(1, STATE)
     state = states[0]
     for bit, (suit, rank) in enumerate(cards):
-        state["copies_of"][suit * N_RANKS + rank - 1] |= 1 << bit
+        state["copies_of"][identity_of(suit, rank)] |= 1 << bit
         state["nth_copies"][bit - cards.index((suit, rank))] |= 1 << bit
     for colour in range(len(variant.hint_colours)):
         state["touched_by"][0, colour] = mask(variant.colour_touches, colour)
+        state["blind_hints"][0] |= (Rule.COLOUR_BLIND in variant.rules) << colour
     for rank in variant.hint_ranks:
         state["touched_by"][1, rank] = mask(variant.rank_touches, rank)
+        state["blind_hints"][1] |= (Rule.RANK_BLIND in variant.rules) << rank
     state["all_cards"], state["deck_size"] = (1 << len(cards)) - 1, len(cards)
     state["n_suits"] = len(variant.suits)
-    state["playable"] = mask(lambda _suit, rank: rank == 1)
+    state["start_cards"] = mask(lambda _suit, rank: rank == START_RANK)
+    state["has_other_ways"] = set(variant.ways) != {UP}
+    state["earns_half_tokens"] = Rule.HALF_TOKENS in variant.rules
+    state["is_alternating"] = Rule.ALTERNATING in variant.rules
+    for suit, ways in enumerate(variant.ways):
+        state["ways"][suit] = ways
+        _review_stack(states.view(np.recarray)[0], suit)
     state["tokens"], state["lives"], state["last_turn"] = MAX_TOKENS, MAX_LIVES, NO_LAST_TURN
     state["identity"] = UNKNOWN
     state["touched_at"] = state["focused_at"] = NEVER
@@ -133,13 +159,13 @@ def deal(
     if is_short or len(deck) > game.deck_size or n_players * hand_size >= game.deck_size:
         return IMPOSSIBLE_DECK
     taken = 0
-    for order in range(len(deck)):
-        free = game.copies_of[deck[order]] & ~taken if deck[order] < len(game.copies_of) else 0
+    for order, identity in enumerate(deck):
+        free = game.copies_of[identity] & ~taken if identity < len(game.copies_of) else 0
         if not free:
             return IMPOSSIBLE_DECK
         card = free & -free
         taken |= card
-        game.identity[order], game.bit[order] = deck[order], popcount(card - 1)
+        game.identity[order], game.bit[order] = identity, popcount(card - 1)
     for seat in range(n_players):
         for _ in range(hand_size):
             _draw(game, seat)
@@ -147,8 +173,14 @@ def deal(
 
 
 @inlined
+def _index(number: int) -> int:
+    """The same small number, in a form that the compiler knows not to be negative."""
+    return number & 127
+
+
+@inlined
 def card_at(game: Record, order: int) -> int:
-    return 1 << game.bit[order]
+    return 1 << game.bit[_index(order)]
 
 
 @kernel
@@ -201,7 +233,7 @@ def focus_of(game: Record, receiver: int, touched: int) -> int:
     """The newest slot a hint would touch for the first time, else the newest it would touch."""
     newest = newest_fresh = -1
     for slot in range(game.hand_len[receiver]):
-        order = game.hands[receiver, slot]
+        order = _index(game.hands[receiver, slot])
         is_touched = card_at(game, order) & touched != 0
         newest = slot if is_touched else newest
         newest_fresh = slot if is_touched & (game.n_hints[order] == 0) else newest_fresh
@@ -210,12 +242,12 @@ def focus_of(game: Record, receiver: int, touched: int) -> int:
 
 @kernel
 def critical_cards(game: Record) -> int:
-    """The last copies of identities that are not yet played and that their suit can still reach."""
-    critical = 0
+    """The cards whose loss would lower the score that their suit can still reach."""
+    critical: int = game.start_cards
     for identity in range(game.n_suits * N_RANKS):
         left = game.copies_of[identity] & ~game.discarded
         critical |= left if popcount(left) == 1 else 0
-    return critical & ~game.useless
+    return critical & ~game.useless & ~game.dispensable
 
 
 @kernel
@@ -239,11 +271,21 @@ def _fault(game: Record, kind: int, target: int, value: int, rules: int) -> int:
     touched = hint_mask(game, kind, value)
     if target >= game.n_players or (target == game.seat and not rules & SELF_HINTS):
         return BAD_RECEIVER
-    if not touched:
+    if touched & game.held[target] and game.tokens and kind != game.barred_kind:
+        return LEGAL
+    return _odd_hint_fault(game, kind, value, rules)
+
+
+@inlined
+def _odd_hint_fault(game: Record, kind: int, value: int, rules: int) -> int:
+    is_blind = value < MAX_SUITS and game.blind_hints[kind - COLOUR_HINT] >> value & 1 != 0
+    if not is_blind and not hint_mask(game, kind, value):
         return BAD_HINT_VALUE
     if game.tokens == 0:
         return NO_TOKEN
-    return LEGAL if touched & game.held[target] or rules & EMPTY_HINTS else TOUCHES_NOTHING
+    if kind == game.barred_kind:
+        return SAME_KIND_OF_HINT
+    return LEGAL if is_blind or rules & EMPTY_HINTS else TOUCHES_NOTHING
 
 
 @inlined
@@ -279,6 +321,7 @@ def step(game: Record, kind: int, target: int, value: int) -> int:
         return fault
     if is_hint(kind):
         _give_hint(game, target, hint_mask(game, kind, value))
+        game.barred_kind = kind * game.is_alternating
     else:
         _spend_card(game, slot_of(game, kind, target), is_play(kind))
     game.turn += 1
@@ -293,7 +336,7 @@ def _give_hint(game: Record, receiver: int, touched: int) -> None:
     if focus >= 0:
         game.focused_at[game.hands[receiver, focus]] = game.turn
     for slot in range(game.hand_len[receiver]):
-        order = game.hands[receiver, slot]
+        order = _index(game.hands[receiver, slot])
         is_touched = card_at(game, order) & touched != 0
         game.left_open[receiver, slot] &= touched if is_touched else ~touched
         game.n_hints[order] += is_touched
@@ -314,31 +357,96 @@ def _cycle_oldest_untouched(game: Record, seat: int) -> None:
 
 @inlined
 def _spend_card(game: Record, slot: int, is_played: bool) -> None:
-    seat = game.seat
+    seat, slot = _index(game.seat), _index(slot)
     if slot == game.hand_len[seat]:
         # A deck play is a draw whose card is played at once; the deck is then empty.
         _draw(game, seat)
-    order = game.hands[seat, slot]
-    card, identity = card_at(game, order), game.identity[order]
+    order = _index(game.hands[seat, slot])
+    card, identity = card_at(game, order), _index(game.identity[order])
     _take(game, seat, slot)
     if is_played and card & game.playable:
-        is_five = identity % N_RANKS == N_RANKS - 1
         game.played |= card
-        game.useless |= game.copies_of[identity]
-        game.playable &= ~game.copies_of[identity]
-        game.playable |= 0 if is_five else game.copies_of[identity + 1]
-        game.stacks[identity // N_RANKS] += 1
         game.score += 1
-        game.tokens = min(game.tokens + is_five, MAX_TOKENS)
+        _earn_token(game, _stack(game, identity))
     else:
         game.discarded |= card
         game.lives -= is_played
-        game.tokens = min(game.tokens + (not is_played), MAX_TOKENS)
+        _earn_token(game, not is_played)
         if not game.copies_of[identity] & ~game.discarded:
-            for beyond_reach in range(identity, (identity // N_RANKS + 1) * N_RANKS):
-                game.useless |= game.copies_of[beyond_reach]
+            _lose(game, identity)
     if game.n_drawn < game.deck_size:
         _draw(game, seat)
+
+
+@inlined
+def _earn_token(game: Record, is_earned: bool) -> None:
+    if game.earns_half_tokens and is_earned and game.tokens < MAX_TOKENS:
+        is_earned, game.has_half_token = game.has_half_token, not game.has_half_token
+    game.tokens = min(game.tokens + is_earned, MAX_TOKENS)
+
+
+@inlined
+def _stack(game: Record, identity: int) -> bool:
+    """Put a playable card on its stack, and return whether that finishes it."""
+    if game.has_other_ways:
+        return _stack_any_way(game, identity)
+    suit = identity // N_RANKS
+    game.stacks[suit] += 1
+    is_five: bool = game.stacks[suit] == N_RANKS
+    game.useless |= game.copies_of[identity]
+    game.playable &= ~game.copies_of[identity]
+    game.playable |= 0 if is_five else game.copies_of[identity + 1]
+    return is_five
+
+
+@helper
+def _stack_any_way(game: Record, identity: int) -> bool:
+    suit, rank = suit_and_rank(identity)
+    for way in range(len(_WAYS)):
+        if _WAYS[way, game.stacks[suit]] != rank:
+            game.ways[suit] &= ~(1 << way)
+    game.stacks[suit] += 1
+    _review_stack(game, suit)
+    return game.stacks[suit] == N_RANKS
+
+
+@inlined
+def _lose(game: Record, identity: int) -> None:
+    """Every copy of an identity is discarded."""
+    if game.has_other_ways:
+        _review_stack(game, suit_and_rank(identity)[0])
+        return
+    game.is_perfect_lost = True
+    for beyond_reach in range(identity, (identity // N_RANKS + 1) * N_RANKS):
+        game.useless |= game.copies_of[beyond_reach]
+
+
+@helper
+def _review_stack(game: Record, suit: int) -> None:
+    """Work out a suit's masks afresh. Where all stacks go up, `_stack` and `_lose` are quicker."""
+    height = game.stacks[suit]
+    playable = useful = needed = 0
+    best = -1
+    for way in range(len(_WAYS)):
+        if not game.ways[suit] >> way & 1:
+            continue
+        reach, on_the_way = height, 0
+        for place in range(height, N_RANKS):
+            copies = game.copies_of[identity_of(suit, _WAYS[way, place])]
+            playable |= copies if place == height else 0
+            if not copies & ~game.discarded:
+                break
+            reach, on_the_way = place + 1, on_the_way | copies
+        useful |= on_the_way
+        if reach >= best:
+            best, needed = reach, on_the_way if reach > best else needed & on_the_way
+    cards = game.copies_of[identity_of(suit, START_RANK)]
+    for rank in range(1, N_RANKS + 1):
+        cards |= game.copies_of[identity_of(suit, rank)]
+    game.playable = game.playable & ~cards | playable
+    game.useless = game.useless & ~cards | cards & ~useful
+    game.dispensable = game.dispensable & ~cards | useful & ~needed
+    game.is_perfect_lost |= best < N_RANKS
 
 
 @inlined
@@ -351,7 +459,7 @@ def _draw(game: Record, seat: int) -> None:
 
 @inlined
 def _append(game: Record, seat: int, order: int, left_open: int) -> None:
-    slot = game.hand_len[seat]
+    slot = _index(game.hand_len[seat])
     game.hands[seat, slot], game.left_open[seat, slot] = order, left_open
     game.hand_len[seat] += 1
     game.held[seat] |= card_at(game, order) if order < game.n_known else 0
@@ -379,11 +487,7 @@ def ending(game: Record, is_terminated: bool) -> tuple[int, int]:
         return NATURAL, game.score
     if is_terminated:
         return TRUNCATED, game.score
-    is_perfect_lost = False
-    for suit in range(game.n_suits):
-        five = game.copies_of[suit * N_RANKS + N_RANKS - 1]
-        is_perfect_lost |= five & game.useless & ~game.played != 0
-    if game.rules & (SPEEDRUN | ALL_OR_NOTHING) and is_perfect_lost:
+    if game.rules & (SPEEDRUN | ALL_OR_NOTHING) and game.is_perfect_lost:
         return NATURAL, 0
     if game.rules & ALL_OR_NOTHING:
         is_stuck = game.hand_len[game.seat] == 0 and game.tokens == 0

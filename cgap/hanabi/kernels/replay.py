@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cgap.hanabi.game import COLOUR_HINT, N_RANKS
+from cgap.hanabi.game import COLOUR_HINT, suit_and_rank
 from cgap.hanabi.kernels.compiling import Record, helper, inlined, kernel, popcount
 from cgap.hanabi.kernels.engine import (
     LEGAL,
@@ -48,14 +48,16 @@ _EVENT = "game turn seat lives tokens deck_left"
 PLAY_ROW = _row(
     f"{_EVENT} slot suit rank n_hints n_slots cue",
     masks="unseen playable",
-    flags="is_loss is_deck_play",
+    flags="has_half_token is_loss is_deck_play",
 )
 HINT_ROW = _row(
     f"{_EVENT} receiver hint_value n_touched n_playable focus_slot next_action",
     floats="disambiguation disambiguation_touched p_focus_unplayable",
-    flags="is_colour is_focus_unplayable is_next_loss",
+    flags="has_half_token is_colour is_focus_unplayable is_next_loss",
 )
-DISCARD_ROW = _row(f"{_EVENT} slot suit rank n_hints", floats="p_critical", flags="is_critical")
+DISCARD_ROW = _row(
+    f"{_EVENT} slot suit rank n_hints", floats="p_critical", flags="has_half_token is_critical"
+)
 
 
 @inlined
@@ -157,13 +159,14 @@ def record_logs(
 def _describe_turn(row: Record, game: Record, index: int) -> None:
     row.game, row.turn, row.seat = index, game.turn, game.seat
     row.lives, row.tokens, row.deck_left = game.lives, game.tokens, game.deck_size - game.n_drawn
+    row.has_half_token = game.has_half_token
 
 
 @inlined
 def _describe_card(row: Record, game: Record, slot: int) -> int:
     order = order_in(game, slot)
     row.slot, row.n_hints = slot, game.n_hints[order]
-    row.suit, row.rank = game.identity[order] // N_RANKS, game.identity[order] % N_RANKS + 1
+    row.suit, row.rank = suit_and_rank(game.identity[order])
     return order
 
 
