@@ -59,10 +59,10 @@ bench-intervals: tools
 
 # Both need HanabiData, and take some minutes. A new proxy needs a new validation.
 human-proxy: install
-	$(BIN)/python tests/benchmarks/proxy.py fit people
+	$(BIN)/python tests/benchmarks/proxy.py fit people control
 
 bench-proxy: install
-	$(BIN)/python tests/benchmarks/proxy.py people agents
+	$(BIN)/python tests/benchmarks/proxy.py people agents control
 
 bench-conventions: tools
 	$(BIN)/python tests/benchmarks/conventions.py

@@ -83,7 +83,9 @@ class Batch:
         moves, logs["moves_start"], logs["moves_end"] = _joined(games["moves"], MOVE_BYTES)
         self.outcomes = np.zeros(len(games), replay.OUTCOME)
         moves = moves.reshape(-1, MOVE_BYTES)
-        self._arguments = (logs, decks, moves, blanks, np.zeros(1, engine.STATE), self.outcomes)
+        # As kernels that replay these games take them.
+        self.arrays = (logs, decks, moves, blanks)
+        self._arguments = (*self.arrays, np.zeros(1, engine.STATE), self.outcomes)
         replay.check_logs(*self._arguments)
 
     @property
