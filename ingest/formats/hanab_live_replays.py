@@ -40,7 +40,7 @@ def why_site_stops(game: Game, *, is_link: bool) -> str | None:
         if table.is_over:
             return _needs("allOrNothing")
         if _has_ended_early(table):
-            return f"{stop}: it ends a game early once the score is settled"
+            return f"{stop}, since it ends a game early once the score is settled"
         if kind == DISCARD and table["tokens"] == MAX_TOKENS:
             return f"{stop}, a discard at {MAX_TOKENS} tokens"
         if (fault := table.step(kind, target, value)) != engine.LEGAL:
