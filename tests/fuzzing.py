@@ -50,6 +50,7 @@ def seed_files():
             "score": 0,
             "end_reason": "strikeout",
             "stacked": 1,
+            "skill": "x",
             "pair_type": "x",
         }
         for play in naive.describe(game)[0]["plays"]
