@@ -70,12 +70,13 @@ def summary_rows(numbers: Row) -> list[Row]:
 def _forecast(numbers: Row) -> Iterator[str]:
     tables = [row for name in COMPANIES for row in numbers[f"with_{name}"] if row["is_own"]]
     if own := next((row for row in numbers["prediction"] if row["is_own"]), None):
-        trust = numbers["trust_in_prediction"]
+        n_agents = numbers["trust_in_prediction"]["n_agents_validated"]
+        ranges = f"The ranges include the proxy's error on {n_agents} agents that it had not seen."
         yield (
             f"People are predicted to reach a gap of {PREDICTED_GAP.told(own)} points with it, "
             f"to fail in {PREDICTED_LOSS.told(own)} of their plays, "
-            f"and to score {PREDICTED_SCORE.told(own)}. The ranges include the proxy's error on "
-            f"{trust['n_agents_validated']} agents that it had not seen."
+            f"and to score {PREDICTED_SCORE.told(own)}. "
+            + (ranges if own["ci_low"] is not None else "That is from too few games for a range.")
         )
     elif any(row["actor_kind"] != AGENT for row in tables):
         return
@@ -123,6 +124,7 @@ def _findings(numbers: Row) -> Iterator[str]:
             if not row["is_own"]
             and unusual(row) == unusual(own)
             and (row["dataset"] == "hanabidata") == (company == "people")
+            and (company != "others" or numbers["panel"] == numbers["reference_panel"])
         ]
         text = f"{_WITH[company]} it scores {SCORE_COLUMN.texts(own)[0]}{_place(own, rivals)}."
         if company != "people":

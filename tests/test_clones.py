@@ -129,7 +129,7 @@ def test_styles_tell_people_apart_and_the_file_names_nobody(quick, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("counts", "largest"), [([5000, 4000, *[30] * 100], 0.05), ([900, 50, 50, 20], 0.25)]
+    ("counts", "largest"), [([5000, 4000, *[30] * 100], 0.05), ([900, 50, 50, 2], 50 / 152)]
 )
 def test_no_person_dominates_a_fit(counts, largest):
     people = np.repeat(np.arange(len(counts)) + 1, counts)

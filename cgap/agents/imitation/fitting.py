@@ -77,12 +77,13 @@ def some_of(units: np.ndarray, share: float, rng: np.random.Generator) -> np.nda
 
 
 def influence_of(people: np.ndarray) -> np.ndarray:
-    """A weight for each move, so that nobody has over LARGEST_SHARE, or over an equal share."""
+    """A weight for each move, so that nobody has over LARGEST_SHARE or the median person's."""
     counts = np.bincount(people)
     n_nameless, named = counts[0], counts[1:]
     limits = np.arange(counts.max(), 0, -1)
     fits = (n for n in limits if n <= LARGEST_SHARE * (n_nameless + np.minimum(named, n).sum()))
-    limit = next(fits, named[named > 0].min(initial=counts.max()))
+    # Among few people, equal shares would give a few moves a large part of the fit.
+    limit = max(next(fits, 0), np.median(named) if len(named) else 1)
     return np.where(people == 0, 1, np.minimum(1, limit / counts[people]))
 
 
