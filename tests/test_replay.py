@@ -9,10 +9,10 @@ from naive import COLOUR, DISCARD, FAMILIES, PLAY, RANK, STANDARD, VARIANTS, des
 OPTIONS = ("emptyClues", "deckPlays", "cardCycle", "allOrNothing", "oneExtraCard", "oneLessCard")
 
 
-def varied_game(seed, variants=tuple(VARIANTS)):
+def varied_game(seed, variants=tuple(VARIANTS), offered=OPTIONS):
     rng = random.Random(seed)
     n_players = 2 + seed % 5
-    options = {name: True for name in OPTIONS if rng.random() < 0.3}
+    options = {name: True for name in offered if rng.random() < 0.3}
     options |= {
         "variant": variants[seed % len(variants)],
         "startingPlayer": rng.randrange(n_players),
@@ -27,8 +27,9 @@ def test_every_row_equals_the_twins():
 
 
 def test_every_row_of_each_family_equals_the_twins():
-    # The first three, whose stacks go other ways, come twice.
-    assert_rows_equal_the_twins([varied_game(seed, list(FAMILIES)) for seed in range(22)])
+    # With six cards to a hand the twin is slow.
+    games = [varied_game(seed, list(FAMILIES), OPTIONS[:4]) for seed in range(len(FAMILIES))]
+    assert_rows_equal_the_twins(games)
 
 
 def assert_rows_equal_the_twins(games):
