@@ -53,7 +53,7 @@ def test_the_first_screen_has_the_answer_and_the_papers_values(standard, open_pa
     assert "ladder-4" in page.text_content("#controls svg")
     assert sum(chart.bounding_box()[name] for name in ("y", "height")) < 800
     assert "cgap build hanabidata" in page.inner_text("body")
-    assert "posterior" not in page.inner_text("main").split("Sources")[0]
+    assert page.inner_text("main").split("posterior")[0].endswith("calls a play's risk its ")
     assert_sensible(page)
     assert standard.stat().st_size < 3e6
 

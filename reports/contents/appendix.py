@@ -182,7 +182,8 @@ DATA = (
 PAPER = (
     Figure(
         "verdicts", "Verdicts",
-        "A match holds to the printed digits. Within noise is for simulated or resampled figures.",
+        "A match holds to the printed digits. Within noise is for simulated or resampled figures. "
+        "The paper calls a play's risk its posterior.",
         "select dataset, verdict, count(*) as n from paper_check\n"
         "where {chosen}\ngroup by all\norder by all",
         _joined("verdict"), (Column("n", "Figures"),),
