@@ -134,7 +134,7 @@ class LaidOut:
     def files(self) -> dict[str, str]:
         """The CSV has all rows as the code gives them; the LaTeX has them as the page does."""
         names = [name for name in self.rows[0] if name not in self.hidden]
-        listed = latex_table(self.listed, self.figure.columns, "")
+        listed = latex_table(self.listed, self.figure.columns)
         return {
             "csv": as_csv(names, ([row[name] for name in names] for row in self.rows)),
             "tex": latex_matrix(self.matrix) if self.matrix else listed,

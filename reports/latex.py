@@ -20,7 +20,7 @@ _ESCAPES = {ord(char): f"\\{char}" for char in "&%$#_{}"} | {
 } | dict.fromkeys(range(32), " ")  # fmt: skip
 
 
-def latex_table(lines: Sequence[Line], columns: Sequence[Column], label_header: str) -> str:
+def latex_table(lines: Sequence[Line], columns: Sequence[Column]) -> str:
     cells = [[column.told(line.row).replace(" to ", ", ") for column in columns] for line in lines]
     cells = [
         [
@@ -40,7 +40,7 @@ def latex_table(lines: Sequence[Line], columns: Sequence[Column], label_header: 
             whole = rf"\multicolumn{{{len(columns) + 1}}}{{@{{}}p{{\linewidth}}@{{}}}}"
             body.append(rf"{whole}{{\bfseries {_text(heading)}}} \\")
         body += [_row([line.label, *row], widths) for line, row in group]
-    return _tabular([label_header, *headers], widths, body)
+    return _tabular(["", *headers], widths, body)
 
 
 def latex_matrix(matrix: Matrix) -> str:

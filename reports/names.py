@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from cgap.analysis.naming import KINDS
 from cgap.base.sql import Row
-from cgap.hanabi.game import AGENT, HUMAN, STANDARD_VARIANT, UNLABELLED, usual_hand_size
+from cgap.hanabi.game import AGENT, STANDARD_VARIANT, UNLABELLED, usual_hand_size
 
 
 class Mark(NamedTuple):
@@ -29,7 +30,6 @@ MARKS = (
 SETTINGS = {
     "human-human": PEOPLE, "human-ai": PEOPLE_WITH_AGENTS, "ai-ai": AGENTS, UNLABELLED: UNKNOWN,
 }  # fmt: skip
-_KINDS = {HUMAN: "people", AGENT: "agents", UNLABELLED: "unlabelled seats"}
 
 
 def mark_of(row: Row, kind: str = "actor_kind") -> Mark:
@@ -45,7 +45,7 @@ def mark_of(row: Row, kind: str = "actor_kind") -> Mark:
 
 def in_words(actor: str) -> str:
     """An actor, a kind of actor, a partner or a subject."""
-    parts = (_KINDS.get(part, part) for part in actor.split(" + "))
+    parts = (KINDS.get(part, part) for part in actor.split(" + "))
     joined = " + ".join(parts)
     return f"people{joined[6:]}" if joined.startswith("humans with ") else joined
 

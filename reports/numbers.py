@@ -38,11 +38,3 @@ def estimate(value: float | None, low: float | None, high: float | None, unit: s
     decimals = max(2, min(3, 1 - math.floor(math.log10(end - start)))) if is_fine else 1
     value_text, low_text, high_text = (number(x, unit, decimals) for x in (value, low, high))
     return [value_text, f"{low_text} to {high_text}"]
-
-
-def count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'s' * (n != 1)}"
-
-
-def listing(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

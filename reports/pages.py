@@ -7,8 +7,9 @@ from typing import Any
 
 import jinja2
 
+from cgap.base.words import count
 from cgap.reports.names import group_name
-from cgap.reports.numbers import count, number
+from cgap.reports.numbers import number
 
 
 @cache

@@ -15,12 +15,12 @@ from cgap.analysis.corpora import CONTROLS, CORPORA, PAPER_DATASETS
 from cgap.analysis.fetching import fetching, for_datasets
 from cgap.base.definitions import GAME_GRAIN, query_text
 from cgap.base.sql import Row
+from cgap.base.words import listing
 from cgap.hanabi.game import STANDARD_VARIANT
 from cgap.reports.contents import appendix, conventions, main, proxy
 from cgap.reports.examples import Examples
 from cgap.reports.figure import Figure, LaidOut
 from cgap.reports.names import PUBLISHED, SETTINGS, Names, mark_of
-from cgap.reports.numbers import listing
 from cgap.reports.pages import render
 from cgap.store.lake import Lake
 from cgap.store.sampling import copy_sample, sample_steps

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 from pathlib import Path
@@ -28,12 +28,7 @@ _MOST_SHOWN, _MOST_DRAWN = 20, 100
 class Result:
     """Behaves as its Arrow table, `rows`: `result["gap"]`, `.to_pandas()`, `.to_pylist()`."""
 
-    def __init__(
-        self,
-        rows: Sequence[Row],
-        figure: Figure | Callable[[list[Row]], LaidOut],
-        notes: Sequence[str] = (),
-    ) -> None:
+    def __init__(self, rows: Sequence[Row], figure: Figure, notes: Sequence[str] = ()) -> None:
         self.rows = pa.Table.from_pylist(list(rows))
         self.notes = list(notes)
         self._figure = figure
@@ -70,10 +65,7 @@ class Result:
         return table + "".join(f"<p>{escape(note)}</p>" for note in notes)
 
     def _laid_out(self) -> LaidOut:
-        rows, figure = self.rows.to_pylist(), self._figure
-        if callable(figure):
-            return figure(rows)
-        return LaidOut(replace(figure, most_drawn=_MOST_DRAWN), "", rows)
+        return LaidOut(replace(self._figure, most_drawn=_MOST_DRAWN), "", self.rows.to_pylist())
 
     def _spec(self) -> Spec:
         if not len(self):

@@ -112,7 +112,7 @@ def test_a_players_games_come_with_their_times_and_histories(server):
     assert fetched_ids() == [50, 100, 150, 200, 250]
     assert value("select strftime(min(played_at), '%H:%M:%S') from games") == "00:50:10"
     assert value("select count(*) from screened_seats") == 0
-    fetch(server, players=["zoë/k"], histories=True)
+    fetch(server, players="zoë/k", histories=True)
     # Two people who only play together have the same pauses, and are no bots for that.
     assert tuples("select count(distinct player), count(*) from histories") == [(2, 10)]
     assert value("select count(*) from screened_seats") == 0

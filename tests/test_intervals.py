@@ -7,10 +7,15 @@ import pytest
 from scipy import stats
 
 from cgap.stats import bootstrap
-from cgap.stats.intervals import interval_over_units, intervals_over_units, p_value
+from cgap.stats.intervals import intervals_over_units, p_value
 from cgap.stats.power import Planner, Population
 
 N_STUDIES = 1500
+
+
+def interval_over_units(totals, sizes):
+    rows = intervals_over_units(0, totals, sizes).to_pylist()
+    return (rows[0]["ci_low"], rows[0]["ci_high"]) if rows else (None, None)
 
 
 @pytest.fixture

@@ -12,10 +12,11 @@ from cgap.analysis.selection.relations import existing_datasets
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.sql import create_view, equal_to, named, rows_of, select
-from cgap.derive.batch import to_games
+from cgap.base.words import count
 from cgap.hanabi.environment.recorded import NotStandard, turns_of
-from cgap.hanabi.game import AGENT, STANDARD_VARIANT, Game
-from cgap.store.lake import GAMES, Lake
+from cgap.hanabi.game import AGENT, STANDARD_VARIANT
+from cgap.store.games import stored_games
+from cgap.store.lake import Lake
 
 # About 100,000 moves. A fit has no time for more, and their features take 0.2 to 0.7 GB.
 MOST_SEATS = 4000
@@ -39,7 +40,7 @@ class Source:
             self.notes.append(f"drew {MOST_SEATS:,} of {len(seats['seat']):,} seats at random")
             drawn = np.random.default_rng(seed).choice(len(seats["seat"]), MOST_SEATS, False)
             seats = {name: values[np.sort(drawn)] for name, values in seats.items()}
-        games = stored_games(lake, self.dataset, seats["fingerprint"])
+        games = stored_games(lake, self.dataset, seats["fingerprint"].tolist())
         left_out: Counter[str] = Counter()
         for fingerprint, game in list(games.items()):
             try:
@@ -47,7 +48,7 @@ class Source:
             except NotStandard as reason:
                 left_out[str(reason)] += 1
                 del games[fingerprint]
-        self.notes += [f"left out {n:,} game{'s' * (n > 1)} with {x}" for x, n in left_out.items()]
+        self.notes += [f"left out {count(n, 'game')} with {x}" for x, n in left_out.items()]
         rows = zip(*(seats[name].tolist() for name in _COLUMNS), strict=True)
         examples = [
             Example(games[fingerprint], seat, None if kind == AGENT else player, partner)
@@ -81,13 +82,3 @@ class Source:
                 f'one table size. Choose it: --where "n_players = {sizes[0]}"'
             )
         return {name: found[name][is_usable] for name in _COLUMNS}
-
-
-def stored_games(lake: Lake, dataset: str, fingerprints: np.ndarray) -> dict[int, Game]:
-    games: dict[int, Game] = {}
-    for shard in lake.manifest().shards:
-        if shard.name == dataset and shard.kind == GAMES:
-            rows = lake.read(shard)
-            rows = rows.filter(np.isin(rows["fingerprint"].to_numpy(), fingerprints))
-            games |= zip(rows["fingerprint"].to_pylist(), to_games(rows), strict=True)
-    return games

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import duckdb
 
 from cgap.analysis.estimates import Inference, estimates, move_roles
+from cgap.analysis.naming import KINDS, group_label
 from cgap.analysis.selection.moves import MEASURES, Selection
 from cgap.analysis.selection.relations import find_column
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.sql import Row, create_view, equal_to, identifier, named, rows_of, select
-from cgap.hanabi.game import AGENT, HUMAN, UNLABELLED, usual_hand_size
+from cgap.hanabi.game import HUMAN, UNLABELLED
 from cgap.stats.intervals import p_value
 
 _MOST_NAMED = 3
-_KINDS = {HUMAN: "people", AGENT: "agents", UNLABELLED: "unlabelled seats"}
 
 
 @dataclass(frozen=True)
@@ -80,16 +80,6 @@ def _pair_up(a: list[Row], b: list[Row]) -> list[tuple[Row, Row]]:
     raise CgapError(
         f"a side spans several groups ({spanned}). Choose with --where, or give --pool."
     )
-
-
-def group_label(group: Row) -> str:
-    if not group:
-        return "pooled"
-    parts = [group["dataset"], f"{group['n_players']} players", group["variant"]]
-    if group["hand_size"] != usual_hand_size(group["n_players"]):
-        parts.append(f"hands of {group['hand_size']}")
-    kind = [_KINDS[group["actor_kind"]]] if "actor_kind" in group else []
-    return ", ".join([*parts, group["setting"], *kind])
 
 
 def _compare(
@@ -159,7 +149,7 @@ def _whose(measure: str, *actors: Sequence[str]) -> str:
     if measure == "score":
         return "the strict scores of each side's games"
     a, b = (
-        ", ".join(_KINDS[name] if name in (HUMAN, UNLABELLED) else name for name in names)
+        ", ".join(KINDS[name] if name in (HUMAN, UNLABELLED) else name for name in names)
         if len(names) <= _MOST_NAMED
         else f"{len(names)} actors"
         for names in actors

@@ -10,7 +10,7 @@ import duckdb
 import pyarrow as pa
 
 from cgap.base.definitions import install_order, names_used
-from cgap.base.sql import Row, quote, rows_of
+from cgap.base.sql import Row, among, rows_of
 from cgap.store.scope import scoped
 
 # Planning a query takes one core, and on a small store as long as running it.
@@ -19,8 +19,7 @@ _AT_ONCE = 2
 
 def for_datasets(sql: str, datasets: Sequence[str]) -> str:
     """Fill in each {chosen}, or {chosen COLUMN}."""
-    listed = ", ".join(map(quote, datasets)) or "null"
-    return re.sub(r"\{chosen ?(\w*)\}", lambda found: f"{found[1] or 'dataset'} in ({listed})", sql)
+    return re.sub(r"\{chosen ?(\w*)\}", lambda found: among(found[1] or "dataset", datasets), sql)
 
 
 @contextmanager

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from itertools import chain
 
 import duckdb
-import numpy as np
 
 from cgap.agents.clones.clone import human_proxy
 from cgap.agents.clones.decisions import Example, Moves
 from cgap.agents.clones.familiarity import USUAL_UNFAMILIAR_SHARE
-from cgap.analysis.cloning import stored_games
 from cgap.base.definitions import query_text
 from cgap.base.sql import Row, equal_to, rows_of
+from cgap.store.games import stored_games
 from cgap.store.lake import Lake
 
 _GAMES_CHECKED = 300
@@ -38,7 +37,7 @@ def prediction_query(dataset: str, agent: str) -> str:
 def trust_in(connection: duckdb.DuckDBPyConnection, lake: Lake, dataset: str, agent: str) -> Row:
     """A prediction is weak if the agent takes the proxy far from its data. `warnings` says how."""
     seats = rows_of(connection, query_text("games_with_proxy"), dataset, agent, _GAMES_CHECKED)
-    games = stored_games(lake, dataset, np.array([row["fingerprint"] for row in seats], np.uint64))
+    games = stored_games(lake, dataset, [row["fingerprint"] for row in seats])
     moves = Moves.of([Example(games[row["fingerprint"]], row["seat"]) for row in seats])
     share = human_proxy().familiarity.unfamiliar_share(moves.decisions)
     (losses,) = rows_of(connection, query_text("proxy_losses"), dataset, agent)

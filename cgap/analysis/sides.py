@@ -7,7 +7,7 @@ import duckdb
 from cgap.analysis.comparison import Side
 from cgap.analysis.evaluations import Evaluations, PanelRun
 from cgap.base.errors import CgapError
-from cgap.base.sql import equal_to, named, quote, select
+from cgap.base.sql import among, equal_to, named, quote, select
 
 
 class Sides:
@@ -40,8 +40,7 @@ class Sides:
             if any(dataset == name for dataset, _ in self._cast):
                 sides.append(Side(name, equal_to({"dataset": name})))
             elif homes:
-                listed = ", ".join(map(quote, homes))
-                sides.append(Side(name, f"actor = {quote(name)} and dataset in ({listed})"))
+                sides.append(Side(name, f"actor = {quote(name)} and {among('dataset', homes)}"))
             elif name in on_panel:
                 sides += map(self._of_run, evaluations.latest([name], n_players))
             else:

@@ -1,1 +1,1 @@
-"""What every layer needs: errors, paths, processes, SQL files and text output."""
+"""What every layer needs: errors, paths, processes, SQL files, words and text output."""

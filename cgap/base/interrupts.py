@@ -1,10 +1,11 @@
 """Ctrl-C, which DuckDB swallows if it comes while DuckDB imports a module."""
 
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+from cgap.base.output import warn
 
 _heard = threading.Event()
 
@@ -28,7 +29,7 @@ def last_chance() -> Iterator[None]:
             raise KeyboardInterrupt
         yield
     if is_watching and _heard.is_set():
-        print("cgap: too late to interrupt; the change is complete.", file=sys.stderr)
+        warn("too late to interrupt; the change is complete.")
 
 
 def _interrupt(*_: object) -> None:

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -50,6 +51,10 @@ def spreadsheet_text(text: str) -> str:
 def terminal_text(text: str) -> str:
     """A name in a log must not be able to send escape codes to a terminal."""
     return text.translate(_CONTROLS)
+
+
+def warn(message: str) -> None:
+    print(terminal_text(f"cgap: {message}"), file=sys.stderr)
 
 
 def _csv_cell(value: Any) -> Any:

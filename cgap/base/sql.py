@@ -76,6 +76,11 @@ def equal_to(values: Mapping[str, object]) -> str:
     return " and ".join(conditions) or "true"
 
 
+def among(column: str, texts: Iterable[str]) -> str:
+    """The condition that a column has one of the texts."""
+    return f"{column} in ({', '.join(map(quote, texts)) or 'null'})"
+
+
 def quote(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 

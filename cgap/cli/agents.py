@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 import cgap
+from cgap.base.output import warn
 from cgap.cli import options
 from cgap.cli.options import (
     dataset_option,
@@ -76,7 +77,7 @@ def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
     evaluation = cgap.evaluate(agent, **arguments)
     if form == "json":
         for warning in evaluation.numbers["warnings"]:
-            options.warn(warning)
+            warn(warning)
         click.echo(evaluation.json_path.read_text(encoding="utf-8"))
         return
     say(f"{evaluation}\n\n{evaluation.card_path}\n{evaluation.json_path}")

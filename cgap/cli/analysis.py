@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 import cgap
+from cgap.base.output import warn
 from cgap.cli import options
 from cgap.cli.options import comma_list, say, show, show_dicts
 
@@ -108,7 +109,7 @@ def compare(a: str, b: str, form: str | None, out: Path | None, **arguments: Any
     """
     comparisons = cgap.compare(a, b, **arguments)
     for note in comparisons.notes:
-        options.warn(note)
+        warn(note)
     if out or form not in (None, "table"):
         show_dicts(comparisons.to_pylist(), form, out)
         return
@@ -148,9 +149,7 @@ def power(chart: Path, form: str | None, out: Path | None, **arguments: Any) -> 
 
 
 @commands.command()
-@click.option(
-    "--dataset", "datasets", metavar="NAME", multiple=True, help="Only this one; may be repeated."
-)
+@options.datasets_option
 @by_option
 @options.join_options
 @options.column_option("--cluster", "The independent unit for the groups of --by or --table.")

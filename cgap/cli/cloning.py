@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 import cgap
+from cgap.base.output import warn
 from cgap.cli import options
 
 commands = click.Group()
@@ -27,7 +28,7 @@ def clone(form: str, **arguments: Any) -> None:
     """
     made = cgap.clone(**arguments)
     for note in made.notes:
-        options.warn(note)
+        warn(note)
     facts, held_out = made.provenance, made.provenance["held_out"]
     if form == "json":
         found = {name: getattr(made, name) for name in ("moves_matched", "log_loss", "temperature")}

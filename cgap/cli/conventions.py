@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 import cgap
+from cgap.base.output import warn
 from cgap.cli import options
 
 commands = click.Group()
@@ -47,4 +48,4 @@ def conventions(form: str | None, out: Path | None, **choices: Any) -> None:
         return
     options.show(found.column_names, [list(row.values()) for row in found.to_pylist()], form, out)
     for note in found.notes:
-        options.warn(note)
+        warn(note)

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import cgap
-from cgap.cli.options import comma_list, say
+from cgap.cli.options import comma_list, datasets_option, say
 
 commands = click.Group()
 
@@ -18,9 +18,7 @@ commands = click.Group()
     required=True,
     help=".parquet or .csv; for games, .json or .jsonl too; for store, a folder or .duckdb.",
 )
-@click.option(
-    "--dataset", "datasets", metavar="NAME", multiple=True, help="Only this one; may be repeated."
-)
+@datasets_option
 @click.option("--game", metavar="ID", help="For games: just this one, as hanab.live imports it.")
 @click.option(
     "--columns",

@@ -39,6 +39,9 @@ workers_option = click.option(
     "--workers", type=click.IntRange(1), help="Processes to use.  [default: by the job's size]"
 )
 dataset_option = click.option("--dataset", metavar="NAME", required=True)
+datasets_option = click.option(
+    "--dataset", "datasets", metavar="NAME", multiple=True, help="Only this one; may be repeated."
+)
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on a Dask cluster.")
 
 
@@ -147,10 +150,6 @@ def show(columns: Sequence[str], rows: Iterable[Any], form: str | None, out: Pat
 
 def show_dicts(rows: Sequence[dict[str, Any]], form: str | None, out: Path | None) -> None:
     show(list(rows[0]) if rows else [], [list(row.values()) for row in rows], form, out)
-
-
-def warn(message: str) -> None:
-    click.echo(terminal_text(f"cgap: {message}"), err=True)
 
 
 def say(message: object) -> None:

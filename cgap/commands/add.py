@@ -13,6 +13,7 @@ from cgap.analysis.opening import writing
 from cgap.base.definitions import stored_definitions
 from cgap.base.errors import CgapError, Unreadable
 from cgap.base.paths import StrPath
+from cgap.base.words import listed
 from cgap.ingest.sheets.layout import Conventions
 from cgap.ingest.sheets.user_tables import read_table
 from cgap.store.lake import ADDED
@@ -47,7 +48,7 @@ def add(
     if isinstance(source, str | os.PathLike):
         if header_line and (no_header or columns):
             raise CgapError("--no-header and --columns are for a file that has no --header-line")
-        text, number, columns = ([n] if isinstance(n, str) else n for n in (text, number, columns))
+        text, number, columns = map(listed, (text, number, columns))
         conventions = Conventions(
             decimal, date_order, text, number, header_line, no_header, columns
         )

@@ -9,6 +9,7 @@ from cgap.analysis.corpora import CORPORA, SHA256
 from cgap.analysis.opening import writing
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
+from cgap.base.words import listed
 from cgap.derive.items import RECORDS
 from cgap.derive.labels import Labels
 from cgap.ingest.remote.download import Unreachable, download
@@ -39,7 +40,7 @@ def build(
     `$CGAP_MIRROR` names a folder, with one subfolder a dataset, to read instead of downloading.
     A dataset that cannot be had is reported, and the others load.
     """
-    datasets = [datasets] if isinstance(datasets, str) else datasets
+    datasets = listed(datasets)
     if unknown := [name for name in datasets if name not in CORPORA]:
         raise CgapError(f"{unknown[0]} is not a standard dataset. They are: {', '.join(CORPORA)}")
     lake, summary = Lake(store_path(store)), BuildSummary()

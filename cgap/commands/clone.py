@@ -8,10 +8,10 @@ from cgap.agents.imitation.fitting import Design
 from cgap.agents.imitation.learning import learn
 from cgap.analysis.cloning import Source
 from cgap.analysis.opening import open_for_analysis
-from cgap.analysis.selection.relations import listed
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, outside_stores, store_path
 from cgap.base.sql import Row
+from cgap.base.words import listed
 from cgap.store.lake import Lake
 
 

@@ -12,11 +12,11 @@ from cgap.analysis.estimates import Inference
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.prediction import rank
 from cgap.analysis.selection.moves import Selection, select_moves
-from cgap.analysis.selection.relations import listed
 from cgap.analysis.sides import Sides, evaluated
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import equal_to
+from cgap.base.words import listed
 from cgap.commands.evaluate import play_panel
 from cgap.commands.predict import with_proxy
 from cgap.reports.contents import studies

@@ -1,15 +1,16 @@
 """Take one move apart, or step through a whole game."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from cgap.analysis.conventions.moves import rules_of_moves
 from cgap.analysis.opening import open_database
+from cgap.analysis.selection.relations import find_game
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.output import write_text
 from cgap.base.paths import StrPath, store_path
-from cgap.base.sql import Row, rows_of
+from cgap.base.sql import rows_of
+from cgap.base.words import listed
 from cgap.ingest.formats.hanab_live_links import link_to
 from cgap.reports import viewer
 from cgap.store.games import public_games
@@ -55,27 +56,14 @@ def view_game(
 
 def _find(game: str, dataset: str | None, names: bool, store: StrPath | None) -> viewer.Shown:
     with open_database(store) as connection:
-        rows = rows_of(connection, query_text("games_named"), game, dataset)
-        row = _only(rows, game, dataset)
+        row = find_game(connection, game, listed(dataset))
+        if not row["is_replayed"]:
+            raise CgapError(
+                f"game {game} is a published record, without its deck and hints. "
+                "`cgap fetch paper` replaces such records by their games."
+            )
         seats = rows_of(connection, query_text("seat_names"), row["game_id"]) if names else []
         lake = Lake(store_path(store))
         rules = rules_of_moves(connection, lake, row)
     ((_, log),) = public_games(lake, [row["dataset"]], [row["fingerprint"]])
     return viewer.Shown(log, row, game, [seat["player"] for seat in seats], rules)
-
-
-def _only(rows: Sequence[Row], game: str, dataset: str | None) -> Row:
-    if not rows:
-        raise CgapError(
-            f"no game{f' in {dataset}' if dataset else ''} has the game_id or source_id {game!r}. "
-            'To list some: cgap sql "select dataset, game_id, source_id from games limit 10"'
-        )
-    if len(rows) > 1 and str(rows[0]["game_id"]) != game:
-        found = ", ".join(f"{row['game_id']} in {row['dataset']}" for row in rows)
-        raise CgapError(f"several games have the source_id {game!r}; give a game_id: {found}")
-    if not rows[0]["is_replayed"]:
-        raise CgapError(
-            f"game {game} is a published record, without its deck and hints. "
-            "`cgap fetch paper` replaces such records by their games."
-        )
-    return rows[0]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
+from cgap.base.words import listed
 from cgap.commands.export_observations import export_observations
 from cgap.commands.export_rows import export_game, export_rows
 from cgap.commands.export_store import export_store
@@ -29,7 +30,7 @@ def export(
     source_ids: keep the logs' own ids, which may hold names or lead to accounts.
     on:         what an added table's columns stand for, as in `player=participant`.
     """
-    datasets, columns, on = ([v] if isinstance(v, str) else v for v in (datasets, columns, on))
+    datasets, columns, on = map(listed, (datasets, columns, on))
     if game is not None and name.lower() != "games":
         raise CgapError("only `games` takes --game")
     if name.lower() == "observations":
@@ -40,5 +41,5 @@ def export(
     if game is not None:
         return export_game(game, out, datasets, asked, store)
     if name == "store":
-        return export_store(out, datasets=datasets, asked=asked, store=store)
-    return export_rows(name, out, datasets=datasets, asked=asked, store=store)
+        return export_store(out, datasets, asked, store)
+    return export_rows(name, out, datasets, asked, store)

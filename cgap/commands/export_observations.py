@@ -1,6 +1,5 @@
 """Write stored games as training data: each move with what its mover saw and could do."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,8 +13,9 @@ from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.relations import existing_datasets
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
-from cgap.base.output import replacing
+from cgap.base.output import replacing, warn
 from cgap.base.paths import StrPath, store_path
+from cgap.base.words import count
 from cgap.derive.batch import to_games
 from cgap.derive.items import RECORDS
 from cgap.hanabi.environment.recorded import NotStandard, Turns, turns_of
@@ -59,7 +59,7 @@ def export_observations(
                 writer.write_table(rows)
                 n_moves += len(rows)
                 n_illegal += int((~rows["is_legal"].to_numpy()).sum())
-        notes = [f"left out {n:,} game{'s' * (n > 1)} with {why}" for why, n in left_out.items()]
+        notes = [f"left out {count(n, 'game')} with {why}" for why, n in left_out.items()]
         if not n_moves:
             raise CgapError("; ".join(["there is no move of a standard game to export", *notes]))
     if n_illegal:
@@ -68,7 +68,7 @@ def export_observations(
             "out. `is_legal` is false for them"
         )
     for note in notes:
-        print(f"cgap: {note}.", file=sys.stderr)
+        warn(f"{note}.")
     return n_moves
 
 

@@ -1,6 +1,5 @@
 """Write a table, a view or whole games to a file, as they may leave the store."""
 
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -11,12 +10,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cgap.analysis.opening import open_for_analysis
-from cgap.analysis.selection.relations import added_table, existing_datasets
-from cgap.base.definitions import query_text
+from cgap.analysis.selection.relations import added_table, existing_datasets, find_game
 from cgap.base.errors import CgapError
-from cgap.base.output import replacing, write_rows
+from cgap.base.output import replacing, warn, write_rows
 from cgap.base.paths import StrPath, store_path
-from cgap.base.sql import columns_of, identifier, rows_of
+from cgap.base.sql import columns_of, identifier
 from cgap.commands.housekeeping import describe_in
 from cgap.ingest.formats.hanab_live_export import as_hanab_live, for_the_site
 from cgap.store.games import exported_games
@@ -27,12 +25,7 @@ _BATCH_ROWS = 100_000
 
 
 def export_rows(
-    name: str,
-    out: StrPath,
-    *,
-    datasets: Sequence[str] = (),
-    asked: Asked = Asked(),  # noqa: B008 (frozen)
-    store: StrPath | None = None,
+    name: str, out: StrPath, datasets: Sequence[str], asked: Asked, store: StrPath | None
 ) -> int:
     """Write `name` to `out`, and return the number of rows or games.
 
@@ -71,19 +64,10 @@ def export_game(
     if path.suffix.lower() not in (".json", ".jsonl"):
         raise CgapError("with --game, --out must end in .json or .jsonl")
     with open_for_analysis(store) as connection, replacing(path) as draft:
-        chosen = existing_datasets(connection, datasets)
-        rows = rows_of(connection, query_text("games_meant"), [str(game)])
-        rows = [row for row in rows if row["dataset"] in chosen]
-        rows = [row for row in rows if str(row["game_id"]) == str(game)] or rows
-        if len(rows) != 1:
-            found = ", ".join(f"{row['game_id']} in {row['dataset']}" for row in rows[:10])
-            raise CgapError(
-                f"several games have the source_id {game!r}; give a game_id: {found}"
-                if rows
-                else f"no game has the game_id or source_id {game!r}"
-            )
+        existing_datasets(connection, datasets)
+        row = find_game(connection, str(game), datasets)
         privacy = Privacy(connection, lake.manifest().key, asked)
-        games = exported_games(lake, [rows[0]["dataset"]], privacy, [rows[0]["fingerprint"]])
+        games = exported_games(lake, [row["dataset"]], privacy, [row["fingerprint"]])
         shape = for_the_site if path.suffix.lower() == ".json" else as_hanab_live
         return _write_games(map(shape, games), draft, is_list=False)
 
@@ -109,10 +93,9 @@ def _select(
 def _added(rows: pa.Table, privacy: Privacy) -> pa.Table:
     public = privacy.added(rows)
     if left_out := [name for name in rows.column_names if name not in public.column_names]:
-        print(
-            f"cgap: left out {', '.join(left_out)}, which might tell who an alias is. "
-            "--columns names those to keep.",
-            file=sys.stderr,
+        warn(
+            f"left out {', '.join(left_out)}, which might tell who an alias is. "
+            "--columns names those to keep."
         )
     return public
 

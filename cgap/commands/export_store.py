@@ -15,13 +15,7 @@ from cgap.store.lake import Lake
 from cgap.store.privacy import Asked
 
 
-def export_store(
-    out: StrPath,
-    *,
-    datasets: Sequence[str] = (),
-    asked: Asked,
-    store: StrPath | None = None,
-) -> int:
+def export_store(out: StrPath, datasets: Sequence[str], asked: Asked, store: StrPath | None) -> int:
     """Write a new store, or one database if `out` ends in .duckdb. Returns the number of games."""
     path = outside_stores(Path(out).expanduser())
     is_file = path.suffix.lower() == ".duckdb"

@@ -11,6 +11,7 @@ from tqdm import tqdm
 from cgap.analysis.opening import writing
 from cgap.base.errors import CgapError, Unreadable
 from cgap.base.paths import StrPath
+from cgap.base.words import listed
 from cgap.derive.items import Item, Job, Rejected, Rows
 from cgap.derive.labels import Labels, check_dataset_name
 from cgap.hanabi.game import HUMAN, Game
@@ -46,14 +47,15 @@ def fetch(
     histories: also fetch the history of everyone in these games, for the bot screen's timing step.
     """
     check_dataset_name(dataset)
+    players = listed(players)
     if not ids and not players and variant is None:
         raise CgapError("give game ids, --player or --variant, or `paper`")
     site = site or Site()
-    listed = {game_id: Listed(game_id) for game_id in ids}
-    listed |= {game.id: game for game in _listed(site, players, variant, n_players, limit)}
-    if not listed:
+    wanted = {game_id: Listed(game_id) for game_id in ids}
+    wanted |= {game.id: game for game in _listed(site, players, variant, n_players, limit)}
+    if not wanted:
         raise CgapError("the site lists no such game")
-    items = [fetch_game(site, game) for game in progress(list(listed.values()), " games")]
+    items = [fetch_game(site, game) for game in progress(list(wanted.values()), " games")]
     seated = {name for game in items if isinstance(game, Game) for name in game.players if name}
     asked_for = {name.lower() for name in players}
     with_history = sorted(name for name in seated if histories or name.lower() in asked_for)
@@ -91,16 +93,16 @@ def _listed(
         yield from islice(fitting, limit)
 
 
-def fetch_game(site: Site, listed: Listed) -> Item:
-    name = f"{site.url}/export/{listed.id}"
+def fetch_game(site: Site, entry: Listed) -> Item:
+    name = f"{site.url}/export/{entry.id}"
     try:
-        path = site.export(listed.id)
+        path = site.export(entry.id)
     except Unreadable as error:
-        return Rejected(file=name, source_id=str(listed.id), reason=str(error))
-    game = hanab_live.parse(File(name, path, 0), str(listed.id), path.read_bytes())
+        return Rejected(file=name, source_id=str(entry.id), reason=str(error))
+    game = hanab_live.parse(File(name, path, 0), str(entry.id), path.read_bytes())
     if isinstance(game, Game):
-        game.recorded_score = listed.score
-        game.played_at = listed.datetime_finished.timestamp() if listed.datetime_finished else None
+        game.recorded_score = entry.score
+        game.played_at = entry.datetime_finished.timestamp() if entry.datetime_finished else None
     return game
 
 

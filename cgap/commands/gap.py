@@ -6,9 +6,9 @@ from cgap.analysis.estimates import RESULTS, Inference, decision_roles, gaps, mo
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.decisions import Decisions, select_decisions
 from cgap.analysis.selection.moves import Selection, select_moves
-from cgap.analysis.selection.relations import listed
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
+from cgap.base.words import listed
 from cgap.reports.contents import studies
 from cgap.reports.results import Result
 

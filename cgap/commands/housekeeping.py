@@ -6,6 +6,7 @@ import os
 import duckdb
 
 from cgap.analysis.opening import open_database, writing
+from cgap.analysis.selection.relations import added_names
 from cgap.base.definitions import query_text, stored_definitions
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
@@ -48,7 +49,7 @@ def describe_in(connection: duckdb.DuckDBPyConnection, name: str | None) -> list
         }
         for n, item in stored.items()
     ]
-    for (added,) in connection.execute("select name from shards where kind = 'added'").fetchall():
+    for added in added_names(connection):
         listing.append({"name": added, "kind": "added", "version": None, "meaning": "Yours."})
     if name is None:
         return listing

@@ -8,6 +8,7 @@ from pathlib import Path
 from cgap.analysis.opening import open_database, writing
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
+from cgap.base.words import listed
 from cgap.base.workers import Workers
 from cgap.derive import findings
 from cgap.derive.items import Job
@@ -45,13 +46,13 @@ def ingest_logs(
     screen:  whether the bot screen applies to these games.
     """
     check_dataset_name(dataset)
-    labels = Labels(players, tuple(agents), tuple(seats), allow_empty_hints, screen)
-    listed = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    for path in listed:
+    labels = Labels(players, tuple(listed(agents)), tuple(listed(seats)), allow_empty_hints, screen)
+    given = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    for path in given:
         if not path.is_file() and not path.is_dir():
             raise CgapError(f"{path} is not a file or a folder")
     with writing(store) as writer:
-        summary = ingest_into(writer, listed, dataset, labels, workers, scheduler)
+        summary = ingest_into(writer, given, dataset, labels, workers, scheduler)
         _check_agents_played(summary, labels)
     with open_database(store) as connection:
         screened = "select count(distinct game_id) from screened_seats where dataset = ?"

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.planning import WANTED_POWER, Study, plan_study
 from cgap.analysis.selection.moves import Selection, select_moves
-from cgap.analysis.selection.relations import existing_datasets, listed
+from cgap.analysis.selection.relations import existing_datasets
 from cgap.base.paths import StrPath
 from cgap.base.sql import equal_to
+from cgap.base.words import listed
 from cgap.reports.contents import studies
 from cgap.reports.results import Result
 

@@ -12,12 +12,13 @@ from cgap.analysis.evaluations import Evaluations
 from cgap.analysis.fetching import for_datasets
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.decisions import Decisions, calibration_query
-from cgap.analysis.selection.relations import existing_datasets, listed
+from cgap.analysis.selection.relations import existing_datasets
 from cgap.base.definitions import GRAIN
 from cgap.base.errors import CgapError
 from cgap.base.output import write_text
 from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import Row, equal_to, rows_of
+from cgap.base.words import listed
 from cgap.commands.gap import gap
 from cgap.hanabi.game import HUMAN
 from cgap.reports.contents import studies

@@ -1,7 +1,7 @@
 """From a shard to the rows of `games`, `seats`, `plays`, `hints` and `discards`.
 
-Every table here has a column `game`, the game's place in the shard. The publisher swaps it for
-the `game_id`, which only it can choose.
+Every table here has a column `game`, the game's place in the shard. The store swaps it for the
+`game_id` when it writes the rows.
 """
 
 from collections.abc import Iterable, Sequence

@@ -36,12 +36,6 @@ def intervals_over_units(
         return connection.execute(query_text("unit_intervals")).to_arrow_table()
 
 
-def interval_over_units(totals: ArrayLike, sizes: ArrayLike) -> tuple[float | None, float | None]:
-    """The interval of sum(totals) / sum(sizes), or None twice if the units are too few."""
-    rows = intervals_over_units(0, totals, sizes).to_pylist()
-    return (rows[0]["ci_low"], rows[0]["ci_high"]) if rows else (None, None)
-
-
 def p_value(estimate: float, se: float, freedom: float) -> float:
     """Two-sided. It is under 0.05 just where the interval leaves out 0."""
     from scipy import special

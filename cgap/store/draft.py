@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 import time
 from collections.abc import Callable, Sequence
 from copy import deepcopy
@@ -14,6 +13,7 @@ import duckdb
 from msgspec.structs import replace
 
 from cgap.base.definitions import definitions
+from cgap.base.output import warn
 from cgap.base.workers import Workers
 from cgap.store import screening, versions
 from cgap.store.catalog import Catalog
@@ -97,7 +97,7 @@ class Draft:
 
         paths = [self._lake.verified(shard) for shard in shards if shard.kind in REPLAYED_KINDS]
         if any(path.parent == self._lake.folder for path in paths):
-            print("cgap: rebuilding the derived files from the lake.", file=sys.stderr)
+            warn("rebuilding the derived files from the lake.")
         is_big = sum(path.stat().st_size for path in paths) > _BIG_REPLAY
         work = partial(part_of, self._lake, self.index.manifest.key)
         with Workers.choose(None, None, is_big).map(work, shards) as parts:

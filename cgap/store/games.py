@@ -1,4 +1,4 @@
-"""Read whole games back from the lake, as they may leave the store."""
+"""Read whole games back from the lake: as they are, or as they may leave the store."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -7,12 +7,23 @@ import pyarrow.compute as pc
 from msgspec.structs import asdict
 
 from cgap.derive.aliases import alias_of, game_alias_of
-from cgap.derive.batch import to_games, to_table
+from cgap.derive.batch import SCHEMA, to_games, to_table
 from cgap.derive.items import RECORDS
 from cgap.derive.seals import Exported, is_among_agents
 from cgap.hanabi.game import AGENT, Game
 from cgap.store.lake import ADDED, GAMES, Lake, Shard
 from cgap.store.privacy import Privacy
+
+
+def stored_rows(lake: Lake, dataset: str, fingerprints: Sequence[int]) -> pa.Table:
+    """The shards' rows for these games, in the order in which they were loaded."""
+    found = (_among(lake.read(shard), fingerprints) for shard in _game_shards(lake, [dataset]))
+    return pa.concat_tables(list(found) or [SCHEMA.empty_table()])
+
+
+def stored_games(lake: Lake, dataset: str, fingerprints: Sequence[int]) -> dict[int, Game]:
+    rows = stored_rows(lake, dataset, fingerprints)
+    return dict(zip(rows["fingerprint"].to_pylist(), to_games(rows), strict=True))
 
 
 def public_games(

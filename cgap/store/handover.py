@@ -2,13 +2,13 @@
 
 import secrets
 import shutil
-import sys
 from pathlib import Path
 
 import duckdb
 
 from cgap.base.definitions import query_text, stored_definitions
 from cgap.base.errors import CgapError
+from cgap.base.output import warn
 from cgap.base.paths import CATALOG
 from cgap.base.sql import identifier, quote
 from cgap.store import database
@@ -81,10 +81,9 @@ class OldCatalog:
                 self._path.rename(aside)
                 if log.exists():
                     log.rename(database.log_of(aside))
-                print(
-                    f"cgap: rebuilding {CATALOG}. The old one is kept as {aside}, because "
-                    f"{self._why_set_aside}.",
-                    file=sys.stderr,
+                warn(
+                    f"rebuilding {CATALOG}. The old one is kept as {aside}, because "
+                    f"{self._why_set_aside}."
                 )
             put_in_place(synced_draft, self._path)
             log.unlink(missing_ok=True)

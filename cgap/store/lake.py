@@ -60,7 +60,7 @@ class Manifest(msgspec.Struct):
     # The secret behind people's aliases.
     key: str
     shards: list[Shard]
-    # The standard datasets that `cgap build` has loaded.
+    # The standard datasets that `cgap build` has loaded, and the panels' reference games.
     built: list[str]
 
     def digest(self) -> str:

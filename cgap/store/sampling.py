@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import duckdb
 
-from cgap.base.sql import quote
+from cgap.base.sql import among, quote
 from cgap.store.tables import column_types, dataset_tables
 
 
@@ -24,7 +24,7 @@ def copy_sample(
     if not steps:
         return {}
     step = " ".join(f"when {quote(dataset)} then {k}" for dataset, k in steps.items())
-    chosen = f"dataset in ({', '.join(map(quote, datasets))})" if datasets else "true"
+    chosen = among("dataset", datasets) if datasets else "true"
     tables = [table for table in dataset_tables() if "game_id" in column_types(table)]
     for table in tables:
         connection.execute(

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 import duckdb
 
-from cgap.base.sql import quote
+from cgap.base.sql import among
 from cgap.store.tables import dataset_tables
 
 
@@ -19,8 +19,8 @@ def scoped(
     `sample` is from `copy_sample`.
     """
     (store,) = connection.execute("select current_database()").fetchone() or ()
-    wanted = ", ".join(map(quote, datasets)) or "null"
-    whole = {t: f"from {store}.main.{t} where dataset in ({wanted})" for t in dataset_tables()}
+    wanted = among("dataset", datasets)
+    whole = {t: f"from {store}.main.{t} where {wanted}" for t in dataset_tables()}
     return shadowed(connection, whole | dict(sample or {}))
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import shutil
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -14,6 +13,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from cgap.base import interrupts
+from cgap.base.output import warn
 from cgap.base.paths import CATALOG, LOCK
 from cgap.store import database
 from cgap.store.derived import Derived, Index
@@ -93,13 +93,12 @@ class Writer:
             index.folder = str(self._derived.folder)
         self._commit(index, None if old.is_in_use else old)
         if old.is_in_use:
-            print(
-                f"cgap: another connection holds {CATALOG}, so other clients see this change "
-                "only after the first cgap command once that has closed.",
-                file=sys.stderr,
+            warn(
+                f"another connection holds {CATALOG}, so other clients see this change "
+                "only after the first cgap command once that has closed."
             )
         if unlisted and (notice := self.lake.unlisted_notice()):
-            print(f"cgap: {notice}", file=sys.stderr)
+            warn(notice)
 
     def _commit(self, index: Index, old: OldCatalog | None) -> None:
         self._derived.folder.mkdir(exist_ok=True)
@@ -151,6 +150,6 @@ def locked(lake: Lake) -> FileLock:
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        print("cgap: waiting for another command that is writing here.", file=sys.stderr)
+        warn("waiting for another command that is writing here.")
         lock.acquire()
     return lock

@@ -4,7 +4,6 @@ import codecs
 import io
 import json
 import re
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cgap.base.errors import Unreadable
+from cgap.base.output import warn
 from cgap.ingest.containers.file import MAX_WHOLE_FILE
 from cgap.ingest.sheets.cells import typed_table
 from cgap.ingest.sheets.delimited import parse_table
@@ -68,7 +68,7 @@ def _typed(table: TextTable, conventions: Conventions) -> pa.Table:
     if len(table.notes) > _MAX_NOTES:
         table.notes[_MAX_NOTES:] = [f"and {len(table.notes) - _MAX_NOTES} more such notes"]
     for note in table.notes:
-        print(f"cgap: {note}", file=sys.stderr)
+        warn(note)
     return typed
 
 

@@ -212,8 +212,7 @@ PAPER = (
         "The paper sets Eger's agents beside rule agents that only share their names.",
         "partner_loss_across_settings", _joined("actor", "pairing"), _LOSS, PLAYS,
         where="starts_with(agent, 'eger-')\n"
-        "    and dataset in ('hanabidata', 'rule-agents', "
-        "'eger-agents')",
+        "    and dataset in ('hanabidata', 'rule-agents', 'eger-agents')",
     ),
     _table(
         "Simulated signal and people's gap",

@@ -16,12 +16,13 @@ from cgap.analysis.conventions.summaries import Portrait
 from cgap.analysis.conventions.wording import with_numbers
 from cgap.base.definitions import GRAIN
 from cgap.base.sql import Row
+from cgap.base.words import count
 from cgap.reports.charts.rows import dots
 from cgap.reports.contents.columns import PLAYS, actor
 from cgap.reports.figure import Figure
 from cgap.reports.lines import Column
 from cgap.reports.names import Names, in_words, mark_of
-from cgap.reports.numbers import PERCENT, count
+from cgap.reports.numbers import PERCENT
 from cgap.reports.pages import render
 from cgap.reports.results import Result
 from cgap.reports.viewer import legend_of

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from cgap.base.words import listing
 from cgap.reports.contents.columns import CUES, GAP, hints_on_card
 from cgap.reports.lines import Column, Line
 from cgap.reports.names import PUBLISHED, SETTINGS, mark_of
-from cgap.reports.numbers import PERCENT, POINTS, listing, number
+from cgap.reports.numbers import PERCENT, POINTS, number
 
 Finding = Callable[[Sequence[Line], Sequence[Column]], str]
 

@@ -162,8 +162,8 @@ SCORES = (
         findings.cross_play,
         "Each agent with each other one, in both seats. The diagonal is self-play.",
         "from cross_play where {chosen} and n_players = 2\n"
-        "qualify count(distinct partner) over (partition by dataset, variant, hand_size, actor) > "
-        "1",
+        "qualify count(distinct partner) over (partition by dataset, variant, hand_size, actor) "
+        "> 1",
         lambda row: f"{row['actor']} with {row['partner']}",
         (Column("mean_score", "Score", SCORE, "score_"), Column("gap", "Gap", POINTS, ""), GAMES),
         matrix=("actor", "partner"),

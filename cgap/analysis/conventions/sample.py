@@ -17,7 +17,8 @@ from cgap.hanabi.conventions.conditions import Condition
 from cgap.hanabi.game import COLOUR_HINT, RANK_HINT, Game
 from cgap.hanabi.story import hint_label
 from cgap.hanabi.variants import variant_named
-from cgap.store.lake import GAMES, Lake
+from cgap.store.games import stored_rows
+from cgap.store.lake import Lake
 
 # The most games of an actor that are searched, by the command and for a page that must be quick.
 USUAL_GAMES, QUICK_GAMES = 2000, 300
@@ -57,11 +58,7 @@ class Source:
         )
 
     def replayed(self, dataset: str, fingerprints: pa.ChunkedArray) -> Batch:
-        shards = [s for s in self.lake.manifest().shards if (s.kind, s.name) == (GAMES, dataset)]
-        found = pa.concat_tables(
-            rows.filter(pc.is_in(rows["fingerprint"], fingerprints))
-            for rows in map(self.lake.read, shards)
-        )
+        found = stored_rows(self.lake, dataset, fingerprints.to_pylist())
         return Batch(found.take(pc.index_in(fingerprints, found["fingerprint"])))
 
 

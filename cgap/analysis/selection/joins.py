@@ -1,6 +1,5 @@
 """Join moves with tables that the user added, so that no move is doubled or mislabelled."""
 
-import sys
 from collections.abc import Sequence
 
 import duckdb
@@ -8,7 +7,7 @@ import duckdb
 from cgap.analysis.selection.relations import added_table, find_column
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
-from cgap.base.output import terminal_text
+from cgap.base.output import warn
 from cgap.base.sql import Row, columns_of, create_view, identifier, rows_of, select, widened
 
 # The columns that an added table is matched on, if it has them and the user names no others.
@@ -95,7 +94,7 @@ def _check_keys(
         ("without a row", f"{name} has no row for these values of {columns}, so they get NULL"),
     ):
         if fate in fates:
-            print(terminal_text(f"cgap: {words}: {_named(fates[fate])}."), file=sys.stderr)
+            warn(f"{words}: {_named(fates[fate])}.")
 
 
 def _named(keys: Row) -> str:

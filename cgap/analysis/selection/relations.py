@@ -5,13 +5,10 @@ from collections.abc import Sequence
 
 import duckdb
 
+from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
-from cgap.base.sql import columns_of, identifier
-
-
-def listed(given: str | Sequence[str] | None) -> list[str]:
-    """An argument that may be one text or several."""
-    return [given] if isinstance(given, str) and given else list(given or ())
+from cgap.base.sql import Row, columns_of, identifier, rows_of
+from cgap.base.words import listed
 
 
 def find_column(connection: duckdb.DuckDBPyConnection, relation: str, name: str) -> str:
@@ -39,11 +36,28 @@ def existing_datasets(connection: duckdb.DuckDBPyConnection, names: Sequence[str
     return list(names) or known
 
 
+def find_game(connection: duckdb.DuckDBPyConnection, game: str, datasets: Sequence[str]) -> Row:
+    """The row of `games` with this game_id or source_id, in `datasets` if any are given."""
+    rows = rows_of(connection, query_text("games_named"), game, list(datasets))
+    if not rows:
+        where = f" in {', '.join(datasets)}" if datasets else ""
+        raise CgapError(
+            f"no game{where} has the game_id or source_id {game!r}. "
+            'To list some: cgap sql "select dataset, game_id, source_id from games limit 10"'
+        )
+    if len(rows) > 1 and str(rows[0]["game_id"]) != game:
+        found = ", ".join(f"{row['game_id']} in {row['dataset']}" for row in rows)
+        raise CgapError(f"several games have the source_id {game!r}; give a game_id: {found}")
+    return rows[0]
+
+
+def added_names(connection: duckdb.DuckDBPyConnection) -> list[str]:
+    query = "select name from shards where kind = 'added'"
+    return [name for (name,) in connection.execute(query).fetchall()]
+
+
 def added_table(connection: duckdb.DuckDBPyConnection, name: str) -> str:
-    added = [
-        row[0]
-        for row in connection.execute("select name from shards where kind = 'added'").fetchall()
-    ]
+    added = added_names(connection)
     if name.lower() not in added:
         raise CgapError(
             f"no table {name!r} has been added. Added tables: {', '.join(added) or 'none'}"
