@@ -183,6 +183,15 @@ def test_a_small_store_gives_a_sensible_page(kind, open_page):
     assert_sensible(page)
 
 
+@pytest.mark.slow
+def test_a_column_that_is_matched_with_players_shows_their_aliases():
+    load([random_game(n, ("Zebedee", "bot"), slips=0.1) for n in range(3)], agents="bot")
+    cgap.add(pd.DataFrame({"account": ["Zebedee"]}), "people")
+    page = cgap.report(by="account", join="people", on="player=account").read_text()
+    assert "account person-" in page
+    assert "Zebedee" not in page
+
+
 def test_a_report_on_a_table_has_its_own_file_and_its_code_runs(open_page):
     table = {"p drop": [0.2, 0.6] * 20, "failed": [0, 0, 0, 1] * 10, "who": [*"abcde"] * 8}
     cgap.add(pd.DataFrame(table), "handovers")

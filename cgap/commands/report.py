@@ -94,7 +94,7 @@ def _study(by: Sequence[str], shared: Options, store: StrPath | None) -> list[La
         sizes[_group(row)] += row["n_plays"] * any(row[name] is not None for name in columns)
     rows.sort(key=lambda row: -sizes[_group(row)])
     rows.sort(key=lambda row: row["actor_kind"] != HUMAN or not sizes[_group(row)])
-    shown = _under_aliases(rows, store)
+    shown = _under_aliases(rows, store, shared["on"])
     figures = [LaidOut(studies.grouped_gap(columns), _command("gap", by=by, **shared), shown)]
     arms = [
         r
@@ -116,13 +116,22 @@ def _group(row: Row) -> tuple[object, ...]:
     return tuple(row[name] for name in GRAIN)
 
 
-def _under_aliases(rows: list[Row], store: StrPath | None) -> list[Row]:
+def _under_aliases(rows: list[Row], store: StrPath | None, on: Sequence[str] = ()) -> list[Row]:
+    """A column that a join matches with `player` holds the same names."""
+    players = {"player"}
+    for ours, _, theirs in (link.partition("=") for link in on):
+        if _bare(ours) in players:
+            players.add(_bare(theirs or ours))
     key = Lake(store_path(store)).manifest().key
-    for column in [name for name in rows[0] if name.lower().rpartition(".")[2] == "player"]:
+    for column in [name for name in rows[0] if _bare(name) in players]:
         with open_for_analysis(store) as connection:
             names = public_names(connection, [row[column] for row in rows], key)
         rows = [row | {column: name} for row, name in zip(rows, names, strict=True)]
     return rows
+
+
+def _bare(column: str) -> str:
+    return column.strip().lower().rpartition(".")[2]
 
 
 def _on_decisions(
