@@ -75,11 +75,11 @@ def dictionary():
 def reference():
     lines = ["# Reference", "", "Generated from the commands' help and the functions' docstrings."]
     lines += ["", "## Command line"]
-    top = click.Context(cli, info_name="cgap", terminal_width=100, max_content_width=100)
+    top = click.Context(cli, info_name="cgap", terminal_width=100, **cli.context_settings)
     for name, command in sorted(cli.commands.items()):
         text = command.get_help(click.Context(command, top, name))
         # Every command has these two.
-        text = re.sub(r"\n  --(store|help) .*(\n {8,}.*)*|\n\nOptions:\Z", "", text)
+        text = re.sub(r"\n  (--store|-h, --help) .*(\n {8,}.*)*|\n\nOptions:\Z", "", text)
         lines += ["", f"### cgap {name}", "", "```text", text.removesuffix("\n\nOptions:"), "```"]
     lines += ["", "## Python"]
     for module in (cgap, cgap.agents):

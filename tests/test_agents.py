@@ -45,6 +45,7 @@ class Failing:
 """
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_games_in_any_order_and_on_any_number_of_processes():
     Path("mine.py").write_text(AGENT)
     cgap.simulate(["mine.py:chaotic", "iggi"], games=20, seed=3, dataset="a", workers=1)

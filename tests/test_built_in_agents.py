@@ -221,6 +221,7 @@ def test_egers_agents_allow_the_moves_that_hanabidata_records(real_store):
     assert min(allowed[name] / turns[name] for name in turns) >= 0.995, (allowed, turns)
 
 
+@pytest.mark.slow
 def test_a_partner_that_ignores_the_cards_leaves_no_gap():
     cgap.simulate(["flawed", "blind"], games=12_000, dataset="zero", workers=1)
     ((gap, error),) = tuples("select gap, gap_se from gap_by_partner where partner = 'blind'")

@@ -22,6 +22,9 @@ def act(obs):
 """
 
 
+pytestmark = pytest.mark.slow
+
+
 @pytest.fixture(scope="module")
 def evaluated(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:

@@ -92,6 +92,7 @@ def quick(monkeypatch):
     monkeypatch.setattr(trials, "_GAMES_A_TRIAL", 12)
 
 
+@pytest.mark.slow
 def test_a_clone_learns_an_agent_and_plays_in_its_place(quick):
     cgap.simulate("iggi", games=25, n_players=3, dataset="trio")
     arguments = ["clone", "--dataset", "trio", "--actor", "iggi", "--out", "a b.safetensors"]

@@ -35,7 +35,7 @@ def test_the_tutorial_runs():
     assert {"game.html", "card.html", "card.json", "pilot.html"} <= {
         p.name for p in Path().iterdir()
     }
-    assert value("select gap from gap_by_actor where actor = 'my_agent:act'") > 0.05
+    assert value("select min(gap) from gap_by_actor where actor = 'my_agent:act'") > 0.05
 
 
 @pytest.mark.parametrize("query", blocks("queries.md", "sql"), ids=lambda query: query[:30])

@@ -254,6 +254,7 @@ def test_variants_and_player_counts_are_never_pooled():
     assert len(cgap.gap(["setting"], pool=True)) == 1
 
 
+@pytest.mark.slow
 def test_the_exit_status_says_whether_anything_could_be_done():
     bad = copy.deepcopy(GAMES[0]) | {"deck": []}
     result = run("ingest", write_lines([GAMES[1], bad]), "--dataset", "d")

@@ -14,6 +14,7 @@ import cgap
 from cgap.analysis.opening import writing
 
 
+@pytest.mark.slow
 def test_skill_classes_pair_types_and_their_gaps_and_ceilings():
     tables = {
         ("E1", "E2"): (22, 25),

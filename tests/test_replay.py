@@ -26,6 +26,7 @@ def test_every_row_equals_the_twins():
     assert len({play["cue"] for play in stored["plays"]}) == 6
 
 
+@pytest.mark.slow
 def test_every_row_of_each_family_equals_the_twins():
     # With six cards to a hand the twin is slow.
     games = [varied_game(seed, list(FAMILIES), OPTIONS[:4]) for seed in range(len(FAMILIES))]

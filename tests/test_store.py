@@ -103,6 +103,7 @@ def test_an_ingest_that_stops_at_any_step_harms_nothing(earlier, monkeypatch):
     ("how", "folder", "status", "said"),
     [("SIGKILL", "lake", -9, ""), ("SIGINT", "derived", 130, "cgap: interrupted")],
 )
+@pytest.mark.slow
 def test_a_signal_harms_nothing(earlier, how, folder, status, said):
     ingest = ["ingest", "later.jsonl", "--dataset", "test"]
     arguments = [sys.executable, "-c", SIGNALLED, how, folder, *ingest]
@@ -113,7 +114,15 @@ def test_a_signal_harms_nothing(earlier, how, folder, status, said):
     assert_whole_and_a_rerun_completes(earlier)
 
 
-def test_a_ctrl_c_that_a_library_swallows_still_stops_a_drop(earlier, monkeypatch):
+@pytest.fixture
+def keyboard():
+    """A test run that was started in the background ignores Ctrl-C."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_a_ctrl_c_that_a_library_swallows_still_stops_a_drop(earlier, keyboard, monkeypatch):
     finish = draft.Draft.finish
 
     def swallowing(*arguments):
@@ -128,7 +137,9 @@ def test_a_ctrl_c_that_a_library_swallows_still_stops_a_drop(earlier, monkeypatc
     assert cgap.drop("test") == "the dataset test"
 
 
-def test_a_ctrl_c_after_the_commit_says_that_it_came_too_late(earlier, monkeypatch, capsys):
+def test_a_ctrl_c_after_the_commit_says_that_it_came_too_late(
+    earlier, keyboard, monkeypatch, capsys
+):
     put = writer.put_in_place
     monkeypatch.setattr(
         writer, "put_in_place", lambda *paths: (signal.raise_signal(signal.SIGINT), put(*paths))

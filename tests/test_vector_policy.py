@@ -103,6 +103,7 @@ def test_a_sampling_policy_is_known_again_and_another_checkpoint_is_not():
         cgap.simulate(VectorPolicy(linear, "net"), games=9, seed=2, dataset="d")
 
 
+@pytest.mark.slow
 def test_the_numpy_recipe_gives_the_same_games_in_workers():
     exec(NUMPY, {})
     Path("mine.py").write_text(NUMPY[: NUMPY.index("print")])

@@ -77,6 +77,7 @@ def test_hands_are_newest_first_with_their_hints_and_the_focus(open_page):
 
 
 @pytest.mark.parametrize("n_players", [3, 4])
+@pytest.mark.slow
 def test_the_table_fits_a_laptop_a_phone_and_paper(n_players, open_page):
     players = [f"{'Wolfeschlegel' * 4}{seat}" for seat in range(n_players)]
     load([random_game(4, players, {"variant": "Rainbow (6 Suits)"}, slips=0.01)])
