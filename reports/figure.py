@@ -56,8 +56,8 @@ class LaidOut:
     names: Names = field(default_factory=Names)
     # Such as "Figure 3".
     number: str = ""
-    # What was sampled for it, if anything.
-    sample: str = ""
+    # Such as what was sampled for it.
+    note: str = ""
     # Keys that the rows have only for the chart's sake.
     hidden: Sequence[str] = ()
 
@@ -116,6 +116,19 @@ class LaidOut:
             r for r in self.rows if any(c.ends(r)[0] is not None for c in self.figure.columns)
         )
         return list(dict.fromkeys(row["unit"] for row in with_interval if row.get("unit")))
+
+    @property
+    def draws_intervals(self) -> bool:
+        """False for bars and heat maps, whose intervals are in their rows alone."""
+        return not self.svg or (not self.matrix and self.figure.name != "cues")
+
+    @property
+    def lacks_intervals(self) -> bool:
+        columns = [column for column in self.figure.columns if column.interval is not None][:1]
+        measured = [row for row in self.rows if not row.get("published")]
+        return any(
+            r.get(c.name) is not None and c.ends(r)[0] is None for c in columns for r in measured
+        )
 
     @property
     def units_in_words(self) -> str:

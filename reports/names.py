@@ -31,6 +31,8 @@ SETTINGS = {
     "human-human": PEOPLE, "human-ai": PEOPLE_WITH_AGENTS, "ai-ai": AGENTS, UNLABELLED: UNKNOWN,
 }  # fmt: skip
 
+MISSING = "(missing)"
+
 
 def mark_of(row: Row, kind: str = "actor_kind") -> Mark:
     """`kind` is the column that says who made the moves."""
@@ -45,14 +47,14 @@ def mark_of(row: Row, kind: str = "actor_kind") -> Mark:
 
 def in_words(actor: str) -> str:
     """An actor, a kind of actor, a partner or a subject."""
-    parts = (KINDS.get(part, part) for part in actor.split(" + "))
-    joined = " + ".join(parts)
-    return f"people{joined[6:]}" if joined.startswith("humans with ") else joined
+    lead = "humans with " if actor.startswith("humans with ") else ""
+    parts = (KINDS.get(part, part) for part in actor.removeprefix(lead).split(" + "))
+    return lead.replace("humans", "people") + " + ".join(parts)
 
 
 def value_in_words(value: object) -> str:
     """A user's own label. NULL must not look like the text `None`."""
-    return "(missing)" if value is None else str(value) or "(empty)"
+    return MISSING if value is None else str(value) or "(empty)"
 
 
 def unusual(row: Row) -> list[str]:

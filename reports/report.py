@@ -155,7 +155,7 @@ class Report:
 def _note_sample(item: LaidOut, steps: dict[str, int], size: int) -> None:
     present = {row["dataset"] for row in item.rows}
     if parts := [f"one game in {k} of {name}" for name, k in steps.items() if name in present]:
-        item.sample = f"From a random sample: {listing(parts)}."
+        item.note = f"From a random sample: {listing(parts)}."
         item.code = shlex.join(["cgap", "sql", "--sample", str(size), item.code])
 
 

@@ -45,7 +45,8 @@ def pilot(tmp_path_factory):
 def test_the_first_screen_has_the_answer_and_the_papers_values(standard, open_page, width):
     page = open_page(standard, width)
     assert re.fullmatch(
-        r"The gap is −0\.\d to \+\d\.\d points for agents with agents", page.inner_text("h1")
+        r"The gap is between −0\.\d and \+\d\.\d points for agents with agents",
+        page.inner_text("h1"),
     )
     chart = page.locator("#gap svg")
     assert all(text in chart.text_content() for text in ("+26.2", "+16.4", "−0.7", "(simulated)"))
@@ -61,7 +62,7 @@ def test_the_first_screen_has_the_answer_and_the_papers_values(standard, open_pa
 @pytest.mark.slow
 def test_the_report_on_the_real_corpora(real_store, open_page):
     page = open_page(cgap.report(store=real_store))
-    assert "+35.7 points for people with people, +16.4 for people with" in page.inner_text("h1")
+    assert "+35.7 points for people with people (3 players), +16.4 for" in page.inner_text("h1")
     assert "Gap (points): +16.4 (+14.2 to +18.6), over people" in page.text_content("#gap svg")
     assert "two of 228 people" in page.inner_text("body")
     assert page.locator("nav a", has_text="Figure").count() == 11
@@ -72,10 +73,13 @@ def test_the_report_on_the_real_corpora(real_store, open_page):
 def test_a_users_report_is_about_their_study(pilot, open_page):
     page = open_page(pilot / "out/report.html", 360)
     assert re.match(
-        r"The gap of people with agents is \S+ points for arm None, ", page.inner_text("h1")
+        r"The gap of people with agents is \S+ points for arm None and \S+ for arm b$",
+        page.inner_text("h1"),
     )
     assert "arm (missing)" in page.text_content("#study svg")
-    assert "The arms differ by" in page.inner_text("#difference h3")
+    assert "missing" not in page.inner_text("h1")
+    assert "have no value to be grouped by" in page.inner_text("#study")
+    assert "The gap of arm None minus arm b is" in page.inner_text("#difference h3")
     text = page.inner_text("main")
     assert "36 of 37 games counted; 1 did not reach an end. Another 1 could not be read" in text
     assert not re.search(r"ladder|flawed|cgap build|\bp\d\b|In other", text)

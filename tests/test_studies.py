@@ -229,3 +229,19 @@ def test_power_rises_with_people_and_its_curve_is_drawn():
     assert plan[0]["power"] < 0.5 < 0.9 < plan[-1]["power"]
     assert [row["power"] for row in plan if row["is_needed"]] == [pytest.approx(0.8, abs=0.05)]
     assert "People in the study" in Path("out/power.svg").read_text()
+
+
+def test_a_signal_is_of_the_hints_to_that_kind_of_partner(tmp_path):
+    load(
+        [random_game(n, ("Ann", "Bob", "bot")) for n in range(3)],
+        agents=["bot"],
+        store=tmp_path / "s",
+    )
+    told = "select partner_kind, signal from signal_and_uptake where actor = 'human'"
+    by_hand = """
+        select if(receiver = 2, 'agent', 'human'), avg(p_loss - is_loss::int)
+        from hint_risks where actor = 'human' group by all
+    """
+    assert dict(tuples(told, tmp_path / "s")) == pytest.approx(
+        dict(tuples(by_hand, tmp_path / "s"))
+    )

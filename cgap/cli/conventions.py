@@ -28,6 +28,8 @@ commands = click.Group()
     show_default=True,
     help="The most games to search for each actor.",
 )
+@click.option("--side", type=click.Choice(["says", "reads"]), help="[default: both]")
+@click.option("--most", type=click.IntRange(1), help="The most rules to try on each side.")
 @click.option(
     "--rows",
     metavar="FILE.parquet",

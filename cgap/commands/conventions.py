@@ -29,6 +29,8 @@ def conventions(
     against: str | None = None,
     partner: str | None = None,
     games: int = USUAL_GAMES,
+    side: str | None = None,
+    most: int | None = None,
     rows: StrPath | None = None,
     store: StrPath | None = None,
 ) -> RuleList:
@@ -39,10 +41,14 @@ def conventions(
              other's hints bear it out.
     partner: only the actor's games with this partner.
     games:   the most games to search for each actor.
+    side:    only "says" or only "reads".
+    most:    the most rules to try on each side.
     rows:    a Parquet file to write the rows behind the rules to.
     """
     if games < 1:
         raise CgapError(f"--games must be at least 1, not {games}")
+    if side not in (None, SAYS, READS):
+        raise CgapError(f"--side is {SAYS} or {READS}, not {side!r}")
     if against and not actor:
         raise CgapError("--against goes with --actor")
     if rows and Path(rows).suffix.lower() != ".parquet":
@@ -53,7 +59,11 @@ def conventions(
         source = Source(connection, Lake(store_path(store)), games)
         samples = [source.sample(group) for group in _groups(source, dataset, actor, partner)]
         for sample in samples:
-            more, said = _against(source, sample, against) if against else _own(source, sample)
+            if against:
+                more, said = _against(source, sample, against)
+            else:
+                sides = [side] if side else [SAYS, READS]
+                more, said = _own(source, discover(connection, sample, sides, most))
             found, notes = found + more, notes + said
     if rows:
         with replacing(Path(rows)) as draft:
@@ -79,8 +89,7 @@ def _listed(groups: Sequence[Row], column: str) -> str:
     return ", ".join(sorted({group[column] for group in groups})) or "none"
 
 
-def _own(source: Source, sample: Sample) -> tuple[list[Row], list[str]]:
-    found = discover(source.connection, sample)
+def _own(source: Source, found: Conventions) -> tuple[list[Row], list[str]]:
     totals = dict.fromkeys(("bits_per_hint", "partners_gap", "gap_share"))
     note = _note(found)
     if found.on(SAYS):

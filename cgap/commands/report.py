@@ -1,10 +1,13 @@
 """Write the report."""
 
+import io
 import re
 import shlex
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import redirect_stderr
+from dataclasses import replace
 from pathlib import Path
 
 from cgap.analysis.estimates import RESULTS
@@ -18,7 +21,7 @@ from cgap.base.errors import CgapError
 from cgap.base.output import write_text
 from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import Row, equal_to, rows_of
-from cgap.base.words import listed
+from cgap.base.words import count, listed
 from cgap.commands.gap import gap
 from cgap.hanabi.game import HUMAN
 from cgap.reports.contents import studies
@@ -95,20 +98,24 @@ def _study(by: Sequence[str], shared: Options, store: StrPath | None) -> list[La
     rows.sort(key=lambda row: -sizes[_group(row)])
     rows.sort(key=lambda row: row["actor_kind"] != HUMAN or not sizes[_group(row)])
     shown = _under_aliases(rows, store, shared["on"])
-    figures = [LaidOut(studies.grouped_gap(columns), _command("gap", by=by, **shared), shown)]
-    arms = [
-        r
-        for r in rows
-        if _group(r) == _group(rows[0]) and r["n_plays"] and None not in map(r.get, columns)
-    ]
+    figure = studies.grouped_gap(columns)
+    figures = [studies.with_units(figure, _command("gap", by=by, **shared), shown)]
+    leading = [row for row in rows if _group(row) == _group(rows[0]) and row["n_plays"]]
+    arms = [row for row in leading if None not in map(row.get, columns)]
+    if n_unmatched := sum(row["n_plays"] for row in leading if row not in arms):
+        figures[0].note = (
+            f"{count(n_unmatched, 'play')} of the first group have no value to be grouped by. The "
+            "command under this figure names any keys that found no row."
+        )
     if len(arms) == 2 and shown == rows and not any(name.startswith("by_") for name in columns):
         from cgap.commands.compare import compare
 
         sides = [equal_to({name: arm[name] for name in columns}) for arm in arms]
-        found = compare(sides[0], sides[1], **arguments).to_pylist()  # type: ignore[arg-type]
-        figures.append(
-            LaidOut(studies.difference(False), _command("compare", *sides, **shared), found)
-        )
+        with redirect_stderr(io.StringIO()):  # The join's warnings have been given once.
+            found = compare(sides[0], sides[1], **arguments).to_pylist()  # type: ignore[arg-type]
+        heading = " minus ".join(map(figure.label, arms))
+        contrast = replace(studies.difference(False), heading=lambda *_: heading)
+        figures.append(studies.with_units(contrast, _command("compare", *sides, **shared), found))
     return figures
 
 

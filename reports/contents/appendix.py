@@ -38,7 +38,10 @@ def _table(
 
 
 def _joined(*names: str) -> Callable[[Row], str]:
-    return lambda row: ", ".join(in_words(str(row[n])).replace("_", " ") for n in names if row[n])
+    def words(name: str, value: str) -> str:
+        return value.replace("_", " ") if name in ("measure", "verdict") else in_words(value)
+
+    return lambda row: ", ".join(words(name, str(row[name])) for name in names if row[name])
 
 
 def _tests(title: str, how_to_read: str, analysis: str, *columns: Column) -> Figure:

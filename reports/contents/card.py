@@ -26,7 +26,7 @@ SCORE_COLUMN = Column("mean_score", "Score", SCORE, "score_")
 OWN_GAP = Column("gap", "Its own gap", POINTS, "")
 PARTNERS_GAP = Column("partners_gap", "Its partners' gap", POINTS, "partners_", kind="partner_kind")
 _MORE = (
-    Column("mean_score_lenient", "Score if strike-outs count", SCORE),
+    Column("mean_score_lenient", "Lenient score", SCORE),
     Column("strikeout_rate", "Strike-outs", PERCENT),
 )
 

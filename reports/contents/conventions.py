@@ -12,7 +12,7 @@ from markupsafe import Markup
 from cgap.analysis.conventions.discovery import Conventions, Finding
 from cgap.analysis.conventions.evidence import PLAYABLE, READS, SAYS
 from cgap.analysis.conventions.sample import QUICK_GAMES
-from cgap.analysis.conventions.summaries import Portrait
+from cgap.analysis.conventions.summaries import LEADING_RULES, Portrait
 from cgap.analysis.conventions.wording import with_numbers
 from cgap.base.definitions import GRAIN
 from cgap.base.sql import Row
@@ -118,7 +118,10 @@ def report_section(leaders: Sequence[Conventions], names: Names) -> Markup:
             f"{names.group(one.sample.key)}: hints from {in_words(one.sample.key['actor'])}",
             one.findings,
             one.note,
-            _command(one.sample.key, "--games", str(QUICK_GAMES)),
+            _command(
+                one.sample.key,
+                *f"--games {QUICK_GAMES} --side {SAYS} --most {LEADING_RULES}".split(),
+            ),
         )
         for one in leaders
     ]
@@ -176,5 +179,4 @@ HABITS = Figure(
         Column("told_neither_share", "Neither", PERCENT),
         PLAYS,
     ),
-    dots,
 )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from cgap.base.words import listing
 from cgap.reports.contents.columns import CUES, GAP, hints_on_card
 from cgap.reports.lines import Column, Line
-from cgap.reports.names import PUBLISHED, SETTINGS, mark_of
+from cgap.reports.names import MISSING, PUBLISHED, SETTINGS, mark_of, unusual
 from cgap.reports.numbers import PERCENT, POINTS, number
 
 Finding = Callable[[Sequence[Line], Sequence[Column]], str]
@@ -15,10 +15,20 @@ def _value(line: Line, column: Column) -> str:
     return column.texts(line.row)[0]
 
 
+def _table(line: Line) -> str:
+    """What about its games is not the standard game for two."""
+    parts = unusual(line.row) if "dataset" in line.row else []
+    return f" ({', '.join(parts)})" if parts else ""
+
+
 def _where(line: Line, lines: Sequence[Line]) -> str:
     """Its label, and its group too if that is needed to find it."""
     is_alone = sum(other.label == line.label for other in lines) == 1
-    return line.label if is_alone else f"{line.label} in {line.heading}"
+    return line.label + _table(line) if is_alone else f"{line.label} in {line.heading}"
+
+
+def _size(line: Line) -> int:
+    return line.size
 
 
 def _leading(lines: Sequence[Line]) -> list[Line]:
@@ -42,7 +52,7 @@ def spread(subject: str, link: str = "for ") -> Finding:
         low, high = (end(known, key=lambda line: line.row[column.name]) for end in (min, max))
         unit = " points" * (column.unit == POINTS)
         if _value(low, column) == _value(high, column):
-            whom = link + low.label if len(known) == 1 else "throughout"
+            whom = link + _where(low, known) if len(known) == 1 else "throughout"
             return f"{subject} is {_value(low, column)}{unit} {whom}"
         return (
             f"{subject} runs from {_value(low, column)}{unit} {link}{_where(low, known)} "
@@ -57,18 +67,24 @@ def answer(lines: Sequence[Line], _columns: Sequence[Column] = ()) -> str:
     measured = {
         mark: [line for line in lines if mark_of(line.row) == mark] for mark in SETTINGS.values()
     }
-    measured = {mark: found for mark, found in measured.items() if found}
+    # Table sizes and variants do not mix, so each setting is told at its most played one.
+    measured = {
+        mark: [line for line in found if _table(line) == _table(max(found, key=_size))]
+        for mark, found in measured.items()
+        if found
+    }
     if not measured:
         agents = [line for line in lines if mark_of(line.row) != PUBLISHED]
         return spread("The gap")(agents, [GAP]) if agents else "No play has been measured here yet"
     if sum(map(len, measured.values())) == 1:
         ((mark, (line,)),) = measured.items()
-        return f"Plays by {mark.meaning} {how_often(line)}"
+        return f"Plays by {mark.meaning}{_table(line)} {how_often(line)}"
     parts: list[str] = []
     for mark, found in measured.items():
         ends = (end(line.row["gap"] for line in found) for end in (min, max))
-        span = " to ".join(dict.fromkeys(number(end, POINTS) for end in ends))
-        parts.append(f"{span}{' points' * (not parts)} for {mark.meaning}")
+        low, high = (number(end, POINTS) for end in ends)
+        span = low if low == high else f"between {low} and {high}"
+        parts.append(f"{span}{' points' * (not parts)} for {mark.meaning}{_table(found[0])}")
     return f"The gap is {listing(parts)}"
 
 
@@ -84,7 +100,8 @@ def how_often(line: Line, baseline: str = "the hints alone predict") -> str:
 
 def arms(lines: Sequence[Line], _columns: Sequence[Column]) -> str:
     leading = [line for line in _leading(lines) if line.row["gap"] is not None]
-    subject = f"The gap of {mark_of(lines[0].row).meaning}"
+    leading = [line for line in leading if MISSING not in line.label] or leading
+    subject = f"The gap of {mark_of(lines[0].row).meaning}{_table(lines[0])}"
     if not 1 < len(leading) <= 4:
         return spread(subject)(leading, [GAP])
     values = [f"{_value(a, GAP)}{' points' * (a is leading[0])} for {a.label}" for a in leading]
@@ -93,10 +110,10 @@ def arms(lines: Sequence[Line], _columns: Sequence[Column]) -> str:
 
 def difference(lines: Sequence[Line], columns: Sequence[Column]) -> str:
     row, column = lines[0].row, columns[0]
+    told = f"The gap of {lines[0].heading} is {column.told(row)} points"
     if row["p_value"] is None:
-        return f"The arms differ by {column.told(row)} points, from too few for an interval"
-    verdict = "more than chance explains" if row["p_value"] < 0.05 else "which chance can explain"
-    return f"The arms differ by {column.told(row)} points, {verdict}"
+        return f"{told}, from too few for an interval"
+    return f"{told}, {'more than chance explains' if row['p_value'] < 0.05 else 'within chance'}"
 
 
 def calibration(lines: Sequence[Line], _columns: Sequence[Column]) -> str:
@@ -134,9 +151,9 @@ def cue(lines: Sequence[Line], columns: Sequence[Column]) -> str:
 
 
 def uptake(lines: Sequence[Line], columns: Sequence[Column]) -> str:
-    top = max(lines, key=lambda line: line.row["signal"])
+    top = max(lines, key=lambda line: (line.row["signal_ci_low"] or -1, line.row["signal"]))
     return (
-        f"The top hint signal is {_value(top, columns[0])} points, from {_where(top, lines)}, "
+        f"The clearest hint signal is {_value(top, columns[0])} points, from {_where(top, lines)}, "
         f"whose partners reach a gap of {_value(top, columns[1])}"
     )
 

@@ -145,14 +145,14 @@ SCORES = (
     Figure(
         "scores",
         findings.spread("The score"),
-        "A game that loses its third life is a strike-out, and scores 0. Both belong to the team, "
-        "whoever lost the lives.",
+        "A game that loses its third life is a strike-out, and scores 0; the lenient score keeps "
+        "its stacks. All of these belong to the team, whoever lost the lives.",
         "from team_results where {chosen}",
         lambda row: in_words(row["team"]),
         (
             Column("mean_score", "Score", SCORE, "score_"),
             Column("strikeout_rate", "Strike-outs", PERCENT, ""),
-            Column("mean_score_lenient", "Score if strike-outs count", SCORE),
+            Column("mean_score_lenient", "Lenient score", SCORE),
             GAMES,
         ),
         dots,

@@ -12,7 +12,7 @@ from cgap.reports.numbers import PERCENT, POINTS, SCORE, number
 PREDICTED_GAP = Column("gap", "People's gap", POINTS, "")
 PREDICTED_LOSS = Column("loss_rate", "Their plays that fail", PERCENT, "loss_")
 PREDICTED_SCORE = Column("mean_score", "Score", SCORE, "score_")
-PREDICTED_LENIENT = Column("mean_score_lenient", "Score if strike-outs count", SCORE, "lenient_")
+PREDICTED_LENIENT = Column("mean_score_lenient", "Lenient score", SCORE, "lenient_")
 
 
 def _origin(row: Row) -> str:
@@ -112,7 +112,7 @@ from proxy_errors where study != 'control' group by all""",
             Column("gap_error", "Gap (points)", SCORE),
             Column("largest_gap_error", "At worst", SCORE),
             Column("loss_rate_error", "Loss rate (points)", SCORE),
-            Column("lenient_error", "Score if strike-outs count", SCORE),
+            Column("lenient_error", "Lenient score", SCORE),
             Column("score_error", "Score", SCORE),
         ),
         heading=lambda _, row: "People" if row["dataset"] == "hanabidata" else "Built-in agents",

@@ -1,5 +1,6 @@
 """Figures whose rows come from commands, for a report and for a notebook."""
 
+import re
 from collections.abc import Sequence
 
 from cgap.base.sql import Row
@@ -7,7 +8,7 @@ from cgap.reports.charts.rows import dots
 from cgap.reports.charts.squares import curves
 from cgap.reports.contents import findings
 from cgap.reports.contents.columns import GAMES, GAP_COLUMNS
-from cgap.reports.figure import Figure
+from cgap.reports.figure import Figure, LaidOut
 from cgap.reports.lines import Column
 from cgap.reports.names import Names, mark_of, value_in_words
 from cgap.reports.numbers import P_VALUE, PERCENT, POINTS, SCORE
@@ -33,6 +34,15 @@ def grouped_gap(by: Sequence[str]) -> Figure:
         dots,
         heading=heading,
     )
+
+
+def with_units(figure: Figure, command: str, rows: Sequence[Row]) -> LaidOut:
+    """A command's rows name their unit in their note, and a page wants it by itself."""
+    if "unit" in rows[0]:
+        return LaidOut(figure, command, rows)
+    units = (re.match(r"\w+ over ([^;]*)|", row["note"]) for row in rows)
+    rows = [row | {"unit": unit and unit[1]} for row, unit in zip(rows, units, strict=True)]
+    return LaidOut(figure, command, rows, hidden=("unit",))
 
 
 def difference(is_score: bool) -> Figure:

@@ -10,7 +10,7 @@ from cgap.analysis.conventions.sample import QUICK_GAMES, Source
 from cgap.base.definitions import query_text
 from cgap.base.sql import rows_of
 
-_MOST_GROUPS, _MOST_RULES = 6, 2
+_MOST_GROUPS, LEADING_RULES = 6, 2
 
 
 def leading_conventions(source: Source, datasets: Sequence[str]) -> list[Conventions]:
@@ -23,7 +23,7 @@ def leading_conventions(source: Source, datasets: Sequence[str]) -> list[Convent
         for group in source.actors(None)
         if any(leader.items() <= group.items() for leader in leaders)
     ]
-    return [discover(connection, source.sample(group), [SAYS], _MOST_RULES) for group in groups]
+    return [discover(connection, source.sample(group), [SAYS], LEADING_RULES) for group in groups]
 
 
 @dataclass(frozen=True)
