@@ -46,6 +46,7 @@ def slots_of(agent):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.slow
 def test_agents_in_two_folders_each_import_their_own_modules(workers, monkeypatch):
     for folder, slot in (("old", 0), ("new", 3), (".", 4)):
         write_bot(folder, slot)

@@ -235,6 +235,7 @@ def test_games_with_no_hint_no_play_or_no_discard_give_no_rule():
     assert cgap.conventions("reckless", "unlabelled", against="people")["n"].to_pylist() == [0] * 3
 
 
+@pytest.mark.slow
 def test_colours_have_the_names_that_the_source_gives_them(real_store):
     source = source_of(real_store, 10)
     sample = source.sample(*source.actors("hanabidata", "human"))
@@ -250,6 +251,7 @@ def test_no_two_conditions_read_alike():
         assert len(set(told)) == len(told)
 
 
+@pytest.mark.slow
 def test_peoples_conventions_in_the_real_corpora(real_store):
     found = {
         name: cgap.conventions(name, "human", store=real_store).to_pylist()

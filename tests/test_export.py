@@ -70,6 +70,7 @@ def exported_games(name="games.json", **options):
     return json.loads(Path(name).read_text())
 
 
+@pytest.mark.slow
 def test_no_text_of_the_users_is_in_any_table_view_or_page(study):
     with cgap.connect(study) as connection:
         privacy = Privacy(connection, "key")

@@ -18,6 +18,7 @@ from cgap.ingest.containers.unpacking import Unpacker
 from cgap.ingest.planning import plan
 
 
+@pytest.mark.slow
 def test_one_game_gives_the_same_plays_in_every_format():
     for seed, slips in ((1, 0.0), (2, 0.3)):
         game = random_game(seed, slips=slips)

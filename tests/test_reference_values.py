@@ -14,6 +14,7 @@ def in_points(sql, store):
     return {tuple(key): round(100 * figure, 2) for *key, figure in tuples(sql, store)}
 
 
+@pytest.mark.slow
 def test_headline_rows(real_store):
     found = rows(
         "from gap_by_setting where setting != 'human-ai' or actor_kind = 'human'", real_store
@@ -29,6 +30,7 @@ def test_headline_rows(real_store):
         assert (row["n_plays"], *rates, round(100 * row["gap"], 2)) == expected
 
 
+@pytest.mark.slow
 def test_every_recorded_score_reconciles_and_every_game_is_complete(real_store):
     counts = "select dataset, n_games, n_truncated, n_rejects from datasets"
     assert {("hanabidata", 2040, 0, 0), ("jaxmarl", 10_000, 0, 0), ("ah2ac2", 221, 0, 0)} <= set(
@@ -37,6 +39,7 @@ def test_every_recorded_score_reconciles_and_every_game_is_complete(real_store):
     assert cgap.check(real_store) == []
 
 
+@pytest.mark.slow
 def test_hanabidata_has_its_people_order_and_surveys(real_store):
     people = (
         "select count(distinct player) from seats where dataset = 'hanabidata' and actor = 'human'"
@@ -53,6 +56,7 @@ def test_hanabidata_has_its_people_order_and_surveys(real_store):
     assert tuples(f"{dominance} where partner is null", real_store) == [(0.53, 0.168)]
 
 
+@pytest.mark.slow
 def test_the_three_measures_beyond_the_paper(real_store):
     actors = [
         ("ah2ac2", "human"),
@@ -72,6 +76,7 @@ def test_the_three_measures_beyond_the_paper(real_store):
     ] == [15.31, 12.41, 14.16]
 
 
+@pytest.mark.slow
 def test_the_paper_holds(real_store):
     verdicts = dict(tuples("select verdict, count(*) from paper_check group by all", real_store))
     assert "differs" not in verdicts
@@ -85,6 +90,7 @@ def test_the_paper_holds(real_store):
     )
 
 
+@pytest.mark.slow
 def test_both_readings_of_the_paper(real_store):
     readings = {
         (t[:7], s): (a, b)

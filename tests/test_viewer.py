@@ -107,6 +107,7 @@ def test_the_grid_has_each_cards_chance(open_page):
     assert smallest_print(page) >= 8
 
 
+@pytest.mark.slow
 def test_an_explanation_gives_the_stored_chance_and_both_numbers_of_the_slot():
     load([random_game(2, options={"deckPlays": True, "emptyClues": True}, slips=0.03)])
     risks = rows(
