@@ -3,6 +3,9 @@ BIN := .venv/bin
 # Tools for tests and lint take most of an install's time, so only their targets wait for them.
 INSTALLED := .venv/.installed
 TOOLS := .venv/.tools
+# pip would compile the libraries' own tests too, on one core. Python may be set never to save it.
+COMPILE := $(BIN)/python -m compileall -qq -j 0 -x 'site-packages/.*/tests/' \
+	.venv/lib cgap cgap/ingest cgap/reports || true
 KERNEL_TESTS := $(wildcard $(patsubst %,tests/test_%*.py,\
 	built_in clone conventions environment fast_parser formats fuzz measure posterior replay variants))
 
@@ -20,10 +23,12 @@ tools: $(TOOLS)
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-compile --editable .
+	$(COMPILE)
 	touch $@
 
 $(TOOLS): $(INSTALLED)
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
+	$(COMPILE)
 	touch $@
 
 test: tools
