@@ -16,7 +16,6 @@ from cgap.store.lake import Lake
 class Examples:
     # The rows of `example_plays`, the most telling first.
     candidates: Sequence[Row]
-    lake: Lake
     # For each figure's name, its lines that have examples, with these.
     links: dict[str, list[tuple[Line, list[Row]]]] = field(default_factory=dict)
     _shown: dict[tuple[int, int], Row] = field(default_factory=dict)
@@ -35,22 +34,25 @@ class Examples:
                 self.links.setdefault(item.figure.name, []).append((line, plays))
                 self._shown |= {(play["game_id"], play["turn"]): play for play in plays}
 
-    def scenes(self) -> list[Row]:
-        """Each play that a figure links to, with its `scene`."""
-        if not self._shown:
-            return []
-        # Imported here, since they wait for numba.
-        from cgap.reports.viewer import render_scene
-        from cgap.store.games import public_games
+    @property
+    def plays(self) -> list[Row]:
+        """Each that a figure links to."""
+        return list(self._shown.values())
 
-        plays = list(self._shown.values())
-        datasets, fingerprints = ([p[name] for p in plays] for name in ("dataset", "fingerprint"))
-        games = dict(public_games(self.lake, datasets, fingerprints))
-        return [
-            play
-            | {"scene": render_scene(games[play["fingerprint"]], play["turn"]), "who": _who(play)}
-            for play in plays
-        ]
+
+def with_scenes(lake: Lake, plays: Sequence[Row]) -> list[Row]:
+    if not plays:
+        return []
+    # Imported here, since they wait for numba.
+    from cgap.reports.viewer import render_scene
+    from cgap.store.games import public_games
+
+    datasets, fingerprints = ([p[name] for p in plays] for name in ("dataset", "fingerprint"))
+    games = dict(public_games(lake, datasets, fingerprints))
+    return [
+        play | {"scene": render_scene(games[play["fingerprint"]], play["turn"]), "who": _who(play)}
+        for play in plays
+    ]
 
 
 def _who(play: Row) -> str:

@@ -1,24 +1,26 @@
 """The report: choose its figures for what a store holds, fill them, and render the page."""
 
 import shlex
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from datetime import date
 from itertools import chain
 from typing import NamedTuple
 
 import duckdb
+from markupsafe import Markup
 
-from cgap.analysis.conventions.sample import Source
-from cgap.analysis.conventions.summaries import leading_conventions
 from cgap.analysis.corpora import CONTROLS, CORPORA, PAPER_DATASETS
 from cgap.analysis.fetching import fetching, for_datasets
+from cgap.analysis.opening import open_for_analysis
 from cgap.base.definitions import GAME_GRAIN, query_text
-from cgap.base.sql import Row
+from cgap.base.sql import Row, rows_of
 from cgap.base.words import listing
+from cgap.base.workers import aside
 from cgap.hanabi.game import STANDARD_VARIANT
-from cgap.reports.contents import appendix, conventions, main, proxy
-from cgap.reports.examples import Examples
+from cgap.reports.contents import appendix, main, proxy
+from cgap.reports.examples import Examples, with_scenes
 from cgap.reports.figure import Figure, LaidOut
 from cgap.reports.names import PUBLISHED, SETTINGS, Names, mark_of
 from cgap.reports.pages import render
@@ -27,8 +29,11 @@ from cgap.store.sampling import copy_sample, sample_steps
 
 # The answer and the counts take every game. Other figures take about this many of a large dataset.
 SAMPLE = 100_000
+# From this many games on, conventions and scenes are made in a second process.
+_BIG_REPORT = 5_000
 # People first, then agents. The user's own datasets come before all of these.
 _ORDER = ("hanab-live", "hanabidata", "ah2ac2", "rule-agents", "eger-agents", "jaxmarl", "ladder")
+_EXAMPLES, _DOMINATED = query_text("report_examples"), "from dominant_players where partner is null"
 
 
 class _Planned(NamedTuple):
@@ -65,50 +70,53 @@ class Report:
         self.sections[""] += figures
 
     def render(self, connection: duckdb.DuckDBPyConnection, sample_size: int = SAMPLE) -> str:
-        steps = {
-            d: k for d, k in sample_steps(connection, sample_size).items() if d in self.datasets
-        }
+        counts = rows_of(connection, for_datasets("from game_counts where {chosen}", self.datasets))
+        self.names.learn(counts)
         plan = [entry for entry in self._plan() if entry.datasets or not entry.section]
-        whole = ["from game_counts", "from dominant_players where partner is null"]
-        some = [query_text("report_examples")]
-        for entry in plan:
-            (whole if entry.takes_all and steps else some).append(entry.sql)
-        with ExitStack() as stack:
-            sample = copy_sample(connection, steps, self.datasets)
-            jobs = [(whole, {}), (some, sample)] if steps else [([*whole, *some], {})]
-            fetched = {
-                sql: rows
-                for queries, tables in jobs
-                for sql, rows in zip(
-                    queries,
-                    stack.enter_context(fetching(connection, self.datasets, queries, tables)),
-                    strict=True,
-                )
-            }
-            counts = fetched[whole[0]].result()
-            self.names.learn(counts)
-            examples = Examples(fetched[some[0]].result(), self._lake)
-            # All of this is done while later rows are still being fetched.
-            leaders = leading_conventions(Source(connection, self._lake), plan[0].datasets)
-            for entry in plan:
-                if rows := fetched[entry.sql].result():
-                    item = self._add(entry, rows)
-                    if not entry.takes_all:
-                        _note_sample(item, steps, sample_size)
-                    examples.find(item)
-            dominated = fetched[whole[1]].result()
-        self._number()
-        return render(
-            "report.html",
-            report=self,
-            today=date.today(),
-            counts=counts,
-            dominated=[row for row in dominated if row["gap_without_top_two"] is not None],
-            conventions=conventions.report_section(leaders, self.names),
-            examples=examples,
-            scenes=examples.scenes(),
-            missing=[name for name in CORPORA if self.is_standard and name not in self.datasets],
-        )
+        with aside(is_big=sum(row["n_games"] for row in counts) >= _BIG_REPORT) as helper:
+            conventions = helper.submit(_conventions, self._lake, plan[0].datasets, self.names)
+            steps = sample_steps(connection, sample_size, self.datasets)
+            with self._fetched(connection, plan, steps) as rows:
+                examples = Examples(rows[_EXAMPLES].result())
+
+                def add(entries: Iterable[_Planned]) -> None:
+                    for entry in (entry for entry in entries if rows[entry.sql].result()):
+                        item = self._add(entry, rows[entry.sql].result())
+                        _note_sample(item, {} if entry.takes_all else steps, sample_size)
+                        examples.find(item)
+
+                add(entry for entry in plan if not entry.is_appendix)
+                scenes = helper.submit(with_scenes, self._lake, examples.plays)
+                add(entry for entry in plan if entry.is_appendix)
+                dominated = rows[_DOMINATED].result()
+            self._number()
+            return render(
+                "report.html",
+                report=self,
+                today=date.today(),
+                counts=counts,
+                dominated=[row for row in dominated if row["gap_without_top_two"] is not None],
+                conventions=conventions.result(),
+                examples=examples,
+                scenes=scenes.result(),
+                missing=[n for n in CORPORA if self.is_standard and n not in self.datasets],
+            )
+
+    @contextmanager
+    def _fetched(
+        self, connection: duckdb.DuckDBPyConnection, plan: Sequence[_Planned], steps: dict[str, int]
+    ) -> Iterator[dict[str, Future[list[Row]]]]:
+        """The rows of each query, as they come."""
+        queries = [_EXAMPLES, *(entry.sql for entry in plan), _DOMINATED]
+        of_all: dict[str, Future[list[Row]]] = {}
+        if steps:
+            whole = [_DOMINATED, *(entry.sql for entry in plan if entry.takes_all)]
+            with fetching(connection, self.datasets, whole) as of_all:
+                wait(of_all.values())
+        sample = copy_sample(connection, steps, self.datasets)
+        rest = [query for query in queries if query not in of_all]
+        with fetching(connection, self.datasets, rest, sample) as of_sample:
+            yield of_all | of_sample
 
     def _plan(self) -> Iterator[_Planned]:
         controls = [name for name in CONTROLS if name in self.corpora]
@@ -124,11 +132,7 @@ class Report:
         yield _Planned("Controls", main.CONTROL, controls)
         for section, figures, datasets in (
             ("More on the gap", appendix.GAPS, ordinary),
-            (
-                "More on the players",
-                (conventions.REPLIES, conventions.HABITS, *appendix.PLAYERS),
-                ordinary,
-            ),
+            ("More on the players", appendix.PLAYERS, ordinary),
             (proxy.SECTION, proxy.FIGURES, ordinary if self.is_standard else ()),
             ("The data", appendix.DATA, self.datasets),
             ("The paper, checked", appendix.PAPER, papers),
@@ -150,6 +154,16 @@ class Report:
             item.number = f"Figure {place}"
         for place, item in enumerate(chain(*self.appendix.values()), 1):
             item.number = f"{'Figure' if item.svg else 'Table'} A{place}"
+
+
+def _conventions(lake: Lake, datasets: Sequence[str], names: Names) -> Markup:
+    # Imported here, since they wait for numba.
+    from cgap.analysis.conventions.sample import Source
+    from cgap.analysis.conventions.summaries import leading_conventions
+    from cgap.reports.contents.conventions import report_section
+
+    with open_for_analysis(lake.store) as connection:
+        return report_section(leading_conventions(Source(connection, lake), datasets), names)
 
 
 def _note_sample(item: LaidOut, steps: dict[str, int], size: int) -> None:

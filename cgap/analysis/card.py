@@ -125,7 +125,7 @@ def _fetch(
     connection: duckdb.DuckDBPyConnection, datasets: Sequence[str], queries: dict[str, str]
 ) -> dict[str, list[Row]]:
     with fetching(connection, sorted(set(datasets)), list(queries.values())) as fetched:
-        return {name: rows.result() for name, rows in zip(queries, fetched, strict=True)}
+        return {name: fetched[query].result() for name, query in queries.items()}
 
 
 def _bare(row: Row) -> Row:

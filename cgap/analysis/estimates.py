@@ -62,7 +62,7 @@ def move_roles(
     }
 
 
-def decision_roles(inference: Inference) -> dict[str, str]:
+def _decision_roles(inference: Inference) -> dict[str, str]:
     """What `selection` takes from a view of decisions. A negative id is no game of the store's."""
     return named(("p_loss", "is_loss")) | {
         "game_id": "-cgap_row",
@@ -70,6 +70,27 @@ def decision_roles(inference: Inference) -> dict[str, str]:
         "cluster_key": "cgap_cluster" if inference.cluster else "-cgap_row",
         "person": "null",
     }
+
+
+def move_gaps(
+    connection: duckdb.DuckDBPyConnection, moves: str, by: Sequence[str], inference: Inference
+) -> list[Row]:
+    roles = move_roles(connection, moves, inference)
+    return _with_some_play(gaps(connection, moves, roles, by, inference))
+
+
+def decision_gaps(
+    connection: duckdb.DuckDBPyConnection, decisions: str, by: Sequence[str], inference: Inference
+) -> list[Row]:
+    """No decision is truncated or screened."""
+    rows = _with_some_play(gaps(connection, decisions, _decision_roles(inference), by, inference))
+    return [{name: row[name] for name in row if name not in RESULTS[-2:]} for row in rows]
+
+
+def _with_some_play(rows: list[Row]) -> list[Row]:
+    if not any(row["n_plays"] for row in rows):
+        raise CgapError("no counted move fits. Truncated games and screened seats never count.")
+    return rows
 
 
 def gaps(

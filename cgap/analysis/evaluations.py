@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 import duckdb
 
-from cgap.agents.compiled.registry import BUILT_IN
-from cgap.agents.panel import reference_dataset
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.sql import rows_of
@@ -26,6 +24,9 @@ class PanelRun:
     @property
     def is_reference(self) -> bool:
         """Whether these are a member's games, which were played for the marks on cards."""
+        # Agents are imported where they are needed, since they wait for numba.
+        from cgap.agents.panel import reference_dataset
+
         return self.dataset == reference_dataset(self.panel, self.actor, self.n_players)
 
     @property
@@ -100,4 +101,6 @@ class Evaluations:
 
 def _usable(runs: list[PanelRun]) -> list[PanelRun]:
     """A built-in agent never changes, so any of its runs will do."""
+    from cgap.agents.compiled.registry import BUILT_IN
+
     return runs if runs[-1].actor in BUILT_IN else runs[-1:]

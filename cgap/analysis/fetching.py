@@ -4,17 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from queue import SimpleQueue
 
 import duckdb
-import pyarrow as pa
 
 from cgap.base.definitions import install_order, names_used
-from cgap.base.sql import Row, among, rows_of
+from cgap.base.sql import Row, among, create_view, rows_of
 from cgap.store.scope import scoped
 
-# Planning a query takes one core, and on a small store as long as running it.
-_AT_ONCE = 2
+# Up to here, queries run side by side on one thread each, which saves a quarter of the CPU time.
+# Past it, several at once would not fit in memory.
+_FEW_GAMES = 200_000
 
 
 def for_datasets(sql: str, datasets: Sequence[str]) -> str:
@@ -28,40 +29,57 @@ def fetching(
     datasets: Sequence[str],
     queries: Sequence[str],
     sample: Mapping[str, str] | None = None,
-) -> Iterator[list[Future[list[Row]]]]:
-    """The queries' rows, as they come. A view with intervals that several use is computed once."""
-    (catalog,) = connection.execute("select current_database()").fetchone() or ()
-    uses = [_summaries_under(query) for query in queries]
-    n_uses = Counter(name for names in uses for name in names)
-    shared: dict[str, Future[pa.Table]] = {}
+) -> Iterator[dict[str, Future[list[Row]]]]:
+    """Each query's rows, as they come. A view with intervals that several use is computed once."""
+    n_uses = Counter(name for query in set(queries) for name in _summaries_under(query))
+    shared: dict[str, Future[list[Row]]] = {}
+    idle: SimpleQueue[duckdb.DuckDBPyConnection] = SimpleQueue()
 
-    @contextmanager
-    def cursor(wanted: Sequence[str]) -> Iterator[duckdb.DuckDBPyConnection]:
-        with connection.cursor() as own:
-            own.execute(f"use {catalog}")
-            for name in wanted:
-                if name in shared:
-                    own.register(name, shared[name].result())
-            with scoped(own, datasets, sample):
-                yield own
+    def run(statement: str, wanted: Sequence[str]) -> list[Row]:
+        cursor = idle.get()
+        try:
+            for name in (name for name in wanted if name in shared):
+                shared[name].result()
+                create_view(cursor, name, f"from memory.shared_{name}")
+            return rows_of(cursor, statement)
+        finally:
+            idle.put(cursor)
 
-    def view(name: str) -> pa.Table:
-        with cursor(_summaries_under(f"from {name}")[:-1]) as own:
-            return own.table(name).to_arrow_table()
-
-    def rows(query: str, wanted: Sequence[str]) -> list[Row]:
-        with cursor(wanted) as own:
-            return rows_of(own, query)
-
-    threads = ThreadPoolExecutor(_AT_ONCE)
-    try:
+    with ExitStack() as stack:
+        for cursor in stack.enter_context(_cursors(connection, datasets, sample)):
+            idle.put(cursor)
+        threads = ThreadPoolExecutor(idle.qsize())
+        stack.callback(threads.shutdown, cancel_futures=True)
         # A task waits only for earlier ones, which have started by then.
         for name in _summaries_under(" ".join(queries)):
             if n_uses[name] > 1:
-                shared[name] = threads.submit(view, name)
-        yield [threads.submit(rows, *task) for task in zip(queries, uses, strict=True)]
-    finally:
-        threads.shutdown(cancel_futures=True)
+                keep = f"create or replace table memory.shared_{name} as from {name}"
+                shared[name] = threads.submit(run, keep, _summaries_under(f"from {name}")[:-1])
+        yield {
+            sql: threads.submit(run, sql, _summaries_under(sql)) for sql in dict.fromkeys(queries)
+        }
+
+
+@contextmanager
+def _cursors(
+    connection: duckdb.DuckDBPyConnection, datasets: Sequence[str], sample: Mapping[str, str] | None
+) -> Iterator[list[duckdb.DuckDBPyConnection]]:
+    """One for each query that is to run at once."""
+    settings = "select current_database(), current_setting('threads')"
+    ((catalog, n_threads),) = connection.execute(settings).fetchall()
+
+    def opened() -> duckdb.DuckDBPyConnection:
+        cursor = stack.enter_context(connection.cursor()).execute(f"use {catalog}")
+        stack.enter_context(scoped(cursor, datasets, sample))
+        return cursor
+
+    with ExitStack() as stack:
+        cursors = [opened()]
+        if cursors[0].execute("select count(*) from games").fetchall()[0][0] <= _FEW_GAMES:
+            connection.execute("set threads = 1")
+            stack.callback(connection.execute, f"set threads = {n_threads}")
+            cursors += [opened() for _ in range(n_threads - 1)]
+        yield cursors
 
 
 def _summaries_under(query: str) -> list[str]:

@@ -1,5 +1,7 @@
 """Run jobs here, on this machine's cores, or on a Dask cluster, with results in order."""
 
+import atexit
+import gc
 import os
 import signal
 import threading
@@ -20,6 +22,7 @@ Output = TypeVar("Output")
 # Each takes about half a gigabyte, and a second to start.
 _MOST_BY_DEFAULT = 8
 _MOST_THREADS = 4
+_n_alike = 1
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,25 @@ class Workers:
 
 
 @contextmanager
+def aside(is_big: bool) -> Iterator[Executor]:
+    """For Python work beside this process's queries, which need Python's lock at every step."""
+    is_worth_a_process = is_big and (os.cpu_count() or 1) > 1
+    with (_processes if is_worth_a_process else _threads)(1) as (executor, _):
+        yield executor
+
+
+def spare_the_collector() -> None:
+    """For a process of cgap's own. Its libraries' million objects are never garbage."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
+def is_one_of_many() -> bool:
+    """Whether other processes are doing the same as this one, and would say the same."""
+    return _n_alike > 1
+
+
+@contextmanager
 def _threads(count: int) -> Iterator[tuple[Executor, int]]:
     executor = ThreadPoolExecutor(count)
     try:
@@ -81,7 +103,7 @@ def _processes(count: int) -> Iterator[tuple[Executor, int]]:
     # Unlike the standard pool, loky needs no `__main__` guard, and can send a notebook's classes.
     import loky
 
-    executor = loky.ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(),))
+    executor = loky.ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(), count))
     try:
         yield executor, count
     except loky.BrokenProcessPool as error:
@@ -92,8 +114,11 @@ def _processes(count: int) -> Iterator[tuple[Executor, int]]:
         executor.shutdown(kill_workers=True)
 
 
-def _serve(parent: int) -> None:
+def _serve(parent: int, n_alike: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
+    global _n_alike
+    _n_alike = n_alike
+    spare_the_collector()
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from cgap.base import interrupts
+from cgap.base import interrupts, workers
 from cgap.base.errors import CgapError
 from cgap.base.output import terminal_text
 from cgap.cli import (
@@ -48,6 +48,7 @@ for _module in (
 
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    workers.spare_the_collector()
     try:
         with interrupts.remembered():
             _run()

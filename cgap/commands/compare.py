@@ -79,7 +79,7 @@ def compare(
         terms = {"games": games or PANEL_DECKS, "seed": seed, "n_players": n_players or 2}
         sides = [evaluated(*play_panel(agent, **terms, store=store)) for agent in (a, b)]
     with open_for_analysis(store) as connection:
-        moves, stored = select_moves(connection, selection), Sides(connection)
+        moves, stored = select_moves(connection, selection).view, Sides(connection)
         first, second = sides or stored.find([str(a), str(b)], moves, n_players)
         contrast = Contrast(moves, selection, (first, second), strata)
         comparisons, notes = compare_sides(connection, contrast, inference)

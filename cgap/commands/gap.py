@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cgap.analysis.estimates import RESULTS, Inference, decision_roles, gaps, move_roles
+from cgap.analysis.estimates import RESULTS, Inference, decision_gaps, move_gaps
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.decisions import Decisions, select_decisions
 from cgap.analysis.selection.moves import Selection, select_moves
@@ -45,13 +45,9 @@ def gap(
     with open_for_analysis(store) as connection:
         if decisions:
             relation = select_decisions(connection, decisions, cluster, selection.where)
-            rows = gaps(connection, relation, decision_roles(inference), by, inference)
-            rows = [{c: row[c] for c in row if c not in RESULTS[-2:]} for row in rows]
+            rows = decision_gaps(connection, relation, by, inference)
         else:
-            relation = select_moves(connection, selection)
-            roles = move_roles(connection, relation, inference)
-            rows = gaps(connection, relation, roles, [*selection.kept_apart, *by], inference)
-    if not any(row["n_plays"] for row in rows):
-        raise CgapError("no counted move fits. Truncated games and screened seats never count.")
+            moves = select_moves(connection, selection).view
+            rows = move_gaps(connection, moves, [*selection.kept_apart, *by], inference)
     labels = [name for name in rows[0] if name not in (*selection.kept_apart, *RESULTS)]
     return Result(rows, studies.grouped_gap(labels))

@@ -83,7 +83,7 @@ class Belief:
         padded, shift = np.append(chances, 0.5), 0.0
         for _ in range(30):
             moved = padded / (padded + (1 - padded) * np.exp(-shift))
-            step = (n_true + 0.5 - moved.sum()) / (moved @ (1 - moved))
+            step = (n_true + 0.5 - moved.sum()) / (moved * (1 - moved)).sum()
             shift += np.clip(step, -2, 2)
             if abs(step) < 0.01:
                 break

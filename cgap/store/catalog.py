@@ -15,6 +15,7 @@ from cgap.base.definitions import install_order, stored_definitions
 from cgap.base.paths import CATALOG, PACKAGE, SQL, digest_of
 from cgap.base.sql import identifier, quote
 from cgap.store import database
+from cgap.store.database import scan
 from cgap.store.derived import IDS, Derived, Index
 from cgap.store.keeping import kept
 from cgap.store.lake import ADDED
@@ -93,12 +94,6 @@ def add_table(
     connection.execute(f"create schema if not exists added; create {kind} added.{table} as {query}")
     if name not in stored_definitions():
         connection.execute(f"create view main.{table} as from added.{table}")
-
-
-def scan(paths: Sequence[str]) -> str:
-    """Exactly these files, whatever in their paths looks like a pattern or a partition."""
-    listed = ", ".join(quote(glob.escape(path)) for path in paths)
-    return f"read_parquet([{listed}], hive_partitioning = false)"
 
 
 def insert(

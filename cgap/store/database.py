@@ -1,8 +1,10 @@
-"""Attach a catalog."""
+"""Attach a catalog, and name files to DuckDB."""
 
+import glob
 import os
 import secrets
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import duckdb
@@ -23,6 +25,12 @@ def attach(path: Path, options: str = "read_only") -> duckdb.DuckDBPyConnection:
     connection.execute(f"attach {quote(str(path))} as cgap ({options}); use cgap")
     connection.execute("set parquet_metadata_cache = true")
     return connection
+
+
+def scan(paths: Sequence[str]) -> str:
+    """Exactly these files, whatever in their paths looks like a pattern or a partition."""
+    listed = ", ".join(quote(glob.escape(path)) for path in paths)
+    return f"read_parquet([{listed}], hive_partitioning = false)"
 
 
 def close_draft(connection: duckdb.DuckDBPyConnection) -> None:

@@ -7,7 +7,7 @@ import duckdb
 
 from cgap.base.definitions import query_text
 from cgap.base.sql import quote
-from cgap.store.catalog import scan
+from cgap.store.database import scan
 from cgap.store.derived import File, new_path
 from cgap.store.scope import scoped, shadowed
 

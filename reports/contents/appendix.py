@@ -94,6 +94,34 @@ GAPS = (
     ),
 )  # fmt: skip
 PLAYERS = (
+    Figure(
+        "replies",
+        "What the next player does after each kind of move",
+        "A row is the actor's move, and a column the next player's. Each row adds up to 100%. Rows "
+        "that differ show that the move is answered.",
+        "from move_replies\nwhere {chosen}",
+        lambda row: f"{row['move']}, then {row['reply']}",
+        (Column("share", "Share of replies", PERCENT), Column("n", "Replies")),
+        matrix=("move", "reply"),
+        heading=lambda names, row: f"{names.group(row)}: {actor(row)}",
+    ),
+    Figure(
+        "hint-habits",
+        "How readily each actor hints, and what it knows of the cards that it plays",
+        "The rate is over its turns with a token. The shares are of its plays, by what hints had "
+        "settled about the card, directly or by elimination.",
+        "from hint_habits\nwhere {chosen}",
+        actor,
+        (
+            Column("hint_rate", "Hints when it can", PERCENT, ""),
+            Column("mean_hints", "Hints on a played card"),
+            Column("told_both_share", "Knew colour and rank", PERCENT),
+            Column("told_colour_share", "Colour only", PERCENT),
+            Column("told_rank_share", "Rank only", PERCENT),
+            Column("told_neither_share", "Neither", PERCENT),
+            PLAYS,
+        ),
+    ),
     _table(
         "Player Loss and Partner Loss",
         "How often an actor's own plays fail, and how often those of its partners do.",

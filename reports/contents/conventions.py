@@ -18,7 +18,6 @@ from cgap.base.definitions import GRAIN
 from cgap.base.sql import Row
 from cgap.base.words import count
 from cgap.reports.charts.rows import dots
-from cgap.reports.contents.columns import PLAYS, actor
 from cgap.reports.figure import Figure
 from cgap.reports.lines import Column
 from cgap.reports.names import Names, in_words, mark_of
@@ -150,33 +149,3 @@ def card_sections(portrait: Portrait | None) -> dict[str, Markup]:
 def _is_misread(row: Row) -> bool:
     is_risky = row["claim"] == PLAYABLE and row["actual"] < 0.8
     return bool(is_risky or row["ci_low"] <= row["literal"])
-
-
-REPLIES = Figure(
-    "replies",
-    "What the next player does after each kind of move",
-    "A row is the actor's move, and a column the next player's. Each row adds up to 100%. Rows "
-    "that differ show that the move is answered.",
-    "from move_replies\nwhere {chosen}",
-    lambda row: f"{row['move']}, then {row['reply']}",
-    (Column("share", "Share of replies", PERCENT), Column("n", "Replies")),
-    matrix=("move", "reply"),
-    heading=lambda names, row: f"{names.group(row)}: {actor(row)}",
-)
-HABITS = Figure(
-    "hint-habits",
-    "How readily each actor hints, and what it knows of the cards that it plays",
-    "The rate is over its turns with a token. The shares are of its plays, by what hints had "
-    "settled about the card, directly or by elimination.",
-    "from hint_habits\nwhere {chosen}",
-    actor,
-    (
-        Column("hint_rate", "Hints when it can", PERCENT, ""),
-        Column("mean_hints", "Hints on a played card"),
-        Column("told_both_share", "Knew colour and rank", PERCENT),
-        Column("told_colour_share", "Colour only", PERCENT),
-        Column("told_rank_share", "Rank only", PERCENT),
-        Column("told_neither_share", "Neither", PERCENT),
-        PLAYS,
-    ),
-)

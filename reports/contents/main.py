@@ -107,7 +107,8 @@ WHERE = (
         "that it touches for the first time. The parts add up to the gap. Actors with no real gap "
         "are left out.",
         "from gap_by_cue where {chosen}\n"
-        "qualify max(abs(gap_share)) over (partition by dataset, actor) >= 0.001",
+        "qualify max(abs(gap_share)) over (partition by dataset, actor) >= 0.001\n"
+        "order by all",
         actor,
         CUE_COLUMNS,
         stacks("cue", CUES),
@@ -163,7 +164,7 @@ SCORES = (
         "Each agent with each other one, in both seats. The diagonal is self-play.",
         "from cross_play where {chosen} and n_players = 2\n"
         "qualify count(distinct partner) over (partition by dataset, variant, hand_size, actor) "
-        "> 1",
+        "> 1\norder by all",
         lambda row: f"{row['actor']} with {row['partner']}",
         (Column("mean_score", "Score", SCORE, "score_"), Column("gap", "Gap", POINTS, ""), GAMES),
         matrix=("actor", "partner"),

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import pyarrow as pa
+
 from cgap.analysis.conventions.agreement import borne_out, peoples_readings
 from cgap.analysis.conventions.discovery import Conventions, Finding, discover
 from cgap.analysis.conventions.evidence import SAYS
 from cgap.analysis.conventions.sample import QUICK_GAMES, Source
 from cgap.base.definitions import query_text
 from cgap.base.sql import rows_of
+from cgap.store.scope import scoped
 
 _MOST_GROUPS, LEADING_RULES = 6, 2
 
@@ -17,13 +20,13 @@ def leading_conventions(source: Source, datasets: Sequence[str]) -> list[Convent
     """What one actor's hints say in each of the largest groups of games, from a small sample."""
     source = replace(source, most_games=QUICK_GAMES)
     connection = source.connection
-    leaders = rows_of(connection, query_text("convention_leaders"), list(datasets), _MOST_GROUPS)
-    groups = [
-        group
-        for group in source.actors(None)
-        if any(leader.items() <= group.items() for leader in leaders)
-    ]
-    return [discover(connection, source.sample(group), [SAYS], LEADING_RULES) for group in groups]
+    with scoped(connection, datasets):
+        if not (actors := source.actors(None)):
+            return []
+        connection.register("cgap_actors", pa.Table.from_pylist(actors))
+        leaders = rows_of(connection, query_text("convention_leaders"), _MOST_GROUPS)
+        samples = map(source.sample, leaders)
+        return [discover(connection, sample, [SAYS], LEADING_RULES) for sample in samples]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Join moves with tables that the user added, so that no move is doubled or mislabelled."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import duckdb
 
@@ -14,16 +15,22 @@ from cgap.base.sql import Row, columns_of, create_view, identifier, rows_of, sel
 _KEYS = ("dataset", "game_id", "source_id", "turn", "seat", "player", "actor", "partner")
 
 
+class Joined(NamedTuple):
+    view: str
+    # The columns that hold players' names: `player`, and those that are called so or match it.
+    name_columns: set[str]
+
+
 def join_added(
     connection: duckdb.DuckDBPyConnection, moves: str, names: Sequence[str], on: Sequence[str]
-) -> str:
-    """A view of `moves` with the tables' columns. `on` has items like `player` or `player=id`.
+) -> Joined:
+    """`moves` with the tables' columns. `on` has items like `player` or `player=id`.
 
     An item applies to each table that has its column. A table may be matched on an earlier one's.
     """
     names = list(dict.fromkeys(name.lower() for name in names))
     pairs = [(our, their or our) for our, _, their in (item.partition("=") for item in on)]
-    unused = set(pairs)
+    unused, name_columns = set(pairs), {"player"}
     for place, name in enumerate(names):
         table = added_table(connection, name)
         ours, theirs = columns_of(connection, moves), columns_of(connection, table)
@@ -47,10 +54,12 @@ def join_added(
         _check_keys(connection, moves, name, keys)
         taken = {column.lower() for column in ours}
         renamed = {c: f"{name}.{c}" if c.lower() in taken else c for c in theirs}
+        name_columns |= {renamed[their] for our, their in keys.items() if our in name_columns}
+        name_columns |= {renamed[column] for column in theirs if column.lower() == "player"}
         matches = {f"ours.{_text(our)}": f"theirs.{_text(their)}" for our, their in keys.items()}
         joined = widened(moves, table, matches, renamed)
         moves = create_view(connection, f"cgap_joined_{place}", joined)
-    return moves
+    return Joined(moves, name_columns)
 
 
 def _has(columns: Sequence[str], name: str, tables: Sequence[str]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import duckdb
 
-from cgap.analysis.selection.joins import join_added
+from cgap.analysis.selection.joins import Joined, join_added
 from cgap.base.definitions import GAME_GRAIN, GRAIN, query_text
 from cgap.base.errors import CgapError
 from cgap.base.sql import columns_of, create_view, select, widened
@@ -35,12 +35,13 @@ class Selection:
         return () if self.pool else GAME_GRAIN if self.measure == "score" else GRAIN
 
 
-def select_moves(connection: duckdb.DuckDBPyConnection, selection: Selection) -> str:
-    """A view of the chosen rows. Those that do not count are in it too, with `left_out_as`."""
+def select_moves(connection: duckdb.DuckDBPyConnection, selection: Selection) -> Joined:
+    """The chosen rows. Those that do not count are among them, with `left_out_as`."""
     moves = create_view(connection, "cgap_moves", query_text(f"{selection.measure}_rows"))
     own = columns_of(connection, moves)
     of_games = {name: name for name in columns_of(connection, "games") if name not in own}
     with_games = widened(moves, "games", {"ours.game_id": "theirs.game_id"}, of_games)
     relation = create_view(connection, "cgap_game_moves", with_games)
-    relation = join_added(connection, relation, selection.join, selection.on)
-    return create_view(connection, "cgap_chosen", select(relation, where=selection.where))
+    joined = join_added(connection, relation, selection.join, selection.on)
+    chosen = create_view(connection, "cgap_chosen", select(joined.view, where=selection.where))
+    return joined._replace(view=chosen)

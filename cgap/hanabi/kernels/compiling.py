@@ -1,6 +1,5 @@
 """The decorators and machine instructions that kernels are built from."""
 
-import multiprocessing
 import os
 import sys
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from numba.core import event
 from numba.extending import intrinsic, register_jitable
 
 from cgap.base.paths import cache_path, digest_of, kernel_sources
+from cgap.base.workers import is_one_of_many
 from cgap.hanabi.game import identity_of, suit_and_rank
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -70,7 +70,7 @@ class _CompileNotice(event.Listener):
 
     def on_start(self, started: Any) -> None:
         is_ours = started.data["dispatcher"].py_func.__module__.startswith("cgap.")
-        if is_ours and not self.has_spoken and multiprocessing.parent_process() is None:
+        if is_ours and not self.has_spoken and not is_one_of_many():
             self.has_spoken = True
             print("cgap: compiling kernels; later runs reuse them.", file=sys.stderr)
 

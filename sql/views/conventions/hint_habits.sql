@@ -2,16 +2,17 @@
 --           it about the cards that it plays?
 -- Grain:    one row per (GRAIN, actor).
 -- Caveat:   what was told of colour and rank is given for the standard game only.
--- version: 1
+-- version: 2
 create view hint_habits as
-with turns as (
-    select
-        columns(within_dataset(['actor', 'game_id'])),
-        countif(move like '%hint') as numerator,
-        count(*) as denominator
-    from counted_moves
+with seat_turns as (
+    select game_id, seat, count(*) - count(slot) as numerator, count(*) as denominator
+    from replayed_moves
     where tokens > 0
     group by all
+),
+
+turns as (
+    select * from counted_seats inner join seat_turns using (game_id, seat)
 ),
 
 hinting as (

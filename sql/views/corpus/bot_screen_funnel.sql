@@ -1,6 +1,6 @@
 -- Question: how many plays does each filter remove from a dataset with people in it?
 -- Grain:    one row per (dataset, step), in the order in which the steps apply.
--- version: 1
+-- version: 2
 create view bot_screen_funnel as
 with steps as (
     select step, step_number
@@ -20,7 +20,8 @@ fates as (
     select
         plays.dataset,
         case when plays.is_completed then screened_seats.step else 'truncated game' end as step,
-        count(distinct plays.game_id) as n_games,
+        count(distinct plays.game_id) filter (screened_seats.step is not null or not is_completed)
+            as n_games,
         count(*) as n_plays
     from plays
     semi join human_datasets using (dataset)
