@@ -6,6 +6,8 @@ TOOLS := .venv/.tools
 # pip would compile the libraries' own tests too, on one core. Python may be set never to save it.
 COMPILE := $(BIN)/python -m compileall -qq -j 0 -x 'site-packages/.*/tests/' \
 	.venv/lib cgap cgap/ingest cgap/reports || true
+# Workers that start on different files share the compiling, and build fewer fixtures twice.
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 KERNEL_TESTS := $(wildcard $(patsubst %,tests/test_%*.py,\
 	built_in clone conventions environment fast_parser formats fuzz measure posterior replay variants))
 
@@ -32,14 +34,14 @@ $(TOOLS): $(INSTALLED)
 	touch $@
 
 test: tools
-	$(BIN)/pytest --numprocesses 2 -m "not slow"
+	$(PYTEST) -m "not slow"
 
 test-slow: tools
-	$(BIN)/pytest --numprocesses 2 -m slow
+	$(PYTEST) -m slow
 
 # A kernel that reads out of bounds raises here, where it would otherwise read on.
 test-bounds: tools
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses 2 $(KERNEL_TESTS)
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) $(KERNEL_TESTS)
 
 lint: tools
 	$(BIN)/ruff check .

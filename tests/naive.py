@@ -161,11 +161,15 @@ def joint_chance(unseen, wanted, hand, slot):
     """The same for a real position, where `unseen` counts copies: try every identity."""
     # A slot that hints say nothing about takes whatever is left, and cancels out.
     others = [allowed for i, allowed in enumerate(hand) if i != slot and not set(unseen) <= allowed]
+    others.sort(key=len)
+    for_last = sum(unseen[card] for card in others[-1]) if others else None
     remembered = {}
 
     def ways(taken):
         if len(taken) > len(others):
             return 1
+        if len(taken) == len(others):
+            return for_last - sum(card in others[-1] for card in taken)
         key = tuple(sorted(taken))
         if key not in remembered:
             left = ((card, unseen[card] - taken.count(card)) for card in others[len(taken) - 1])
