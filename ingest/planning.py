@@ -8,6 +8,7 @@ from functools import partial
 import msgspec
 
 from cgap.base.errors import Unreadable
+from cgap.base.workers import Mapper
 from cgap.derive.items import Item, Job, Rejected
 from cgap.ingest.containers.file import HEAD_BYTES, File
 from cgap.ingest.formats import (
@@ -46,12 +47,12 @@ class Plan:
     def n_bytes(self) -> int:
         return sum(file.size for _, files in self.groups for file in files)
 
-    def jobs(self) -> Iterator[Job]:
+    def jobs(self, on_workers: Mapper = map) -> Iterator[Job]:
         if self.rejects:
             yield Job(self.rejects.copy, 0)
         pending: list[Group] = []
         size = 0
-        for reader, files in self._pieces():
+        for reader, files in self._pieces(on_workers):
             if reader.split and pending and pending[-1][0] is reader:
                 pending[-1][1].extend(files)
             else:
@@ -63,10 +64,10 @@ class Plan:
         if pending:
             yield Job(partial(read_groups, pending), size)
 
-    def _pieces(self) -> Iterator[Group]:
+    def _pieces(self, on_workers: Mapper) -> Iterator[Group]:
         for reader, files in self.groups:
             if reader.split and files[0].size > json_records.PIECE_BYTES:
-                yield from ((reader, [piece]) for piece in reader.split(files[0]))
+                yield from ((reader, [piece]) for piece in reader.split(files[0], on_workers))
             else:
                 yield reader, files
 

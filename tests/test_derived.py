@@ -188,6 +188,12 @@ def test_ids_are_those_that_one_game_at_a_time_would_get(monkeypatch):
         assert known.admit(fingerprints).tolist() == expected
 
 
+def test_a_game_is_known_after_the_one_that_took_its_usual_id_is_dropped():
+    fingerprints = np.array([7], np.uint64)
+    ids.write_ids(Path("left.u64"), fingerprints, np.array([8]))
+    assert ids.KnownGames(["left.u64"]).admit(fingerprints).tolist() == [ids.PRESENT]
+
+
 def test_polars_reads_the_derived_files_as_the_manual_shows(simulated_store, monkeypatch):
     monkeypatch.setenv("CGAP_STORE", str(simulated_store))
     manual = (Path(__file__).parents[1] / "docs/store.md").read_text(encoding="utf-8")

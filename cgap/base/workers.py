@@ -8,16 +8,20 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import partial
+from itertools import islice
+from typing import Any, TypeVar
 
 from cgap.base.errors import CgapError
 from cgap.base.paths import package_digest
 
 Input = TypeVar("Input")
 Output = TypeVar("Output")
+# The built-in `map`, or its like on workers.
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
 # Each takes about half a gigabyte, and a second to start.
 _MOST_BY_DEFAULT = 8
@@ -44,30 +48,29 @@ class Workers:
         return cls(count or usual, scheduler)
 
     @contextmanager
-    def map(
-        self, function: Callable[[Input], Output], jobs: Iterable[Input]
-    ) -> Iterator[Iterator[Output]]:
-        """Workers begin at once, but never run far ahead of the caller."""
+    def started(self) -> Iterator[Mapper]:
+        """A `map` whose workers begin at once, but never run far ahead of its caller."""
         if self.count == 1 and not self.scheduler:
-            yield map(function, jobs)
+            yield map
             return
         local = _threads if self.are_threads else _processes
         with _dask(self.scheduler) if self.scheduler else local(self.count) as (executor, count):
-            waiting = iter(jobs)
-            running: deque[Future[Output]] = deque()
+            yield partial(_in_order, executor, 2 * count)
 
-            def top_up() -> None:
-                while len(running) < 2 * count and (job := next(waiting, None)) is not None:
-                    running.append(executor.submit(function, job))
 
-            def results() -> Iterator[Output]:
-                while running:
-                    result = running.popleft().result()
-                    top_up()
-                    yield result
+def _in_order(
+    executor: Executor, n_ahead: int, function: Callable[[Input], Output], jobs: Iterable[Input]
+) -> Iterator[Output]:
+    submitted = (executor.submit(function, job) for job in jobs)
+    running = deque(islice(submitted, n_ahead))
 
-            top_up()
-            yield results()
+    def results() -> Iterator[Output]:
+        while running:
+            result = running.popleft().result()
+            running.extend(islice(submitted, 1))
+            yield result
+
+    return results()
 
 
 @contextmanager
@@ -79,8 +82,8 @@ def aside(is_big: bool) -> Iterator[Executor]:
 
 
 def spare_the_collector() -> None:
-    """For a process of cgap's own. Its libraries' million objects are never garbage."""
-    gc.set_threshold(100_000)
+    """For a process of cgap's own. Its libraries' million objects are seldom worth a search."""
+    gc.set_threshold(2_000, 10, 100)
     atexit.register(gc.freeze)
 
 
@@ -103,7 +106,11 @@ def _processes(count: int) -> Iterator[tuple[Executor, int]]:
     # Unlike the standard pool, loky needs no `__main__` guard, and can send a notebook's classes.
     import loky
 
-    executor = loky.ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(), count))
+    # loky takes a worker that outgrows its first job for leaking, and starts it again.
+    env = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+    executor = loky.ProcessPoolExecutor(
+        count, initializer=_serve, initargs=(os.getpid(), count), env=env
+    )
     try:
         yield executor, count
     except loky.BrokenProcessPool as error:

@@ -8,6 +8,7 @@ from pathlib import Path
 from cgap.analysis.opening import open_database, writing
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
+from cgap.base.sql import equal_to
 from cgap.base.words import listed
 from cgap.base.workers import Workers
 from cgap.derive import findings
@@ -55,8 +56,9 @@ def ingest_logs(
         summary = ingest_into(writer, given, dataset, labels, workers, scheduler)
         _check_agents_played(summary, labels)
     with open_database(store) as connection:
-        screened = "select count(distinct game_id) from screened_seats where dataset = ?"
-        if n_screened := connection.execute(screened, [dataset]).fetchall()[0][0]:
+        chosen = equal_to({"dataset": dataset})  # A parameter would import pandas.
+        screened = f"select count(distinct game_id) from screened_seats where {chosen}"
+        if n_screened := connection.execute(screened).fetchall()[0][0]:
             summary.notes.append(f"the bot screen leaves out seats in {n_screened} games")
     if summary.already_present and (players or agents or seats):
         summary.notes.append("games already present keep their labels; drop the dataset to relabel")
@@ -78,16 +80,17 @@ def ingest_into(
         pool = Workers.threads()
     seals = _seals_by_content(writer, dataset) if work.has_unsealed_export else {}
     homecoming = Homecoming(writer.manifest.key, seals)
-    summary = load(
-        writer,
-        dataset,
-        (Job(partial(homecoming, job.items), job.size) for job in work.jobs()),
-        labels=labels,
-        workers=pool,
-        total=work.n_bytes,
-        unit="B",
-        files=[*unpacker.opened, *(str(path.resolve()) for path in paths)],
-    )
+    with pool.started() as on_workers:
+        summary = load(
+            writer,
+            dataset,
+            (Job(partial(homecoming, job.items), job.size) for job in work.jobs(on_workers)),
+            labels=labels,
+            on_workers=on_workers,
+            total=work.n_bytes,
+            unit="B",
+            files=[*unpacker.opened, *(str(path.resolve()) for path in paths)],
+        )
     summary.strays = work.strays
     for judge in (findings, hle_parameters):
         for objection in judge.objections(summary.findings):

@@ -73,8 +73,11 @@ def simulate_into(
 def play_into(
     writer: Writer, dataset: str, schedule: Schedule, pool: Workers | None = None
 ) -> Summary:
-    pool, jobs = pool or schedule.workers(), schedule.jobs()
-    summary = load(writer, dataset, jobs, workers=pool, total=schedule.total, stops_at_reject=True)
+    jobs, total = schedule.jobs(), schedule.total
+    with (pool or schedule.workers()).started() as on_workers:
+        summary = load(
+            writer, dataset, jobs, on_workers=on_workers, total=total, stops_at_reject=True
+        )
     if summary.rejects:
         summary.notes.clear()  # The error says more.
     if not all(player.is_batched for team in schedule.teams for player in team):

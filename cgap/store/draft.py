@@ -100,8 +100,8 @@ class Draft:
             warn("rebuilding the derived files from the lake.")
         is_big = sum(path.stat().st_size for path in paths) > _BIG_REPLAY
         work = partial(part_of, self._lake, self.index.manifest.key)
-        with Workers.choose(None, None, is_big).map(work, shards) as parts:
-            for part in parts:
+        with Workers.choose(None, None, is_big).started() as on_workers:
+            for part in on_workers(work, shards):
                 self.add(self._with_right_ids(part) if IDS in part.files else part)
 
     def _with_right_ids(self, part: Part) -> Part:

@@ -26,7 +26,11 @@ def read_ids(paths: Iterable[str | Path]) -> tuple[np.ndarray, np.ndarray]:
 
 class KnownGames:
     def __init__(self, paths: Iterable[str]) -> None:
-        self._fingerprints, self._ids = map(_NumberSet, read_ids(paths))
+        fingerprints, ids = read_ids(paths)
+        usual = usual_ids(fingerprints)
+        self._fingerprints = _NumberSet(fingerprints)
+        # With every game's usual id among them, a game whose usual id is free is a new one.
+        self._ids = _NumberSet(ids, usual[usual != ids])
 
     def has(self, fingerprint: int | None) -> bool:
         if fingerprint is None:
@@ -35,40 +39,54 @@ class KnownGames:
 
     def admit(self, fingerprints: np.ndarray) -> np.ndarray:
         """Each game's id: the usual one, else the next that is free. Or PRESENT."""
+        ids = usual_ids(fingerprints)
+        if not self._are_free(ids):
+            ids = self._ids_of_new(fingerprints)
+        self._fingerprints.add(fingerprints[ids != PRESENT])
+        self._ids.add(ids[ids != PRESENT])
+        return ids
+
+    def _ids_of_new(self, fingerprints: np.ndarray) -> np.ndarray:
         distinct, places = np.unique(fingerprints, return_index=True)
-        is_new = ~self._fingerprints.holds(distinct)
-        self._fingerprints.add(distinct[is_new])
-        places = places[is_new]
+        places = places[~self._fingerprints.holds(distinct)]
         ids = np.full(len(fingerprints), PRESENT)
         ids[places] = usual_ids(fingerprints[places])
-        wanted = np.sort(ids[places])
-        if self._ids.holds(wanted).any() or (wanted[1:] == wanted[:-1]).any():
+        if not self._are_free(ids[places]):
             taken = set()
             for place in np.sort(places):
                 while ids[place] in taken or self._ids.holds(ids[place : place + 1])[0]:
                     ids[place] = (ids[place] + 1) % _N_GAME_IDS
                 taken.add(ids[place])
-        self._ids.add(ids[places])
         return ids
+
+    def _are_free(self, ids: np.ndarray) -> bool:
+        wanted = np.sort(ids)
+        return not (self._ids.holds(wanted).any() or (wanted[1:] == wanted[:-1]).any())
 
 
 class _NumberSet:
-    """A few sorted runs, each much shorter than the one before, so that adding is cheap."""
+    """A few sorted runs, each much shorter than the one before. Nothing is sorted until asked."""
 
-    def __init__(self, numbers: np.ndarray) -> None:
+    def __init__(self, *numbers: np.ndarray) -> None:
         self._runs: list[np.ndarray] = []
-        self.add(numbers)
+        self._unsorted = list(numbers)
 
     def add(self, numbers: np.ndarray) -> None:
-        numbers = np.sort(numbers)
-        while self._runs and len(self._runs[-1]) <= 4 * len(numbers):
-            numbers = np.concatenate([self._runs.pop(), numbers])
-            numbers.sort(kind="stable")  # Merges the two runs in one pass.
-        if len(numbers):
-            self._runs.append(numbers)
+        self._unsorted.append(numbers)
 
     def holds(self, numbers: np.ndarray) -> np.ndarray:
+        if self._unsorted:
+            self._sort_in()
         is_held = np.zeros(len(numbers), bool)
         for run in self._runs:
             is_held |= run.take(run.searchsorted(numbers), mode="clip") == numbers
         return is_held
+
+    def _sort_in(self) -> None:
+        run, self._unsorted = np.concatenate(self._unsorted), []
+        run.sort()
+        while self._runs and len(self._runs[-1]) <= 4 * len(run):
+            run = np.concatenate([self._runs.pop(), run])
+            run.sort(kind="stable")  # Merges the two runs in one pass.
+        if len(run):
+            self._runs.append(run)

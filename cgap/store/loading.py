@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from cgap.base.definitions import query_text
 from cgap.base.sql import rows_of
-from cgap.base.workers import Workers
+from cgap.base.workers import Mapper
 from cgap.derive.items import Job, Rejected, Rows
 from cgap.derive.labels import Labels, check_dataset_name
 from cgap.store.derived import IDS
@@ -79,7 +79,7 @@ def load(
     jobs: Iterable[Job],
     *,
     labels: Labels = Labels(),  # noqa: B008 (frozen)
-    workers: Workers = Workers(),  # noqa: B008 (frozen)
+    on_workers: Mapper = map,
     total: int | None = None,
     unit: str = " games",
     stops_at_reject: bool = False,
@@ -91,12 +91,10 @@ def load(
     files_read = set(files)
     if stops_at_reject:
         jobs = takewhile(lambda _: not summary.rejects, jobs)
-    with (
-        workers.map(partial(stage, destination), jobs) as results,
-        tqdm(
-            desc=dataset, total=total, unit=unit, unit_scale=True, disable=None, leave=False
-        ) as progress,
-    ):
+    results = on_workers(partial(stage, destination), jobs)
+    with tqdm(
+        desc=dataset, total=total, unit=unit, unit_scale=True, disable=None, leave=False
+    ) as progress:
         draft = writer.draft()
         for staged in results:
             for shard in staged.shards:

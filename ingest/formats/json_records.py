@@ -4,12 +4,14 @@ import codecs
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from cgap.base.workers import Mapper
 from cgap.ingest.containers.file import File, head_of
 from cgap.ingest.formats.json_spans import next_span
 
@@ -30,38 +32,52 @@ class Records(NamedTuple):
     ends: list[int]
 
 
-def split(file: File) -> Iterator[File]:
+def split(file: File, on_workers: Mapper) -> Iterator[File]:
     """Stretches of a big file that begin and end between records."""
-    start, n_before, is_lines = 0, 0, _is_lines(file.head())
+    if not _is_lines(file.head()):
+        return _split_items(file)
+    pieces = list(_cut_at_lines(file))
+    # So that no one process has to read the whole file.
+    n_before = accumulate(on_workers(_count_lines, pieces[:-1]), initial=0)
+    return (replace(piece, n_before=n) for piece, n in zip(pieces, n_before, strict=True))
+
+
+def _cut_at_lines(file: File) -> Iterator[File]:
+    with Path(file.path).open("rb") as stream, mmap(stream.fileno(), 0, access=ACCESS_READ) as text:
+        start = 0
+        while file.size - start > PIECE_BYTES:
+            end = text.rfind(b"\n", start, start + PIECE_BYTES) + 1
+            yield replace(
+                file, start=start, size=end - start if end else PIECE_BYTES, is_piece=True
+            )
+            if not end:
+                return  # Reading a piece in which no record ends says so. The rest is given up.
+            start = end
+    yield replace(file, start=start, size=file.size - start, is_piece=start > 0)
+
+
+def _count_lines(piece: File) -> int:
+    """Block by block, which stays in the processor's cache."""
+    n_lines, n_left, block = 0, piece.size, np.empty(1 << 18, np.uint8)
+    with Path(piece.path).open("rb", buffering=0) as stream:
+        stream.seek(piece.start)
+        while n_read := stream.readinto(block[:n_left].data):
+            n_lines += int(np.count_nonzero(block[:n_read] == ord("\n")))
+            n_left -= n_read
+    return n_lines
+
+
+def _split_items(file: File) -> Iterator[File]:
+    """Where an item ends cannot be told without reading from the start."""
+    start = n_before = 0
     while file.size - start > PIECE_BYTES:
         piece = replace(file, start=start, size=PIECE_BYTES, n_before=n_before, is_piece=True)
-        n_records, end = _whole_lines(piece) if is_lines else _whole_items(piece)
-        if not n_records:
-            # No record ends in a whole piece. Reading it says so, and the rest is given up.
-            yield piece
+        ends = [end for _, end in _spans(_unmarked(piece.read_bytes())) if end > 0]
+        yield replace(piece, size=ends[-1]) if ends else piece
+        if not ends:
             return
-        yield replace(piece, size=end)
-        start, n_before = start + end, n_before + n_records
+        start, n_before = start + ends[-1], n_before + len(ends)
     yield replace(file, start=start, size=file.size - start, n_before=n_before, is_piece=start > 0)
-
-
-def _whole_lines(piece: File) -> tuple[int, int]:
-    """How many, and where the last ends. One process does this for all, so it reads in place."""
-    n_lines, end, block = 0, 0, bytearray(1 << 18)
-    with open(piece.path, "rb", buffering=0) as stream:  # noqa: PTH123
-        stream.seek(piece.start)
-        done = 0
-        while n_read := stream.readinto(memoryview(block)[: piece.size - done]):
-            n_lines += int(np.count_nonzero(np.frombuffer(block, np.uint8, n_read) == ord("\n")))
-            if last := block.rfind(b"\n", 0, n_read) + 1:
-                end = done + last
-            done += n_read
-    return n_lines, end
-
-
-def _whole_items(piece: File) -> tuple[int, int]:
-    ends = [end for _, end in _spans(_unmarked(piece.read_bytes())) if end > 0]
-    return len(ends), max(ends, default=0)
 
 
 def records(files: Sequence[File]) -> Records:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from cgap.base.errors import Unreadable
+from cgap.base.workers import Mapper
 from cgap.derive.items import Item
 from cgap.hanabi.game import MAX_SUITS, N_RANKS, START_RANK, identity_of
 from cgap.ingest.containers.file import File
@@ -22,7 +23,7 @@ class Reader:
     # For formats that spread games over several files: files with the same key are one group.
     group: Callable[[File], str] | None = None
     # For formats that can be read in pieces. Their `read` takes any number of files and pieces.
-    split: Callable[[File], Iterator[File]] | None = None
+    split: Callable[[File, Mapper], Iterator[File]] | None = None
 
 
 def folder_of(file: File) -> str:
