@@ -14,7 +14,7 @@ from cgap.base.sql import identifier
 from cgap.store.derived import IDS, File, Part, new_path
 from cgap.store.ids import PRESENT, read_ids, usual_ids, write_ids
 from cgap.store.lake import ADDED, GAMES, REPLAYED_KINDS, Lake, Shard
-from cgap.store.tables import column_types
+from cgap.store.tables import column_types, never_null
 
 Tables = dict[str, pa.Table]
 
@@ -28,8 +28,11 @@ _ARROW_TYPES = {
     "timestamp": pa.timestamp("us"),
     "bigint[]": pa.list_(pa.int64()),
 }
-# For these a dictionary costs time and saves little or no room.
-_PLAIN = ("game_id", "turn", "unseen", "playable", "fingerprint", "deck_id", "source_id")
+# For these types and columns a dictionary costs time, and saves little or no room.
+_ENCODINGS = {pa.int32(): "DELTA_BINARY_PACKED", pa.bool_(): "PLAIN"}
+_PLAIN = ("game_id", "unseen", "playable", "fingerprint", "deck_id", "source_id")
+# These seldom change within a file, so queries group by their dictionaries at no cost.
+_STEADY = ("n_players", "hand_size")
 # With their least and greatest values on file, a filter on these skips whole files.
 _FILTERED = ["dataset", "setting", "actor_kind", "source"]
 _AS_MICROSECONDS = {"s": "* 1000000", "ms": "* 1000", "us": "", "ns": "// 1000"}
@@ -78,23 +81,32 @@ def write_games(
 def write_table(table: str, rows: pa.Table, scratch: Path) -> File:
     types = {name: _ARROW_TYPES[kind] for name, kind in column_types(table).items()}
     columns = {name: _column(rows, name, kind) for name, kind in types.items()}
+    # A column that cannot be NULL is written without a mark for each value.
+    fields = [pa.field(n, column.type, n not in never_null(table)) for n, column in columns.items()]
+    encodings = {name: how for name, kind in types.items() if (how := _encoding(name, kind))}
     repeating = [
         f"{name}.list.element" if pa.types.is_list(kind) else name
         for name, kind in types.items()
-        if name not in _PLAIN
+        if name not in encodings
     ]
     pq.write_table(
-        pa.table(columns),
+        pa.table(columns, pa.schema(fields)),
         path := new_path(scratch, table),
         compression="zstd",
         compression_level=1,
         use_dictionary=repeating,
+        column_encoding=encodings,
         write_statistics=_FILTERED,
         write_batch_size=1 << 16,
         max_rows_per_page=1 << 20,
         store_schema=False,
     )
     return File.of(path)
+
+
+def _encoding(name: str, kind: pa.DataType) -> str | None:
+    """None is a dictionary."""
+    return "PLAIN" if name in _PLAIN else None if name in _STEADY else _ENCODINGS.get(kind)
 
 
 def _column(rows: pa.Table, name: str, kind: pa.DataType) -> pa.Array | pa.ChunkedArray:

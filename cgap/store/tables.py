@@ -20,3 +20,8 @@ def dataset_tables(*origins: str) -> list[str]:
 @cache
 def column_types(table: str) -> dict[str, str]:
     return dict(re.findall(r"^    (\w+) ([^,\s]+)", definitions()[table].text, re.MULTILINE))
+
+
+@cache
+def never_null(table: str) -> list[str]:
+    return re.findall(r"^    (\w+) \S+ not null", definitions()[table].text, re.MULTILINE)

@@ -2,19 +2,19 @@
 -- Grain: one row per (game_id, turn). counted_discards adds setting, partner and player.
 -- Rows:  replayed
 create table discards (
-    dataset varchar,
-    actor varchar,
-    game_id bigint,
-    turn integer,
-    seat integer,
-    slot integer,
-    suit integer,
-    rank integer,
-    n_hints integer,
-    lives integer,
-    tokens integer,
-    has_half_token boolean,
-    deck_left integer,
+    dataset varchar not null,
+    actor varchar not null,
+    game_id bigint not null,
+    turn integer not null,
+    seat integer not null,
+    slot integer not null,
+    suit integer not null,
+    rank integer not null,
+    n_hints integer not null,
+    lives integer not null,
+    tokens integer not null,
+    has_half_token boolean not null,
+    deck_left integer not null,
     p_critical double,
-    is_critical boolean
+    is_critical boolean not null
 );
