@@ -1,0 +1,30 @@
+-- Question: how does an actor fare in each group? `tbl` has the columns top, bottom and aside of
+--           ratio_of for each `measure`: score, strike-outs, own (its plays) and partners (theirs).
+-- Grain:    one row per combination of the columns that dims names.
+-- version: 1
+create macro fortunes_by(tbl, dims) as table
+    select
+        columns(dims),
+        max(n) filter (measure = 'score') as n_games,
+        max(estimate) filter (measure = 'score') as mean_score,
+        max(ci_low) filter (measure = 'score') as score_ci_low,
+        max(ci_high) filter (measure = 'score') as score_ci_high,
+        max(beside_estimate) filter (measure = 'score') as mean_score_lenient,
+        max(estimate) filter (measure = 'strike-outs') as strikeout_rate,
+        coalesce(max(weight) filter (measure = 'own'), 0)::bigint as n_plays,
+        max(beside_estimate) filter (measure = 'own') as loss_rate,
+        max(estimate) filter (measure = 'own') as gap,
+        max(ci_low) filter (measure = 'own') as ci_low,
+        max(ci_high) filter (measure = 'own') as ci_high,
+        coalesce(max(weight) filter (measure = 'partners'), 0)::bigint as n_partner_plays,
+        max(beside_estimate) filter (measure = 'partners') as partner_loss,
+        max(estimate) filter (measure = 'partners') as partners_gap,
+        max(ci_low) filter (measure = 'partners') as partners_ci_low,
+        max(ci_high) filter (measure = 'partners') as partners_ci_high,
+        max(unit) filter (measure = 'score') as unit
+    from (
+        select unnest(group_key), * exclude (group_key)
+        from ratio_of(tbl, list_append(dims, 'measure'), top, bottom, beside := aside)
+    )
+    group by all
+    order by all;
