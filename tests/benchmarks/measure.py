@@ -26,12 +26,16 @@ def best_time(work, repeats=3):
     return min(times)
 
 
-def gap_by_and_baseline(connection, plays):
-    bare = f"select actor, avg(p_loss), avg(is_loss::integer) from {plays} group by actor"
-    return [
-        best_time(lambda query=query: connection.execute(query).fetchall(), 5)
-        for query in (f"from gap_by('{plays}', ['actor'])", bare)
+def gap_by_and_baselines(connection, plays):
+    """The times of `gap_by`, of a bare group-by, and of that with each game kept apart."""
+    bare = f"select actor, avg(p_loss) as a, avg(is_loss::integer) as b from {plays} group by actor"
+    by_game = f"select sum(a + b) from ({bare}, game_id)"
+    queries = f"from gap_by('{plays}', ['actor'])", bare, by_game
+    rounds = [
+        [best_time(lambda sql=sql: connection.execute(sql).fetchall(), 1) for sql in queries]
+        for _ in range(7)
     ]
+    return list(map(min, zip(*rounds, strict=True)))
 
 
 @dataclass

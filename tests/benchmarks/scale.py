@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import gap_by_and_baseline, run_cgap, write_games
+from measure import gap_by_and_baselines, run_cgap, write_games
 
 import cgap
 
@@ -29,7 +29,7 @@ def megabytes(folder):
     return sum(file.stat().st_size for file in folder.rglob("*")) / 1e6
 
 
-def measure(folder, n_games, is_brief):
+def measure(folder, n_games):
     store, cells = folder / "store", {}
     lines = write_games(folder / "games.jsonl", n_games)
     # With worker processes, the publisher's share can be told from theirs.
@@ -44,10 +44,8 @@ def measure(folder, n_games, is_brief):
     cells["`cgap conventions`"] = run_cgap(
         store, "conventions", "--dataset", "big", "--actor", "human"
     )
-    if is_brief:
-        return cells
     with cgap.connect(store) as connection:
-        ours, bare = gap_by_and_baseline(connection, "plays")
+        ours, bare, _ = gap_by_and_baselines(connection, "plays")
     cells["`gap_by`"] = f"{ours:.2f} s; {ours / bare:.1f} times a bare group-by"
     (store / "cgap.duckdb").unlink()
     cells["Make the catalog again"] = run_cgap(store, "sql", "select 1")
@@ -60,7 +58,7 @@ if __name__ == "__main__":
     sizes, columns = [int(size) for size in sys.argv[1:]] or [1_000_000], []
     for n_games in (100, *sizes):  # The first compiles whatever is not compiled yet.
         with tempfile.TemporaryDirectory() as scratch:
-            columns.append(measure(Path(scratch), n_games, is_brief=n_games > 1_000_000))
+            columns.append(measure(Path(scratch), n_games))
             print(
                 n_games,
                 *(f"{name}: {cell}" for name, cell in columns[-1].items()),

@@ -16,7 +16,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 import pyspiel
-from measure import best_time, gap_by_and_baseline, run_cgap, write_games
+from measure import best_time, gap_by_and_baselines, run_cgap, write_games
 from naive_agents import Twin
 
 import cgap
@@ -46,11 +46,9 @@ def commands(folder):
     run_cgap(folder / "warm-up", "build")
     run_cgap(folder / "warm-up", "report", "--out", folder / "report.html")
     store = folder / "standard"
-    for name, *arguments in (
-        ("`cgap build`", "build"),
-        ("`cgap report`", "report", "--out", folder / "report.html"),
-    ):
-        row(name, run_cgap(store, *arguments), "", "")
+    row("`cgap build`", run_cgap(store, "build"), "", "")
+    reports = [run_cgap(store, "report", "--out", folder / "report.html") for _ in range(5)]
+    row("`cgap report`", min(reports, key=lambda run: run.seconds), "", "")
     for name, *arguments in (("`cgap sql`", "sql", "from gap_by_setting"), ("`cgap --help`", "-h")):
         row(name, f"{min(run_cgap(store, *arguments).seconds for _ in range(3)):.2f} s", "", "")
 
@@ -168,7 +166,8 @@ def ingest(folder):
             folder / "ingested", "ingest", path, "--dataset", "big", "--players", "human"
         ).seconds
 
-    theirs, ours = best_time(parse, 2), min(load(), load())
+    # In turns, since a shared machine's speed drifts.
+    theirs, ours = map(min, zip(*((best_time(parse, 1), load()) for _ in range(5)), strict=True))
     row(
         "`cgap ingest`, 100,000 games",
         f"{ours:.1f} s",
@@ -215,13 +214,9 @@ def gap_by(folder):
             new_ids = f"{new_id}, deck_id + {copy} as deck_id"
             connection.execute(f"insert into games select * replace ({new_ids}) from some_games")
         connection.execute("commit; checkpoint")
-        ours, theirs = gap_by_and_baseline(connection, "many")
-    row(
-        "`gap_by`, 20 million plays",
-        f"{ours:.2f} s",
-        f"{theirs:.2f} s",
-        f"{ours / theirs:.1f} times its time",
-    )
+        ours, theirs, by_game = gap_by_and_baselines(connection, "many")
+    for name, seconds in (("`gap_by`, 20 million plays", ours), ("Its sums by game", by_game)):
+        row(name, f"{seconds:.2f} s", f"{theirs:.2f} s", f"{seconds / theirs:.1f} times its time")
 
 
 if __name__ == "__main__":
