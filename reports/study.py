@@ -77,7 +77,7 @@ class Study:
         from cgap.store.privacy import public_names
 
         key = self.lake.manifest().key
-        for column in [name for name in rows[0] if name in name_columns]:
+        for column in [c for c in rows[0] if {c, c.removeprefix("by_")} & set(name_columns)]:
             names = public_names(self.connection, [row[column] for row in rows], key)
             rows = [row | {column: name} for row, name in zip(rows, names, strict=True)]
         return rows

@@ -188,12 +188,33 @@ def test_a_small_store_gives_a_sensible_page(kind, open_page):
 
 
 @pytest.mark.slow
-def test_a_column_that_is_matched_with_players_shows_their_aliases():
+def test_columns_that_are_matched_with_players_show_their_aliases():
     load([random_game(n, ("Zebedee", "bot"), slips=0.1) for n in range(3)], agents="bot")
     cgap.add(pd.DataFrame({"account": ["Zebedee"]}), "people")
-    page = cgap.report(by="account", join="people", on="player=account").read_text()
-    assert "account person-" in page
+    cgap.add(pd.DataFrame({"note": ["Zebedee"]}), "forms")
+    joins = {"join": ["people", "forms"], "on": ["player=account", "account=note"]}
+    page = cgap.report(by=["account", "note"], **joins).read_text()
+    assert re.search(r"account (person-\w+), by_note \1", page)
     assert "Zebedee" not in page
+
+
+@pytest.mark.slow
+def test_a_second_process_makes_the_same_page_and_a_join_warns_once(pilot, monkeypatch, capfd):
+    monkeypatch.setattr("cgap.reports.report._BIG_REPORT", 0)
+    page = cgap.report("Ann's pilot", by="arm", join="arms", store=pilot / "store").read_text()
+    # The last digits of a CSV depend on the order in which threads add.
+    files = re.compile('href="data:[^"]*"')
+    assert files.sub("", page) == files.sub("", (pilot / "out/report.html").read_text())
+    assert all(f'id="{part}"' in page for part in ("difference", "conventions", "real-plays"))
+    assert capfd.readouterr().err.count("arms has no row") == 1
+
+
+def test_a_sample_leaves_no_file_behind(pilot, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    result = cgap.query("select count(*) from plays", pilot / "store", sample=12)
+    assert list(tmp_path.glob("*/plays"))
+    del result
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_report_on_a_table_has_its_own_file_and_its_code_runs(open_page):

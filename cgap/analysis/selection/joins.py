@@ -54,8 +54,10 @@ def join_added(
         _check_keys(connection, moves, name, keys)
         taken = {column.lower() for column in ours}
         renamed = {c: f"{name}.{c}" if c.lower() in taken else c for c in theirs}
-        name_columns |= {renamed[their] for our, their in keys.items() if our in name_columns}
         name_columns |= {renamed[column] for column in theirs if column.lower() == "player"}
+        for matched in ({our, renamed[their]} for our, their in keys.items()):
+            if matched & name_columns:
+                name_columns |= matched
         matches = {f"ours.{_text(our)}": f"theirs.{_text(their)}" for our, their in keys.items()}
         joined = widened(moves, table, matches, renamed)
         moves = create_view(connection, f"cgap_joined_{place}", joined)
