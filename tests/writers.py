@@ -72,6 +72,11 @@ def jaxmarl(game):
     }
 
 
+def jaxmarl_with_quoted_numbers(game):
+    files = jaxmarl(game)
+    return files | {"actions.json": json.dumps(json.loads(files["actions.json"], parse_int=str))}
+
+
 def ah2ac2(game):
     actions = np.full((1, 89, 2), 20)
     for turn, (_, number, table) in enumerate(steps(game)):  # noqa: B007 (the last table is used)
@@ -148,7 +153,10 @@ PUBLISHED_PLAYS = """
         case when player = 'Flagged' then '' else 'expert' end as skill
     from plays join games using (game_id)
 """
-GAME_FORMATS = (second_spelling, first_spelling, first_draft, link, jaxmarl, ah2ac2, openspiel, hle)
+GAME_FORMATS = (
+    second_spelling, first_spelling, first_draft, link, jaxmarl, jaxmarl_with_quoted_numbers,
+    ah2ac2, openspiel, hle,
+)  # fmt: skip
 
 
 def save(files, folder):

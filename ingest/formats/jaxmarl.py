@@ -20,7 +20,7 @@ from cgap.ingest.formats.move_numbers import decode_card, decode_moves
 from cgap.ingest.formats.reader import Reader, folder_of
 
 _DECKS = re.compile(rb'\s*\[\s*\{.{0,500}?"deck"\s*:\s*\[\s*"[A-Za-z]\d"', re.DOTALL)
-_ACTIONS = re.compile(rb"\s*\[\s*\[\s*\d+(?:\.0)?\s*[,\]]")
+_ACTIONS = re.compile(rb'\s*\[\s*\[\s*"?\d+(?:\.0)?"?\s*[,\]]')
 _SCORES = re.compile(rb'(?:[^\d\n]*\n){0,5}\s*"?\d+"? *[,;\t|] *"?\d+"?\s*(?:\n|\r|$)')
 # The games by which a file's table size is told.
 _SAMPLE = 100

@@ -26,11 +26,12 @@ def best_time(work, repeats=3):
     return min(times)
 
 
-def gap_by_and_baselines(connection, plays):
+def gap_by_and_baselines(connection, plays, by=("actor",)):
     """The times of `gap_by`, of a bare group-by, and of that with each game kept apart."""
-    bare = f"select actor, avg(p_loss) as a, avg(is_loss::integer) as b from {plays} group by actor"
+    means, keys = "avg(p_loss) as a, avg(is_loss::integer) as b", ", ".join(by)
+    bare = f"select {keys}, {means} from {plays} group by {keys}"
     by_game = f"select sum(a + b) from ({bare}, game_id)"
-    queries = f"from gap_by('{plays}', ['actor'])", bare, by_game
+    queries = f"from gap_by('{plays}', {list(by)})", bare, by_game
     rounds = [
         [best_time(lambda sql=sql: connection.execute(sql).fetchall(), 1) for sql in queries]
         for _ in range(7)

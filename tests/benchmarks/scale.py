@@ -11,6 +11,7 @@ from pathlib import Path
 from measure import gap_by_and_baselines, run_cgap, write_games
 
 import cgap
+from cgap.base.definitions import GRAIN
 
 LABELS = ("--dataset", "big", "--players", "human")
 
@@ -45,8 +46,9 @@ def measure(folder, n_games):
         store, "conventions", "--dataset", "big", "--actor", "human"
     )
     with cgap.connect(store) as connection:
-        ours, bare, _ = gap_by_and_baselines(connection, "plays")
-    cells["`gap_by`"] = f"{ours:.2f} s; {ours / bare:.1f} times a bare group-by"
+        for name, by in (("actor", ["actor"]), ("the grain", GRAIN)):
+            ours, bare, _ = gap_by_and_baselines(connection, "plays", by)
+            cells[f"`gap_by` {name}"] = f"{ours:.2f} s; {ours / bare:.1f} times a bare group-by"
     (store / "cgap.duckdb").unlink()
     cells["Make the catalog again"] = run_cgap(store, "sql", "select 1")
     shutil.rmtree(store / "derived")
