@@ -132,6 +132,7 @@ def test_the_built_in_conventions_come_first(simulated_store):
     assert full["actual"][0].as_py() > 0.99
 
 
+@pytest.mark.slow
 def test_a_blind_sender_has_no_rule_even_among_players_who_have(simulated_store):
     assert len(cgap.conventions("ladder", "blind", store=simulated_store)) == 0
     with writing() as writer:
@@ -144,6 +145,7 @@ def test_a_blind_sender_has_no_rule_even_among_players_who_have(simulated_store)
     assert json.loads(CliRunner().invoke(cli, arguments).stdout) == []
 
 
+@pytest.mark.slow
 def test_people_are_never_on_both_sides_of_the_split_and_too_few_are_told_so():
     def study(dataset, n_pairs):
         games = [planted_game("variant-code", seed) for seed in range(36)]
@@ -170,6 +172,7 @@ def test_a_unit_is_never_split():
     assert sample.is_held_out.tolist() == [True] * 4 + [False] * 4
 
 
+@pytest.mark.slow
 def test_against_shows_whose_hints_bear_a_reading_out(planted):
     found = cgap.conventions("planted", "colour-code", against="oldest-touched", store=planted)
     red = found.to_pylist()[0]

@@ -75,6 +75,7 @@ def test_the_version_of_the_rows_follows_the_kernels_code_and_not_their_comments
     assert versions._rows_version() != before
 
 
+@pytest.mark.slow
 def test_a_measurement_is_kept_until_something_under_it_changes(monkeypatch):
     calls = []
     rows = pa.table({"dataset": ["ah2ac2"], "value": [1.0]})

@@ -83,6 +83,7 @@ def test_the_checksums_are_those_of_the_real_files(corpora):
     assert tuple(SHA256) == CORPORA["jaxmarl"].urls
 
 
+@pytest.mark.slow
 def test_flagged_partners_are_left_out_and_other_counts_than_the_papers_are_said(monkeypatch):
     load([random_game(0, ["Ann", "Flagged"]), random_game(1)], store="authors")
     plays = rows(writers.PUBLISHED_PLAYS, "authors")

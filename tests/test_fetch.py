@@ -147,6 +147,7 @@ def test_the_command_takes_another_server(server):
     assert "1 loaded" in run("fetch", "7", "--server", server.address).stdout
 
 
+@pytest.mark.slow
 def test_the_papers_games_replace_its_records_with_exactly_its_plays(server, monkeypatch):
     server.players = lambda game_id: ["Ann", "Screened" if game_id == 3 else "Bob"]
     load([server.export(n) for n in (1, 2, 3, 4, BROKEN)], store="authors")

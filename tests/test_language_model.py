@@ -195,6 +195,7 @@ def test_games_run_at_once_up_to_the_limit(endpoint):
     assert ([game.fallbacks for game in games], max(counts)) == ([[0, 0]] * 7, 3)
 
 
+@pytest.mark.slow
 def test_a_run_of_fallbacks_says_so_first(endpoint):
     endpoint.script = lambda _: completion("I love Hanabi")
     summary = cgap.simulate("llm:tiny", games=1, dataset="d")

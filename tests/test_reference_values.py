@@ -104,11 +104,13 @@ def test_both_readings_of_the_paper(real_store):
     assert readings["Complet", ""] == (216, 221)
 
 
+@pytest.mark.slow
 def test_a_figure_that_does_not_hold_is_said_to_differ():
     cgap.simulate(["piers"], games=20, dataset="rule-agents")
     assert value("select verdict from paper_check where figure = 'AI-AI: plays'") == "differs"
 
 
+@pytest.mark.slow
 def test_other_games_under_a_corpus_name_are_not_explained_away():
     agents = ["eger-full", "eger-intentional", "eger-outer"]
     games = [random_game(n, (f"p{n % 5}", agents[n % 3]), slips=0.2) for n in range(18)]

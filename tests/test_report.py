@@ -42,6 +42,7 @@ def pilot(tmp_path_factory):
 
 
 @pytest.mark.parametrize("width", [1280, 360])
+@pytest.mark.slow
 def test_the_first_screen_has_the_answer_and_the_papers_values(standard, open_page, width):
     page = open_page(standard, width)
     assert re.fullmatch(

@@ -202,6 +202,7 @@ def test_every_family_comes_back_from_its_link_and_its_export():
 
 
 @pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.slow
 def test_the_story_of_each_family_is_the_twins(name):
     game = random_game(5, options={"variant": name}, slips=0.02)
     moves = {row["turn"]: row for rows in describe(game)[0].values() for row in rows}

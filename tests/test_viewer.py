@@ -145,6 +145,7 @@ def test_people_are_named_only_on_request_and_the_id_is_the_one_typed():
         assert "Turn 0: Zaphod " in text and "Player 1 (Zaphod)" in text
 
 
+@pytest.mark.slow
 def test_a_game_without_a_play_or_a_name_has_a_page(open_page):
     game = random_game(0) | {"unnamedSeats": 1, "actions": [{"type": 1, "target": 0}]}
     load([game])
@@ -175,6 +176,7 @@ def test_a_wrong_game_or_turn_gets_a_helpful_message():
             cgap.explain(game, turn, dataset=dataset)
 
 
+@pytest.mark.slow
 def test_a_move_is_named_by_the_convention_that_it_fits(open_page):
     cgap.simulate(["ladder-4"], games=40, dataset="ladder")
     (play,) = rows("from plays where cue = 'focus' and p_loss > 0.3 order by game_id, turn limit 1")
