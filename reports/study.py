@@ -10,6 +10,7 @@ import duckdb
 
 from cgap.analysis.estimates import RESULTS, Inference, decision_gaps, move_gaps
 from cgap.analysis.selection.decisions import Decisions, calibration_query, select_decisions
+from cgap.analysis.selection.joins import is_called_player
 from cgap.analysis.selection.moves import Selection, select_moves
 from cgap.base.definitions import GRAIN
 from cgap.base.sql import Row, equal_to, rows_of
@@ -66,7 +67,7 @@ class Study:
 
         def gaps(by: Sequence[str]) -> tuple[str, list[Row]]:
             rows = decision_gaps(self.connection, view, by, Inference(self.cluster))
-            names = [column for column in rows[0] if column.lower() == "player"]
+            names = list(filter(is_called_player, rows[0]))
             return _command("gap", **options, by=by), self._under_aliases(rows, names)
 
         overall, groupings = gaps([]), [gaps([column]) for column in self.by]

@@ -230,6 +230,16 @@ def test_the_pages_show_rules_with_real_hands(planted):
     assert "<script>" not in page
 
 
+@pytest.mark.slow
+def test_each_table_size_has_the_leader_with_the_strongest_signal_at_it():
+    cgap.simulate(["iggi", "outer"], games=100, dataset="d")
+    cgap.simulate(["outer"], games=3000, n_players=4, dataset="d")
+    leaders = [one.sample.key for one in leading_conventions(source_of(), ["d"])]
+    strongest = "select n_players, arg_max(actor, signal) from hint_signal group by all order by 1"
+    assert [(key["n_players"], key["actor"]) for key in leaders] == tuples(strongest)
+    assert tuples(strongest) == [(2, "iggi"), (4, "outer")]
+
+
 def test_games_with_no_hint_no_play_or_no_discard_give_no_rule():
     games = [naive.random_game(seed, slips=1) for seed in range(12)]
     load(games, "reckless")

@@ -13,6 +13,9 @@ from naive import random_game
 
 import cgap
 from cgap.cli import cli
+from cgap.reports.contents import findings
+from cgap.reports.contents.columns import CUE_COLUMNS
+from cgap.reports.lines import Line
 from cgap.reports.numbers import POINTS, estimate
 
 TAG = "<img src=x onerror=alert(1)>"
@@ -192,9 +195,9 @@ def test_a_small_store_gives_a_sensible_page(kind, open_page):
 def test_columns_that_are_matched_with_players_show_their_aliases():
     load([random_game(n, ("Zebedee", "bot"), slips=0.1) for n in range(3)], agents="bot")
     cgap.add(pd.DataFrame({"account": ["Zebedee"]}), "people")
-    cgap.add(pd.DataFrame({"note": ["Zebedee"]}), "forms")
+    cgap.add(pd.DataFrame({"note": ["Zebedee"], "form.Player": ["Zebedee"]}), "forms")
     joins = {"join": ["people", "forms"], "on": ["player=account", "account=note"]}
-    page = cgap.report(by=["account", "note"], **joins).read_text()
+    page = cgap.report(by=["account", "note", "form.Player"], **joins).read_text()
     assert re.search(r"account (person-\w+), by_note \1", page)
     assert "Zebedee" not in page
 
@@ -203,28 +206,34 @@ def test_columns_that_are_matched_with_players_show_their_aliases():
 def test_a_second_process_makes_the_same_page_and_a_join_warns_once(pilot, monkeypatch, capfd):
     monkeypatch.setattr("cgap.reports.report._BIG_REPORT", 0)
     page = cgap.report("Ann's pilot", by="arm", join="arms", store=pilot / "store").read_text()
-    # The last digits of a CSV depend on the order in which threads add.
-    files = re.compile('href="data:[^"]*"')
-    assert files.sub("", page) == files.sub("", (pilot / "out/report.html").read_text())
+    # The last digits of a CSV depend on the order in which threads add. Vega counts its ids up.
+    varying = re.compile(r'href="data:[^"]*"|gradient_\d+')
+    assert varying.sub("", page) == varying.sub("", (pilot / "out/report.html").read_text())
     assert all(f'id="{part}"' in page for part in ("difference", "conventions", "real-plays"))
     assert capfd.readouterr().err.count("arms has no row") == 1
 
 
-def test_a_sample_leaves_no_file_behind(pilot, tmp_path, monkeypatch):
+def test_a_sample_has_no_file_that_a_kill_could_leave(pilot, tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    result = cgap.query("select count(*) from plays", pilot / "store", sample=12)
-    assert list(tmp_path.glob("*/plays"))
-    del result
+    result = cgap.query("select count(*) > 0 from plays", pilot / "store", sample=12)
     assert not list(tmp_path.iterdir())
+    assert result.fetchall() == [(True,)]
+
+
+def test_the_cues_title_is_of_the_actor_with_the_largest_gap():
+    shares = {("a", "focus"): 0.02, ("a", "known_safe"): -0.02, ("b", "focus"): 0.01}
+    lines = [Line("", who, {"cue": cue, "gap_share": x}) for (who, cue), x in shares.items()]
+    assert findings.cue(lines, CUE_COLUMNS).startswith("Of the +1.0 points of b")
 
 
 def test_a_report_on_a_table_has_its_own_file_and_its_code_runs(open_page):
     table = {"p drop": [0.2, 0.6] * 20, "failed": [0, 0, 0, 1] * 10, "who": [*"abcde"] * 8}
-    cgap.add(pd.DataFrame(table), "handovers")
+    cgap.add(pd.DataFrame(table | {"form.player": "Zebedee"}), "handovers")
     decisions = cgap.Decisions("handovers", "p drop", "failed")
     path = cgap.report(decisions=decisions, cluster="who", by="p drop")
     assert path.name == "report-handovers.html"
     assert assert_code_gives_rows(open_page(path)) == 3
+    assert "Zebedee" not in cgap.report(decisions=decisions, by="form.player").read_text()
     with pytest.raises(cgap.CgapError, match="no dataset 'lader'"):
         cgap.report(["lader"])
 

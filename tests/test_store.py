@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -147,6 +148,29 @@ def test_a_ctrl_c_after_the_commit_says_that_it_came_too_late(
     assert cgap.drop("test") == "the dataset test"
     assert "too late to interrupt" in capsys.readouterr().err
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_ctrl_c_stops_a_query_that_would_take_days(earlier, keyboard):
+    threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
+    tables = ", ".join(f"range(100000) as {name}(n)" for name in "abc")
+    with pytest.raises(KeyboardInterrupt):
+        cgap.query(f"select count(*) from {tables} where a.n + b.n + c.n = -1")
+
+
+MASKS = """
+import signal
+from cgap.base.workers import Workers
+
+def is_deaf(_):
+    return signal.SIGINT in signal.pthread_sigmask(signal.SIG_BLOCK, [])
+
+with Workers(2).started() as on_workers:
+    print(set(on_workers(is_deaf, range(4))), is_deaf(0))
+"""
+
+
+def test_workers_never_hear_ctrl_c():
+    assert subprocess.check_output([sys.executable, "-c", MASKS], text=True) == "{True} False\n"
 
 
 def test_files_are_synced_before_they_are_renamed(earlier, monkeypatch):

@@ -46,10 +46,12 @@ def fetching(
             idle.put(cursor)
 
     with ExitStack() as stack:
-        for cursor in stack.enter_context(_cursors(connection, datasets, sample)):
+        cursors = stack.enter_context(_cursors(connection, datasets, sample))
+        threads = stack.enter_context(ThreadPoolExecutor(len(cursors)))
+        for cursor in cursors:
             idle.put(cursor)
-        threads = ThreadPoolExecutor(idle.qsize())
-        stack.callback(threads.shutdown, cancel_futures=True)
+            stack.callback(cursor.interrupt)
+        stack.callback(threads.shutdown, wait=False, cancel_futures=True)
         # A task waits only for earlier ones, which have started by then.
         for name in _summaries_under(" ".join(queries)):
             if n_uses[name] > 1:

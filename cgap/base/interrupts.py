@@ -1,6 +1,7 @@
 """Ctrl-C, which DuckDB swallows if it comes while DuckDB imports a module."""
 
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -30,6 +31,22 @@ def last_chance() -> Iterator[None]:
         yield
     if is_watching and _heard.is_set():
         warn("too late to interrupt; the change is complete.")
+
+
+@contextmanager
+def kept_from_children() -> Iterator[None]:
+    """A process that starts within this block never hears Ctrl-C, not even while it starts."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # Its start would undo the block.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _interrupt(*_: object) -> None:

@@ -1,6 +1,7 @@
 """Compose SQL text, and fetch rows."""
 
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import duckdb
@@ -14,6 +15,16 @@ def rows_of(connection: duckdb.DuckDBPyConnection, sql: str, *parameters: object
     result = connection.execute(sql, parameters)
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def interruptibly(connection: duckdb.DuckDBPyConnection, sql: str) -> duckdb.DuckDBPyConnection:
+    """Run a user's SQL. DuckDB looks for Ctrl-C between steps, and a cross join's take hours."""
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            return thread.submit(connection.execute, sql).result()
+        except KeyboardInterrupt:
+            connection.interrupt()
+            raise
 
 
 def columns_of(connection: duckdb.DuckDBPyConnection, relation: str) -> list[str]:

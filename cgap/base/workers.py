@@ -15,6 +15,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
+from cgap.base import interrupts
 from cgap.base.errors import CgapError
 from cgap.base.paths import package_digest
 
@@ -112,6 +113,8 @@ def _processes(count: int) -> Iterator[tuple[Executor, int]]:
         count, initializer=_serve, initargs=(os.getpid(), count), env=env
     )
     try:
+        with interrupts.kept_from_children():
+            executor.submit(int)  # The first job starts them all.
         yield executor, count
     except loky.BrokenProcessPool as error:
         raise CgapError(

@@ -50,6 +50,8 @@ def _prompt(form: str | None) -> None:
 
     import duckdb
 
+    from cgap.base.sql import interruptibly
+
     connection, statement = cgap.connect(), ""
     say("End a query with a semicolon, and leave with Ctrl-D. `show tables;` lists them.")
     while True:
@@ -59,7 +61,7 @@ def _prompt(form: str | None) -> None:
             return
         if statement.rstrip().endswith(";"):
             try:
-                _show_result(connection.execute(statement), form, None)
+                _show_result(interruptibly(connection, statement), form, None)
             except duckdb.Error as error:
                 say(error)
             statement = ""

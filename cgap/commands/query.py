@@ -6,7 +6,7 @@ import duckdb
 
 from cgap.analysis.opening import open_database
 from cgap.base.paths import StrPath
-from cgap.base.sql import create_view
+from cgap.base.sql import create_view, interruptibly
 from cgap.derive import udf
 from cgap.store.sampling import copy_sample, sample_steps
 
@@ -37,4 +37,4 @@ def query(
     if sample:
         for table, rows in copy_sample(connection, sample_steps(connection, sample)).items():
             create_view(connection, table, rows)
-    return connection.execute(sql)
+    return interruptibly(connection, sql)

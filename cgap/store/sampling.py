@@ -1,10 +1,9 @@
 """Show the views a random share of each large dataset's games."""
 
-import shutil
+import os
 import tempfile
 import weakref
 from collections.abc import Sequence
-from pathlib import Path
 
 import duckdb
 
@@ -33,14 +32,20 @@ def copy_sample(
         return {}
     step = " ".join(f"when {quote(dataset)} then {k}" for dataset, k in steps.items())
     is_drawn = f"{_chosen(datasets)} and game_id % (case dataset {step} else 1 end) = 0"
-    # Parquet is quicker than tables in memory, to write and to read. It goes with the connection.
-    folder = Path(tempfile.mkdtemp(prefix="cgap-sample-"))
-    weakref.finalize(connection, shutil.rmtree, folder, ignore_errors=True)
-    paths = {t: str(folder / t) for t in dataset_tables() if "game_id" in column_types(t)}
+    # Parquet is quicker than tables in memory, to write and to read.
+    tables = (table for table in dataset_tables() if "game_id" in column_types(table))
+    paths = {table: _nameless_file(connection) for table in tables}
     for table, path in paths.items():
         rows = f"from {table} where {is_drawn}"
-        connection.execute(f"copy ({rows}) to {quote(path)} (format parquet)")
+        connection.execute(f"copy ({rows}) to {quote(path)} (format parquet, use_tmp_file false)")
     return {table: f"from {scan([path])}" for table, path in paths.items()}
+
+
+def _nameless_file(owner: object) -> str:
+    """It will hold people's names, so it must go with its owner even if the process is killed."""
+    file = tempfile.TemporaryFile()  # noqa: SIM115
+    weakref.finalize(owner, file.close)
+    return file.name if os.name == "nt" else f"/dev/fd/{file.fileno()}"
 
 
 def _chosen(datasets: Sequence[str]) -> str:

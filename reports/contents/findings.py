@@ -1,5 +1,6 @@
 """Titles that state what a figure's own rows show."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from cgap.base.words import listing
@@ -138,7 +139,11 @@ def hint_count(lines: Sequence[Line], _columns: Sequence[Column]) -> str:
 
 
 def cue(lines: Sequence[Line], columns: Sequence[Column]) -> str:
-    first = [line for line in lines if line[:2] == lines[0][:2]]
+    """Of the actor with the largest gap in the leading group."""
+    by_actor = defaultdict(list)
+    for line in _leading(lines):
+        by_actor[line.label].append(line)
+    first = max(by_actor.values(), key=lambda own: abs(sum(line.row["gap_share"] for line in own)))
     top = max(first, key=lambda line: abs(line.row["gap_share"]))
     whole = sum(line.row["gap_share"] for line in first)
     if abs(top.row["gap_share"]) < 1e-9:

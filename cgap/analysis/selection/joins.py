@@ -54,7 +54,7 @@ def join_added(
         _check_keys(connection, moves, name, keys)
         taken = {column.lower() for column in ours}
         renamed = {c: f"{name}.{c}" if c.lower() in taken else c for c in theirs}
-        name_columns |= {renamed[column] for column in theirs if column.lower() == "player"}
+        name_columns |= {renamed[column] for column in theirs if is_called_player(column)}
         for matched in ({our, renamed[their]} for our, their in keys.items()):
             if matched & name_columns:
                 name_columns |= matched
@@ -62,6 +62,10 @@ def join_added(
         joined = widened(moves, table, matches, renamed)
         moves = create_view(connection, f"cgap_joined_{place}", joined)
     return Joined(moves, name_columns)
+
+
+def is_called_player(column: str) -> bool:
+    return column.lower().rpartition(".")[2] == "player"
 
 
 def _has(columns: Sequence[str], name: str, tables: Sequence[str]) -> bool:
