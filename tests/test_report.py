@@ -1,5 +1,7 @@
 """The report, in a real browser."""
 
+import multiprocessing
+import os
 import re
 import shutil
 import subprocess
@@ -12,6 +14,7 @@ from helpers import assert_code_gives_rows, assert_sensible, load, rows, smalles
 from naive import random_game
 
 import cgap
+from cgap.base.workers import aside
 from cgap.cli import cli
 from cgap.reports.contents import findings
 from cgap.reports.contents.columns import CUE_COLUMNS
@@ -211,6 +214,12 @@ def test_a_second_process_makes_the_same_page_and_a_join_warns_once(pilot, monke
     assert varying.sub("", page) == varying.sub("", (pilot / "out/report.html").read_text())
     assert all(f'id="{part}"' in page for part in ("difference", "conventions", "real-plays"))
     assert capfd.readouterr().err.count("arms has no row") == 1
+
+
+def test_the_worker_of_a_users_pool_starts_no_process(monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    with aside(is_big=True) as helper:
+        assert helper.submit(os.getpid).result() == os.getpid()
 
 
 def test_a_sample_has_no_file_that_a_kill_could_leave(pilot, tmp_path, monkeypatch):

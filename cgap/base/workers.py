@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import multiprocessing
 import os
 import signal
 import threading
@@ -77,8 +78,9 @@ def _in_order(
 @contextmanager
 def aside(is_big: bool) -> Iterator[Executor]:
     """For Python work beside this process's queries, which need Python's lock at every step."""
-    is_worth_a_process = is_big and (os.cpu_count() or 1) > 1
-    with (_processes if is_worth_a_process else _threads)(1) as (executor, _):
+    # The worker of a user's own pool may not start a process.
+    can_gain = (os.cpu_count() or 1) > 1 and not multiprocessing.current_process().daemon
+    with (_processes if is_big and can_gain else _threads)(1) as (executor, _):
         yield executor
 
 
@@ -117,9 +119,8 @@ def _processes(count: int) -> Iterator[tuple[Executor, int]]:
             executor.submit(int)  # The first job starts them all.
         yield executor, count
     except loky.BrokenProcessPool as error:
-        raise CgapError(
-            "a worker process died, perhaps for lack of memory; try --workers 1"
-        ) from error
+        advice = "; try --workers 1" * (count > 1)
+        raise CgapError(f"a worker process died, perhaps for lack of memory{advice}") from error
     finally:
         executor.shutdown(kill_workers=True)
 
