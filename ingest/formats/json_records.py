@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from mmap import ACCESS_READ, mmap
@@ -35,25 +35,39 @@ class Records(NamedTuple):
 def split(file: File, on_workers: Mapper) -> Iterator[File]:
     """Stretches of a big file that begin and end between records."""
     if not _is_lines(file.head()):
-        return _split_items(file)
-    pieces = list(_cut_at_lines(file))
+        return _cut(file, _whole_items)
+    pieces = list(_cut(file, _whole_lines))
     # So that no one process has to read the whole file.
     n_before = accumulate(on_workers(_count_lines, pieces[:-1]), initial=0)
     return (replace(piece, n_before=n) for piece, n in zip(pieces, n_before, strict=True))
 
 
-def _cut_at_lines(file: File) -> Iterator[File]:
-    with Path(file.path).open("rb") as stream, mmap(stream.fileno(), 0, access=ACCESS_READ) as text:
-        start = 0
-        while file.size - start > PIECE_BYTES:
-            end = text.rfind(b"\n", start, start + PIECE_BYTES) + 1
-            yield replace(
-                file, start=start, size=end - start if end else PIECE_BYTES, is_piece=True
-            )
-            if not end:
-                return  # Reading a piece in which no record ends says so. The rest is given up.
-            start = end
-    yield replace(file, start=start, size=file.size - start, is_piece=start > 0)
+def _cut(file: File, whole: Callable[[File], tuple[int, int]]) -> Iterator[File]:
+    """`whole` gives how many whole records it counted in a piece, and where the last one ends."""
+    start = n_before = 0
+    while file.size - start > PIECE_BYTES:
+        piece = replace(file, start=start, size=PIECE_BYTES, n_before=n_before, is_piece=True)
+        n_records, end = whole(piece)
+        if not end:
+            # No record ends in a whole piece. Reading it says so, and the rest is given up.
+            yield piece
+            return
+        yield replace(piece, size=end)
+        start, n_before = start + end, n_before + n_records
+    yield replace(file, start=start, size=file.size - start, n_before=n_before, is_piece=start > 0)
+
+
+def _whole_items(piece: File) -> tuple[int, int]:
+    """Where an item ends cannot be told without reading from the start."""
+    ends = [end for _, end in _spans(_unmarked(piece.read_bytes())) if end > 0]
+    return len(ends), max(ends, default=0)
+
+
+def _whole_lines(piece: File) -> tuple[int, int]:
+    """Reads the piece's end alone, and leaves the counting to `_count_lines`."""
+    with Path(piece.path).open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as text:
+        end = text.rfind(b"\n", piece.start, piece.start + piece.size) + 1
+    return 0, end and end - piece.start
 
 
 def _count_lines(piece: File) -> int:
@@ -65,19 +79,6 @@ def _count_lines(piece: File) -> int:
             n_lines += int(np.count_nonzero(block[:n_read] == ord("\n")))
             n_left -= n_read
     return n_lines
-
-
-def _split_items(file: File) -> Iterator[File]:
-    """Where an item ends cannot be told without reading from the start."""
-    start = n_before = 0
-    while file.size - start > PIECE_BYTES:
-        piece = replace(file, start=start, size=PIECE_BYTES, n_before=n_before, is_piece=True)
-        ends = [end for _, end in _spans(_unmarked(piece.read_bytes())) if end > 0]
-        yield replace(piece, size=ends[-1]) if ends else piece
-        if not ends:
-            return
-        start, n_before = start + ends[-1], n_before + len(ends)
-    yield replace(file, start=start, size=file.size - start, n_before=n_before, is_piece=start > 0)
 
 
 def records(files: Sequence[File]) -> Records:
