@@ -31,7 +31,8 @@ def fetching(
     sample: Mapping[str, str] | None = None,
 ) -> Iterator[dict[str, Future[list[Row]]]]:
     """Each query's rows, as they come. A view with intervals that several use is computed once."""
-    n_uses = Counter(name for query in set(queries) for name in _summaries_under(query))
+    uses = {query: _summaries_under(query) for query in queries}
+    n_uses = Counter(name for names in uses.values() for name in names)
     shared: dict[str, Future[list[Row]]] = {}
     idle: SimpleQueue[duckdb.DuckDBPyConnection] = SimpleQueue()
 
@@ -57,9 +58,7 @@ def fetching(
             if n_uses[name] > 1:
                 keep = f"create or replace table memory.shared_{name} as from {name}"
                 shared[name] = threads.submit(run, keep, _summaries_under(f"from {name}")[:-1])
-        yield {
-            sql: threads.submit(run, sql, _summaries_under(sql)) for sql in dict.fromkeys(queries)
-        }
+        yield {query: threads.submit(run, query, wanted) for query, wanted in uses.items()}
 
 
 @contextmanager
