@@ -1,6 +1,5 @@
 """Run jobs here, on this machine's cores, or on a Dask cluster, with results in order."""
 
-import atexit
 import gc
 import multiprocessing
 import os
@@ -84,10 +83,9 @@ def aside(is_big: bool) -> Iterator[Executor]:
         yield executor
 
 
-def spare_the_collector() -> None:
-    """For a process of cgap's own. Its libraries' million objects are seldom worth a search."""
+def tune_gc() -> None:
+    """Collect garbage less often, in a process of cgap's own: most objects are its libraries'."""
     gc.set_threshold(2_000, 10, 100)
-    atexit.register(gc.freeze)
 
 
 def is_one_of_many() -> bool:
@@ -129,7 +127,7 @@ def _serve(parent: int, n_alike: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
     global _n_alike
     _n_alike = n_alike
-    spare_the_collector()
+    tune_gc()
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -48,7 +48,7 @@ for _module in (
 
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    workers.spare_the_collector()
+    workers.tune_gc()
     try:
         with interrupts.remembered():
             _run()
