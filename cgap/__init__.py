@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from cgap.base.errors import CgapError
+from cgap.base.paths import PACKAGE, TOP_LEVEL
 
 if TYPE_CHECKING:
     from cgap.analysis.selection.decisions import Decisions
@@ -29,6 +30,9 @@ if TYPE_CHECKING:
     from cgap.commands.query import connect, ibis, query
     from cgap.commands.report import report
     from cgap.commands.simulate import simulate
+
+if TOP_LEVEL != PACKAGE:
+    __path__.append(str(TOP_LEVEL))
 
 __version__ = "0.2.0"
 __all__ = [

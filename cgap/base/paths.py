@@ -10,7 +10,9 @@ from platformdirs import user_cache_path
 from cgap.base.errors import CgapError
 
 PACKAGE = Path(__file__).parents[1]
-SQL = PACKAGE / "sql"
+# sql/, ingest/ and reports/ are in the package, or beside it in a checkout without symlinks.
+TOP_LEVEL = PACKAGE if (PACKAGE / "sql").is_dir() else PACKAGE.parent
+SQL = TOP_LEVEL / "sql"
 
 # Within a store.
 LAKE, DERIVED, CATALOG = "lake", "derived", "cgap.duckdb"
@@ -60,5 +62,5 @@ def kernel_sources() -> list[Path]:
 
 def package_digest() -> str:
     """Of all that a worker runs."""
-    layers = ("base", "hanabi", "derive", "agents", "ingest", "store")
-    return digest_of(file for layer in layers for file in (PACKAGE / layer).rglob("*.py"))
+    layers = [PACKAGE / layer for layer in ("base", "hanabi", "derive", "agents", "store")]
+    return "".join(digest_of(layer.rglob("*.py")) for layer in (*layers, TOP_LEVEL / "ingest"))
