@@ -26,6 +26,12 @@ PLAY_COLUMNS = (
 )
 
 
+def blocks(page, language):
+    """The code in a page of the manual."""
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
 def rows(sql, store=None):
     with cgap.connect(store) as connection:
         return rows_of(connection, sql)

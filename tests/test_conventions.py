@@ -9,10 +9,9 @@ import naive
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from helpers import load, rows, tuples, value, write_lines
+from helpers import blocks, load, rows, tuples, value, write_lines
 from naive_conventions import described_hands
 from planted import CONVENTIONS, planted_game
-from test_docs import blocks
 
 import cgap
 from cgap.agents.roster import find_player

@@ -10,18 +10,13 @@ from pathlib import Path
 
 import altair
 import pytest
-from helpers import ROOT, rows, value
+from helpers import ROOT, blocks, rows, value
 
 import cgap
 from cgap.cli import cli
 from cgap.reports.results import Result
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page, language):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.slow

@@ -4,10 +4,12 @@ import json
 import re
 import threading
 import time
+from email.utils import formatdate
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from helpers import plays_of, serve, tuples, value
+from helpers import blocks, plays_of, serve, tuples, value
 
 import cgap
 from cgap.agents.llm import LanguageModel
@@ -46,7 +48,7 @@ def endpoint(monkeypatch):
 
 
 def test_replies_become_moves_and_are_retried_and_cached(endpoint):
-    troubles = [(503, {}, {"retry-after-ms": 1})]
+    troubles = [(503, {}, {"retry-after": 0})]
     reply = "<think>MOVE: discard 1</think>I could move: play 4, but no.\n**Move:** Play 0."
     endpoint.script = lambda _: troubles.pop() if troubles else completion(reply)
     cgap.simulate(["llm:tiny"], games=3, dataset="first")
@@ -149,16 +151,62 @@ def test_each_way_to_say_a_move_is_read(endpoint, content):
     assert next(moves_of(game_with("llm:tiny"))) == (PLAY_SLOT, 0, 0)
 
 
-def test_retry_after_holds(endpoint):
-    times = []
+@pytest.fixture
+def waits(monkeypatch):
+    """The seconds that the agent sleeps between its tries."""
+    clock = SimpleNamespace(time=time.time, sleep=(waits := []).append)
+    monkeypatch.setattr("cgap.agents.endpoint.time", clock)
+    return waits
 
+
+def test_retry_after_is_obeyed_however_long(endpoint, waits, capfd):
+    in_an_hour = formatdate(time.time() + 3600, usegmt=True)
+    troubles = [(429, {}, {"retry-after": asked}) for asked in ("soon", in_an_hour, 900, 1)]
+    endpoint.script = lambda _: troubles.pop() if troubles else completion("play 0")
+    assert game_with(LanguageModel("tiny")).fallbacks == [0, 0]
+    assert waits == [1, 900, pytest.approx(3600, abs=60), 4]
+    assert capfd.readouterr().err.count("asks for a wait of") == 2
+
+
+@pytest.mark.parametrize(
+    ("message", "n_refused"), [("loc: ('body', 'response_format', 'type')", 1), ("oops", 5)]
+)
+def test_a_schema_that_is_refused_with_status_500_is_left_out(
+    endpoint, waits, capfd, message, n_refused
+):
     def script(_):
-        times.append(time.monotonic())
-        return (429, {}, {"retry-after": 1}) if len(times) == 1 else completion("play 0")
+        has_schema = b"response_format" in endpoint.requests[-1][2]
+        return (500, {"error": {"message": message}}) if has_schema else completion("play 0")
 
     endpoint.script = script
-    game_with("llm:tiny")
-    assert times[1] - times[0] >= 1
+    assert game_with(LanguageModel("tiny")).fallbacks == [0, 0]
+    assert sum(b"response_format" in body for *_, body in endpoint.requests) == n_refused
+    assert capfd.readouterr().err.count("refuses a schema") == 1
+
+
+def test_a_passing_status_500_does_not_cost_the_schema(endpoint, waits, capfd):
+    troubles = [(500, {"error": {"message": "oops"}})] * 2
+    endpoint.script = lambda _: troubles.pop() if troubles else completion("play 0")
+    game_with(LanguageModel("tiny"))
+    assert all(b"response_format" in body for *_, body in endpoint.requests)
+    assert "refuses a schema" not in capfd.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "quoted", [KEY, f"'Bearer%20{KEY}',", "sk-ve*****cret.", "...cret", KEY[:9]]
+)
+def test_the_servers_message_is_shown_without_the_key(endpoint, quoted):
+    said = "The maximum context length is 512 tokens... See"
+    endpoint.script = lambda _: (400, {"error": {"message": f"{said} {quoted}"}})
+    assert game_with(LanguageModel("tiny")).reason.endswith(f"from its endpoint: {said} [key]")
+
+
+def test_the_manuals_options_reach_the_server(endpoint):
+    endpoint.script = lambda _: completion("play 0")
+    exec(blocks("language-models.md", "python")[0], names := {})
+    game_with(names["agent"])
+    request = json.loads(endpoint.requests[0][2])
+    assert (request["temperature"], request["top_k"], "max_requests" in request) == (0.7, 40, False)
 
 
 def test_replies_are_constrained_to_the_legal_moves_where_the_server_allows(endpoint):
