@@ -32,6 +32,18 @@ class Shown:
 
 
 @dataclass(frozen=True)
+class OnSite:
+    """How a game can be seen on hanab.live. No link holds a game: the site decides who sees one."""
+
+    # To the site's own copy.
+    link: str | None
+    # To paste. One of the two is None.
+    json: str | None
+    why_no_json: str | None
+    has_added_cards: bool
+
+
+@dataclass(frozen=True)
 class Legend:
     """What a game's seats and cards are called, and how they look."""
 
@@ -69,7 +81,7 @@ def render_move(shown: Shown, turn: int) -> str:
     return _render("move.html", shown, scene=scenes_of(shown.game, turn)[0])
 
 
-def render_game(shown: Shown, link: str | None, why_no_link: str | None) -> str:
+def render_game(shown: Shown, on_site: OnSite) -> str:
     from cgap.reports.charts import timeline  # Text needs no chart library.
 
     scenes = scenes_of(shown.game)
@@ -86,8 +98,7 @@ def render_game(shown: Shown, link: str | None, why_no_link: str | None) -> str:
         timeline=timeline.timeline(plays, len(scenes) - 1) if plays else None,
         plot=timeline.PLOT,
         riskiest=[scenes[int(play["turn"])] for play in by_risk if play["p_loss"]],
-        link=link,
-        why_no_link=why_no_link,
+        on_site=on_site,
     )
 
 

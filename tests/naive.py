@@ -125,6 +125,7 @@ FAMILIES = {
         Variant("Alternating Clues (4 Suits)", 4, 4).but(is_alternating=True),
         Variant("Critical Fours (5 Suits)", 5, 5).but(["111223345"] * 5),
         Variant("Scarce Ones (5 Suits)", 5, 5).but(["112233445"] * 5),
+        Variant("Scarce Ones & Critical Fours (6 Suits)", 6, 6).but(["11223345"] * 6),
         Variant("Funnels (4 Suits)", 4, 4, _ranks(lambda rank, value: rank <= value)),
         Variant("Chimneys (4 Suits)", 4, 4, _ranks(lambda rank, value: rank >= value)),
         Variant(

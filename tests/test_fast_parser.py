@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from fuzzing import mutate
 from naive import random_game
+from writers import named
 
 from cgap.ingest.containers.file import File
 from cgap.ingest.formats.hanab_live import parse, parse_lifted
@@ -20,11 +21,14 @@ EXTRAS = [
     {"options": {"variant": "6 Suits", "oneLessCard": True}, "endCondition": 4},
     {"seatKinds": ["human", "agent"], "unnamedSeats": 1, "seal": "0" * 24},
 ]
+ENDINGS = ["normal", "strikeout", "timeout", "terminatedByPlayer", "terminatedByVote"]
 TOKENS = [
     *b'null true 0 -0 -1 01 1.0 1e0 4 5 6 255 256 1000 "1" [ ] { } , : " \\ [] {} \0 \f \xff'.split(
         b" "
     ),
     *(b'"%s"' % key for key in b"deck actions type target value suit suitIndex rank clue".split()),
+    *(b'"%s"' % word for word in b"play discard gameOver color order receiverIndex".split()),
+    *b'"order":1, "rank":1, "color":1, "value":1, "target":1, "endCondition":"normal",'.split(),
     *b'"firstPlayer":0, "clue":null, "d\\u0065ck":[], "actions":[], "type":1, "suit":2,'.split(),
 ]
 
@@ -41,6 +45,12 @@ def usual_record(rng):
     actions += rng.choice(
         [[], [{"type": rng.choice([4, 5]), "target": -1, "value": rng.randrange(11)}]]
     )
+    if rng.random() < 0.5:
+        game = named(game | {"actions": game["actions"][:4]})
+        actions = [a | {"clue": shuffled(a["clue"])} if "clue" in a else a for a in game["actions"]]
+        ending = {"type": "gameOver", "endCondition": rng.choice(ENDINGS)}
+        actions += rng.choice([[], [ending], [ending | {"playerIndex": 1}]])
+        deck = [{key: n for key, n in card.items() if n} for card in deck]
     game |= {"deck": list(map(shuffled, deck)), "actions": list(map(shuffled, actions))}
     layout = rng.choice(
         [{}, {"indent": "\t"}, {"separators": (",", ":")}, {"separators": (" ,\r\n", " : ")}]

@@ -1,6 +1,5 @@
 """`cgap fetch` against a server on loopback that has hanab.live's quirks."""
 
-import json
 from pathlib import Path
 
 import pytest
@@ -12,14 +11,17 @@ import cgap
 from cgap.ingest.remote import hanab_live_site
 from cgap.ingest.remote.hanab_live_site import Site
 
-BROKEN, UNLISTED = 249, range(101, 201)
+BROKEN, UNLISTED = 249, range(101, 241)
+PARAMETERS = {"offset", "limit", "sort", "order", "start", "end"}
+FILTERS = {"filter[numPlayers]": lambda _: 2, "filter[variantId]": lambda n: 16 * (n == 100)}
 
 
 class HanabLive:
-    """Games 1 to 250. The older a game, the better the score that lists sort by."""
+    """Games 1 to 350, of which more than a page is counted but not listed."""
 
     def __init__(self):
-        self.banned_after, self.n_requests = None, 0
+        self.banned_after, self.n_requests, self.newest = None, 0, 350
+        self.spelt, self.fraction = writers.named, ".547876"
 
     def players(self, game_id):
         return ["Zoë/K", "Bob"] if game_id % 50 == 0 else ["Cy", "Di"]
@@ -35,32 +37,26 @@ class HanabLive:
         if kind == "export":
             if int(name) == BROKEN:
                 return 500, b"Internal Server Error"
-            return (
-                (200, self.export(int(name))) if int(name) <= 250 else (404, b"Error: no such game")
-            )
-        if kind == "variants":
-            names = {"0": "No Variant", "5": "Duck (5 Suits)"}
-            return 200, self.page(list(range(1, 251)), query) if name else names
-        ids = [n for n in range(250, 0, -1) if name.lower() in map(str.lower, self.players(n))]
-        if not ids:
-            return 404, b"Error: That player does not exist in the database."
-        if kind == "history":
-            return 200, self.page(ids, query)
-        ids = [n for n in ids if int(query.get("start", 0)) <= n <= int(query.get("end", 10**9))]
-        reply = json.dumps([self.full(n) for n in ids]).encode()
-        return 200, reply[:500] if len(ids) > 100 else reply
+            if int(name) > self.newest:
+                return 404, b"No such game"
+            return 200, self.spelt(self.export(int(name)))
+        if (kind, name) == ("variants", ""):
+            return 200, {"0": "No Variant", "5": "Duck (5 Suits)", "16": "Rainbow (5 Suits)"}
+        everyone = range(min(self.newest, int(query.get("end", self.newest))), 0, -1)
+        ids = [n for n in everyone if name.lower() in map(str.lower, self.players(n))]
+        if kind != "history" or not ids:
+            return 404, b"That player does not exist in the database."
+        if query.keys() - PARAMETERS - FILTERS.keys() or int(query["limit"]) > 100:
+            return 400, b"Unknown parameter"
+        for key in query.keys() & FILTERS.keys():
+            ids = [n for n in ids if FILTERS[key](n) == int(query[key])]
+        offset = int(query["offset"])
+        shown = [n for n in ids[offset:][: int(query["limit"])] if n not in UNLISTED]
+        return 200, {"total": len(ids), "offset": offset, "games": list(map(self.listed, shown))}
 
-    def page(self, ids, query):
-        size = int(query.get("size", 10)) if int(query.get("size", 10)) <= 100 else 10
-        if "col[0]" in query:
-            ids = sorted(ids, reverse=query["col[0]"] == "1")
-        shown = [n for n in ids[int(query.get("page", 0)) * size :][:size] if n not in UNLISTED]
-        return {"total_rows": len(ids), "rows": [{"id": n, "score": 0} for n in shown] or None}
-
-    def full(self, game_id):
-        finished = f"2023-12-19T{game_id // 60:02}:{game_id % 60:02}:10.5{game_id}Z"
-        options = {"numPlayers": 2, "variantID": 0, "startingPlayer": 0}
-        return {"id": game_id, "score": 0, "datetimeFinished": finished, "options": options}
+    def listed(self, game_id):
+        finished = f"2023-12-19T{game_id // 60:02}:{game_id % 60:02}:10{self.fraction}Z"
+        return {"gameId": game_id, "score": 0, "finishedAt": finished}
 
 
 @pytest.fixture
@@ -95,21 +91,27 @@ def test_a_passing_500_is_retried():
         assert cgap.fetch([1], site=Site(address, pause=0)).loaded == 1
 
 
-def test_a_variants_sample_is_its_newest_games_across_an_empty_page(server):
-    fetch(server, variant="no variant", limit=53)
-    assert fetched_ids() == [98, 99, 100, *range(201, 249), 250]
+def test_a_players_games_are_filtered_and_limited(server):
+    fetch(server, players="Bob", variant="rainbow (5 suits)", n_players=2)
+    assert fetched_ids() == [100]
+    fetch(server, players="Bob", variant="0", limit=2)
+    assert fetched_ids() == [100, 300, 350]
+    with pytest.raises(cgap.CgapError, match="lists no such game"):
+        fetch(server, players="Bob", n_players=3)
+    with pytest.raises(cgap.CgapError, match="no longer lists all the games of a variant"):
+        fetch(server, variant="0")
 
 
 @pytest.mark.parametrize(("variant", "words"), [("77", "no variant '77'"), ("5", "not supported")])
 def test_a_wrong_variant_is_refused_before_any_game_is_fetched(server, variant, words):
     with pytest.raises(cgap.CgapError, match=words):
-        fetch(server, variant=variant)
+        fetch(server, players="Cy", variant=variant)
     assert len(server.requests) == 1
 
 
 def test_a_players_games_come_with_their_times_and_histories(server):
     fetch(server, players=["zoë/k"])
-    assert fetched_ids() == [50, 100, 150, 200, 250]
+    assert fetched_ids() == [50, 100, 250, 300, 350]
     assert value("select strftime(min(played_at), '%H:%M:%S') from games") == "00:50:10"
     assert value("select count(*) from screened_seats") == 0
     fetch(server, players="zoë/k", histories=True)
@@ -120,9 +122,62 @@ def test_a_players_games_come_with_their_times_and_histories(server):
         fetch(server, players=["nobody"])
 
 
-def test_a_history_that_is_cut_off_is_split(server):
-    listed = Site(server.address, pause=0).history("Cy")
-    assert [game.id for game in listed] == [n for n in range(250, 0, -1) if n % 50]
+def test_a_history_is_whole_across_an_empty_page_and_while_games_finish(server):
+    listed = []
+    for game in Site(server.address, pause=0).history("Cy"):
+        listed.append(game.game_id)
+        server.newest += 1
+    assert listed == [n for n in range(350, 0, -1) if n % 50 and n not in UNLISTED]
+
+
+def test_what_was_fetched_before_the_sites_rewrite_is_not_doubled(server, monkeypatch):
+    server.spelt = dict
+    fetch(server, players="Bob", limit=2)
+    server.spelt, server.fraction = writers.named, ".547"
+    monkeypatch.setenv("CGAP_CACHE", "another")
+    summary = fetch(server, players="Bob", limit=3)
+    assert (summary.already_present, fetched_ids()) == (2, [250, 300, 350])
+    assert value("select count(*) from histories") == 5
+
+
+@pytest.mark.parametrize("reply", [{"total_rows": 0, "rows": []}, b"<html>"])
+def test_a_list_in_an_unknown_form_is_named_and_not_kept(server, reply):
+    replies = [(200, reply)]
+    with serve(lambda *asked: replies.pop() if replies else server(*asked)) as (address, _):
+        site = Site(address, pause=0)
+        with pytest.raises(cgap.CgapError, match="a form that this version of cgap does not know"):
+            list(site.history("Bob"))
+        assert len(list(site.history("Bob"))) == 5
+
+
+def test_a_game_in_an_unknown_form_is_named_and_asked_for_again_a_day_later(server, monkeypatch):
+    odd = {
+        1: {"actions": [{"type": "move"}]},
+        2: {"playerNames": None},
+        3: {"options": {"variantName": "Duck (5 Suits)"}},
+    }
+    server.spelt = lambda game: writers.named(game) | odd.get(game["id"], {})
+    summary = fetch(server, 1, 2, 3, 4)
+    assert ["does not know" in reject.reason for reject in summary.rejects] == [True, True, False]
+    assert (fetched_ids(), len(server.requests)) == ([4], 4)
+    server.spelt = writers.named
+    monkeypatch.setattr(hanab_live_site, "_LIST_LIFETIME", 0)
+    fetch(server, 1, 2, 4)
+    assert (fetched_ids(), len(server.requests)) == ([1, 2, 4], 6)
+    assert tuples("select source_id from rejects") == [("3",)]
+
+
+def test_a_fetched_game_links_to_its_replay_only_by_its_number_or_with_names(server, monkeypatch):
+    monkeypatch.setattr(hanab_live_site, "SITE", server.address)
+    fetch(server, 7)
+    game_id, replay = value("select game_id from games"), f"{server.address}/replay/7"
+    for game, names, wanted in (
+        (7, False, replay),
+        (game_id, True, replay),
+        (game_id, False, None),
+    ):
+        path, link = cgap.view_game(game, names=names)
+        assert (link, replay in path.read_text(encoding="utf-8")) == (wanted, bool(wanted))
 
 
 def test_an_interrupted_fetch_goes_on_where_it_stopped(server):

@@ -94,13 +94,6 @@ def test_exported_games_ingest_back_to_the_same_plays(suffix):
     )
 
 
-def test_the_viewers_link_ingests_back_to_the_same_plays():
-    load([random_game(4, "ABC", {"variant": "Rainbow (6 Suits)"})], "first")
-    Path("link.txt").write_text(cgap.view_game(4)[1])
-    cgap.ingest_logs("link.txt", "second")
-    assert plays_of("second") == plays_of("first")
-
-
 def test_published_records_keep_their_posteriors_and_only_the_papers_corpus():
     games = [random_game(seed, ("Ann", "Bob" if seed % 4 else "Screened")) for seed in range(60)]
     load(games, "raw", players="human")

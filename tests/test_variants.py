@@ -3,13 +3,14 @@
 import json
 import re
 from collections import Counter
-from itertools import product
+from itertools import cycle, product
 from pathlib import Path
 
 import pytest
 from helpers import load, plays_of, tuples, value
 from naive import COLOUR, DISCARD, FAMILIES, PLAY, RANK, START, Table, describe, random_game
-from test_links import link_of
+from test_export_game import why_not
+from writers import compressed
 
 import cgap
 from cgap.base.errors import Unreadable
@@ -105,7 +106,7 @@ def test_real_games_of_up_or_down_end_as_on_the_site(corpora, name):
     game = json.loads((corpora / f"samples/hanab-live/exports/{name}.json").read_text())
     load([game])
     assert tuples("select is_completed, n_turns from games") == [(True, len(game["actions"]))]
-    assert link_of(game).url
+    assert why_not(game) is None
 
 
 @pytest.mark.parametrize("name", ["Duck", "Cow & Pig", "Throw It in a Hole"])
@@ -114,7 +115,7 @@ def test_a_variant_that_hides_information_is_rejected_for_that(name):
     assert "the posterior does not apply" in load([game]).rejects[0].reason
 
 
-def test_a_combination_that_the_site_lacks_loads_without_a_link():
+def test_a_combination_that_the_site_lacks_loads_but_is_not_for_the_site():
     variant = variant_named("pink-fives &  black (3 suits)")
     assert (variant.name, variant.special_rank) == ("Pink-Fives & Black (3 Suits)", 5)
     assert [suit.name for suit in variant.suits] == ["Red", "Blue", "Black"]
@@ -122,7 +123,7 @@ def test_a_combination_that_the_site_lacks_loads_without_a_link():
     game = scripted(UP_OR_DOWN, [], [(PLAY, 0)]) | {"deck": deck}
     game["options"]["variant"] = variant.name
     assert load([game]).loaded == 1
-    assert "has no variant" in link_of(game).why_not
+    assert "has no variant" in why_not(game)
 
 
 def scripted(variant, top, actions):
@@ -192,7 +193,8 @@ def test_every_family_comes_back_from_its_link_and_its_export():
     games = [random_game(seed, options={"variant": name}) for seed, name in enumerate(FAMILIES)]
     games = [game | {"actions": game["actions"][:20]} for game in games]
     load(games, "first")
-    Path("links.txt").write_text("\n".join(link_of(game).url for game in games))
+    numbers = [variant_named(name).site_id for name in FAMILIES]
+    Path("links.txt").write_text("\n".join(map(compressed, games, numbers, cycle([None, ""]))))
     cgap.export("games", "games.json")
     cgap.ingest_logs("links.txt", "linked")
     cgap.ingest_logs("games.json", "exported")

@@ -49,15 +49,51 @@ def first_draft(game):
     return first_spelling(game, ("clue", "play", "discard"))
 
 
-def link(game):
+def named(game, spelling="receiverIndex"):
+    """As since November 2026, in which hints have had three spellings."""
+
+    def spelt(action):
+        kind, target, value = action["type"], action["target"], action.get("value")
+        if kind < COLOUR:
+            return {"type": ["play", "discard"][kind], "order": target}
+        told = "color" if kind == COLOUR else "rank"
+        return {
+            "colorClue": {"type": f"{told}Clue", "target": target}
+            | {"colorIndex" if kind == COLOUR else "rank": value},
+            "value": {"type": "clue", "target": target, "clue": {"type": told, "value": value}},
+            "receiverIndex": {"type": "clue", "receiverIndex": target}
+            | {"clue": {"type": told, told: value}},
+        }[spelling]
+
+    rest = {key: part for key, part in game.items() if key not in ("id", "players")}
+    actions = list(map(spelt, game["actions"]))
+    return rest | {"gameId": game["id"], "playerNames": game["players"], "actions": actions}
+
+
+def latest_spelling(game):
+    return {"game.json": json.dumps(named(game))}
+
+
+def compressed(game, variant_id=0, seed=None):
+    """The text of a link: with a seed, even an empty one, in the new form."""
     symbols = string.ascii_lowercase + string.digits + string.ascii_uppercase
-    deck = "".join(symbols[5 * card["suitIndex"] + card["rank"] - 1] for card in game["deck"])
+    top = max(card["rank"] for card in game["deck"])
+    deck = "".join(symbols[top * card["suitIndex"] + card["rank"] - 1] for card in game["deck"])
     actions = "".join(
-        symbols[a["type"] + 4 * (a["value"] + 1)] + symbols[a["target"]] for a in game["actions"]
+        symbols[a["type"] + 5 * (a["value"] + 1)] + symbols[a["target"] + (seed is not None)]
+        for a in game["actions"]
     )
-    text = f"215{deck},03{actions},0"
+    text = f"{len(game['players'])}1{top}{deck},04{actions},{variant_id}"
     broken = "-".join(text[start : start + 20] for start in range(0, len(text), 20))
-    return {"links.txt": f"see https://hanab.live/shared-replay-json/{broken}#3\n"}
+    return broken if seed is None else f"{broken},{seed}"
+
+
+def link(game):
+    return {"links.txt": f"see https://hanab.live/shared-replay-json/{compressed(game)}#3\n"}
+
+
+def link_with_seed(game):
+    return {"links.txt": f"https://hanab.live/replay-json/{compressed(game, seed='p2v0s-1')}\n"}
 
 
 def jaxmarl(game):
@@ -155,7 +191,7 @@ PUBLISHED_PLAYS = """
 """
 GAME_FORMATS = (
     second_spelling, first_spelling, first_draft, link, jaxmarl, jaxmarl_with_quoted_numbers,
-    ah2ac2, openspiel, hle,
+    ah2ac2, openspiel, hle, latest_spelling, link_with_seed,
 )  # fmt: skip
 
 

@@ -63,11 +63,9 @@ def ingest(paths: tuple[str, ...], dataset: str, **options: Any) -> None:
 @commands.command()
 @click.argument("ids", nargs=-1)
 @click.option("--player", "players", metavar="NAME", multiple=True, help="This account's games.")
-@click.option("--variant", metavar="NAME", help="This variant's games, by name or number.")
+@click.option("--variant", metavar="NAME", help="Only this variant, by name or number.")
 @click.option("--n-players", type=click.IntRange(2, 6), help="Only tables of this size.")
-@click.option(
-    "--limit", type=click.IntRange(1), help="The newest so many.  [default: 100 of a variant]"
-)
+@click.option("--limit", type=click.IntRange(1), help="Each player's newest so many.")
 @click.option("--histories", is_flag=True, help="Fetch everyone's history, for the timing screen.")
 @click.option("--dataset", metavar="NAME", default="fetched", show_default=True)
 @click.option(
@@ -83,7 +81,7 @@ def fetch(ids: tuple[str, ...], server: str, **options: Any) -> None:
 
     \b
     cgap fetch 1757348 1757350
-    cgap fetch --variant "No Variant" --n-players 2 --limit 500
+    cgap fetch --player NAME --variant "No Variant" --n-players 2 --limit 500
     cgap fetch paper    # replay the paper's 425 games and compare every posterior
     """
     from cgap.ingest.remote.hanab_live_site import Site

@@ -1,5 +1,6 @@
 """Write a table, a view or whole games to a file, as they may leave the store."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -16,7 +17,10 @@ from cgap.base.output import replacing, warn, write_rows
 from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import columns_of, identifier
 from cgap.commands.housekeeping import describe_in
+from cgap.hanabi.game import Game
+from cgap.ingest.formats.hanab_live_decks import unlisted_cards
 from cgap.ingest.formats.hanab_live_export import as_hanab_live, for_the_site
+from cgap.ingest.formats.hanab_live_replays import why_site_stops
 from cgap.store.games import exported_games
 from cgap.store.lake import Lake
 from cgap.store.privacy import Asked, Privacy
@@ -68,8 +72,22 @@ def export_game(
         row = find_game(connection, str(game), datasets)
         privacy = Privacy(connection, lake.manifest().key, asked)
         games = exported_games(lake, [row["dataset"]], privacy, [row["fingerprint"]])
-        shape = for_the_site if path.suffix.lower() == ".json" else as_hanab_live
+        shape = _for_import if path.suffix.lower() == ".json" else as_hanab_live
         return _write_games(map(shape, games), draft, is_list=False)
+
+
+def _for_import(game: Game) -> dict[str, object]:
+    if reason := why_site_stops(game):
+        raise CgapError(f"{reason}. An --out that ends in .jsonl takes the game for other uses.")
+    if unlisted_cards(game):
+        warn(
+            "hanab.live needs a whole deck, so the cards that the log never shows were added in "
+            "a made-up order. Each has a note that says so."
+        )
+    written = for_the_site(game)
+    # Unless the user asked for source ids, a person's game has an alias here.
+    is_number = re.fullmatch("[1-9][0-9]{0,8}", game.source_id)
+    return {"gameId": int(game.source_id)} | written if is_number else written
 
 
 def _check_asked(asked: Asked, name: str, columns: Sequence[str]) -> None:

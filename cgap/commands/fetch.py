@@ -1,5 +1,6 @@
 """Fetch games from hanab.live into the store."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC
 from itertools import islice
@@ -11,6 +12,7 @@ from tqdm import tqdm
 from cgap.analysis.opening import writing
 from cgap.base.errors import CgapError, Unreadable
 from cgap.base.paths import StrPath
+from cgap.base.sql import Row
 from cgap.base.words import listed
 from cgap.derive.items import Item, Job, Rejected, Rows
 from cgap.derive.labels import Labels, check_dataset_name
@@ -18,10 +20,11 @@ from cgap.hanabi.game import HUMAN, Game
 from cgap.hanabi.variants import variant_named
 from cgap.ingest.containers.file import File
 from cgap.ingest.formats import hanab_live
-from cgap.ingest.remote.hanab_live_site import Listed, Site
+from cgap.ingest.remote.hanab_live_site import UNKNOWN_FORM, Listed, Site
 from cgap.store.loading import Summary, load, merge_rows
 
-DEFAULT_SAMPLE = 100
+# Rejects that are about a game's rules, and not about the form of its export.
+_UNSUPPORTED = re.compile("the variant .* is not supported|the option detrimentalCharacters")
 _HISTORIES = pa.schema(
     {"player": pa.string(), "source_id": pa.string(), "finished_at": pa.timestamp("us")}
 )
@@ -40,28 +43,35 @@ def fetch(
     store: StrPath | None = None,
     site: Site | None = None,
 ) -> Summary:
-    """Fetch games by id, all of each player's, or the newest 100 of a variant.
+    """Fetch games by id, or all of each player's.
 
-    variant, n_players: with `players`, these filter their games.
+    variant, n_players: these filter the players' games.
     limit:     take only the newest so many of each list.
     histories: also fetch the history of everyone in these games, for the bot screen's timing step.
     """
     check_dataset_name(dataset)
     players = listed(players)
-    if not ids and not players and variant is None:
-        raise CgapError("give game ids, --player or --variant, or `paper`")
+    if variant is not None and not players:
+        raise CgapError(
+            "hanab.live no longer lists all the games of a variant. Add --player to take the "
+            "games that someone has played in it."
+        )
+    if not ids and not players:
+        raise CgapError("give game ids, --player, or `paper`")
     site = site or Site()
-    wanted = {game_id: Listed(game_id) for game_id in ids}
-    wanted |= {game.id: game for game in _listed(site, players, variant, n_players, limit)}
-    if not wanted:
+    entries = {game.game_id: game for game in _listed(site, players, variant, n_players, limit)}
+    if not (wanted := list(dict.fromkeys([*ids, *entries]))):
         raise CgapError("the site lists no such game")
-    items = [fetch_game(site, game) for game in progress(list(wanted.values()), " games")]
+    items = [fetch_game(site, n, entries.get(n)) for n in progress(wanted, " games")]
     seated = {name for game in items if isinstance(game, Game) for name in game.players if name}
     asked_for = {name.lower() for name in players}
     with_history = sorted(name for name in seated if histories or name.lower() in asked_for)
     history_rows = _history_rows(site, with_history, {name.lower(): name for name in players})
     with writing(store) as writer:
-        merge_rows(writer, dataset, Rows("histories", history_rows))
+        # By game and not by time, which the site has given more and less exactly.
+        held = {(row["player"], row["source_id"]) for row in writer.read("histories", dataset)}
+        new = [row for row in history_rows if (row["player"], row["source_id"]) not in held]
+        merge_rows(writer, dataset, Rows("histories", pa.Table.from_pylist(new, _HISTORIES)))
         return load(
             writer, dataset, [Job(items.copy, len(items))], labels=Labels(HUMAN, screen=screen)
         )
@@ -78,47 +88,50 @@ def _listed(
     n_players: int | None,
     limit: int | None,
 ) -> Iterator[Listed]:
-    wanted: dict[str, object] = {"numPlayers": n_players} if n_players else {}
+    variant_id = None
     if variant is not None:
         variant_id, name = site.variant(variant)
         variant_named(name)  # Refuse before a hundred requests, not after.
-        wanted["variantID"] = variant_id
-        if not players:
-            yield from islice(
-                site.newest_of_variant(variant_id, n_players), limit or DEFAULT_SAMPLE
-            )
     for player in players:
-        games = sorted(site.history(player), key=lambda game: -game.id)
-        fitting = (g for g in games if all(g.options.get(k) == v for k, v in wanted.items()))
-        yield from islice(fitting, limit)
+        yield from islice(site.history(player, variant_id, n_players), limit)
 
 
-def fetch_game(site: Site, entry: Listed) -> Item:
-    name = f"{site.url}/export/{entry.id}"
-    try:
-        path = site.export(entry.id)
-    except Unreadable as error:
-        return Rejected(file=name, source_id=str(entry.id), reason=str(error))
-    game = hanab_live.parse(File(name, path, 0), str(entry.id), path.read_bytes())
-    if isinstance(game, Game):
-        game.recorded_score = entry.score
-        game.played_at = entry.datetime_finished.timestamp() if entry.datetime_finished else None
-    return game
+def fetch_game(site: Site, game_id: int, entry: Listed | None = None) -> Item:
+    name = f"{site.url}/export/{game_id}"
+    # A copy that cannot be read is kept for a later cgap, but does not stand for good.
+    for is_final in (True, False):
+        try:
+            path = site.export(game_id, is_final=is_final)
+        except Unreadable as error:
+            return Rejected(file=name, source_id=str(game_id), reason=str(error))
+        game = hanab_live.parse(File(name, path, 0), str(game_id), path.read_bytes())
+        if isinstance(game, Rejected):
+            if _UNSUPPORTED.match(game.reason):
+                return game
+        elif game.players:
+            # Whatever key the site gives its id next, the game stays the same game.
+            game.source_id, game.has_own_id = str(game_id), True
+            if entry:
+                game.recorded_score, game.played_at = entry.score, entry.finished_at.timestamp()
+            return game
+    fault = game.reason if isinstance(game, Rejected) else "it names no players"
+    return Rejected(file=name, source_id=str(game_id), reason=f"{UNKNOWN_FORM}: {fault}")
 
 
-def _history_rows(site: Site, accounts: Sequence[str], as_typed: dict[str, str]) -> pa.Table:
+def _history_rows(site: Site, accounts: Sequence[str], as_typed: dict[str, str]) -> list[Row]:
     rows = []
     for account in progress(accounts, " histories"):
         try:
-            # As typed before, the history is in the cache already.
-            games = site.history(as_typed.get(account.lower(), account))
+            # As typed before, the history may be in the cache already.
+            games = list(site.history(as_typed.get(account.lower(), account)))
         except Unreadable:
             continue  # An account that is gone has no history; the timing step passes it by.
         rows += [
-            (account, str(game.id), game.datetime_finished.astimezone(UTC).replace(tzinfo=None))
+            {
+                "player": account,
+                "source_id": str(game.game_id),
+                "finished_at": game.finished_at.astimezone(UTC).replace(tzinfo=None),
+            }
             for game in games
-            if game.datetime_finished
         ]
-    return pa.Table.from_pylist(
-        [dict(zip(_HISTORIES.names, r, strict=True)) for r in rows], _HISTORIES
-    )
+    return rows

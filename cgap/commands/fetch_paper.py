@@ -15,7 +15,7 @@ from cgap.derive.batch import Batch, to_table
 from cgap.derive.intake import check_limits
 from cgap.derive.items import RECORDS, Job
 from cgap.hanabi.game import HUMAN, Game, published_identity
-from cgap.ingest.remote.hanab_live_site import Listed, Site
+from cgap.ingest.remote.hanab_live_site import Site
 from cgap.store.lake import GAMES, Lake
 from cgap.store.loading import Summary, load
 from cgap.store.writer import Writer
@@ -75,7 +75,7 @@ def _as_counted(site: Site, source_id: str, records: list[Record]) -> Game:
     """The raw game, with the authors' names for its players and without the seats they left out."""
     if not source_id.isdecimal():
         raise Unreadable("its id is not one of the site's")
-    game = fetch_game(site, Listed(int(source_id)))
+    game = fetch_game(site, int(source_id))
     if not isinstance(game, Game):
         raise Unreadable(getattr(game, "reason", ""), getattr(game, "turn", None))
     check_limits(game)

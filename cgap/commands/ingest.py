@@ -17,7 +17,7 @@ from cgap.derive.labels import Labels, check_dataset_name
 from cgap.derive.seals import Homecoming, content_of, is_among_agents, seal_of
 from cgap.ingest.containers.unpacking import Unpacker
 from cgap.ingest.formats import hle_parameters
-from cgap.ingest.formats.hanab_live_export import as_read_back
+from cgap.ingest.formats.hanab_live_export import exported_forms
 from cgap.ingest.planning import plan
 from cgap.store.games import public_games
 from cgap.store.loading import Summary, load
@@ -102,9 +102,10 @@ def ingest_into(
 def _seals_by_content(writer: Writer, dataset: str) -> dict[int, int]:
     key = writer.manifest.key
     return {
-        content_of(as_read_back(game), key): seal_of(fingerprint, key, dataset)
+        content_of(form, key): seal_of(fingerprint, key, dataset)
         for fingerprint, game in public_games(writer.lake, [dataset])
         if not is_among_agents(game.kinds)
+        for form in exported_forms(game)
     }
 
 

@@ -13,7 +13,7 @@ from functools import lru_cache
 
 from msgspec.structs import asdict
 
-from cgap.derive.aliases import ALIAS, game_alias_of
+from cgap.derive.aliases import game_alias_of
 from cgap.derive.items import Item
 from cgap.hanabi.game import AGENT, Game, fingerprint_of
 
@@ -45,7 +45,7 @@ def seal_of(fingerprint: int, key: str, dataset: str) -> int:
 
 def content_of(game: Game, key: str) -> int:
     """Tells an exported game that has no seal. Aliases are one store's alone, and need no id."""
-    has_alias = any(ALIAS.fullmatch(player or "") for player in game.players)
+    has_alias = any((player or "").startswith("person-") for player in game.players)
     known_by = has_alias or game_alias_of(game.source_id, key)
     return fingerprint_of("", (known_by, game.players, game.deck, game.moves))
 

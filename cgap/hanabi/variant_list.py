@@ -1,7 +1,8 @@
 """Every variant of hanab.live: its rules, its suits and the site's number for it.
 
-These facts are those of github.com/Hanabi-Live/hanabi-live at 8503cd8. They stand in a module so
-that stores, which follow the code's digest, are derived again when one changes.
+These facts are those of github.com/Hanabi-Live/hanabi-live at 8503cd8, with the two variants of
+October 2026. Their numbers, 2426 and 2427, are inferred: the site takes the next free ones. The facts
+stand in a module so that stores, which follow the code's digest, are derived again when one changes.
 
 A key lists members of `variants.Rule`; `1=Pink` says that hints touch every 1 as they do Pink.
 A line is `title | suits | numbers`. `5:16` says that "title (5 Suits)" has number 16, and `*`
@@ -54,6 +55,7 @@ Black & Dark Null | *, Black, Dark Null | 6:257
 Black & Cocoa Rainbow | *, Black, Cocoa Rainbow | 6:826
 Black & Gray Pink | *, Black, Gray Pink | 6:839
 Black & Dark Prism | *, Black, Dark Prism | 6:1472
+Black & Dark Orange | *, Black, Dark Orange | 6:2426
 Rainbow & Pink | *, Rainbow, Pink | 3:149 4:122 5:121 6:120
 Rainbow & White | *, Rainbow, White | 4:29 5:28 6:6
 Rainbow & Brown | *, Rainbow, Brown | 3:78 4:77 5:76 6:75
@@ -920,6 +922,9 @@ Scarce Ones & Cocoa Rainbow | *, Cocoa Rainbow | 6:2422
 Scarce Ones & Gray Pink | *, Gray Pink | 6:2423
 Scarce Ones & Dark Prism | *, Dark Prism | 6:2424
 Scarce Ones & Dark Orange | *, Dark Orange | 6:2425
+""",
+    "scarce_ones, critical_fours": """
+Scarce Ones & Critical Fours | * | 6:2427
 """,
     "half_tokens": """
 Clue Starved | * | 5:52 6:51

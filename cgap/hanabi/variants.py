@@ -52,7 +52,9 @@ _REFUSALS = {
     Rule.SUDOKU: "cgap does not have the rules of Sudoku's stacks",
 }
 _ORANGE = "plays and discards of Orange swap, and the log has the effect and not the choice"
+# The first entry that a variant has all of counts.
 _COPIES = {
+    Rule.SCARCE_ONES | Rule.CRITICAL_FOURS: (2, 2, 2, 1, 1),
     Rule.CRITICAL_FOURS: (3, 2, 2, 1, 1),
     Rule.SCARCE_ONES: (2, 2, 2, 2, 1),
     Rule.UP_OR_DOWN: (1, 2, 2, 2, 1, 1),

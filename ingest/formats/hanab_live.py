@@ -1,24 +1,18 @@
-"""hanab.live's game JSON in its three spellings, which most other exporters imitate."""
+"""hanab.live's game JSON in all its spellings, which most other exporters imitate."""
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import count
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import UNSET, Meta, UnsetType
-from msgspec.structs import replace
 
 from cgap.base.errors import Unreadable
 from cgap.derive.items import Item, Rejected
 from cgap.derive.seals import Exported
 from cgap.hanabi.game import (
-    COLOUR_HINT,
-    DISCARD,
     OPTION_BITS,
-    PLAY,
-    RANK_HINT,
     STANDARD_VARIANT,
     START_RANK,
     Game,
@@ -28,13 +22,20 @@ from cgap.hanabi.game import (
 from cgap.hanabi.variants import variant_named, variant_numbered
 from cgap.ingest.containers.file import File
 from cgap.ingest.formats import json_records
-from cgap.ingest.formats.hanab_live_lists import BY_THE_RULES, GAME_OVER, Lifted, lift
-from cgap.ingest.formats.reader import Reader, card_code, move_bytes
+from cgap.ingest.formats.hanab_live_actions import Action, translate
+from cgap.ingest.formats.hanab_live_decks import mark_partial_deck
+from cgap.ingest.formats.hanab_live_lists import Lifted, lift
+from cgap.ingest.formats.reader import Reader, card_code
 
 # End conditions: the clock, a player, idleness and a vote. The others follow from the moves.
-_TERMINATIONS = (3, 4, 6, 10)
-_WITHOUT_EFFECT = {"timed", "timeBase", "timePerTurn", "numPlayers", "maxPlayers", "tableName"}
-_TYPES_AS_TEXT: dict[object, int] = {str(number): number for number in range(6)}
+_TERMINATIONS = {
+    *(3, 4, 6, 10, "3", "4", "6", "10"),
+    *("timeout", "terminatedByPlayer", "idleTimeout", "terminatedByVote"),
+}
+_NOT_RULES = {
+    *("timed", "timeBase", "timePerTurn", "timeBaseSeconds", "timePerTurnSeconds", "timeControl"),
+    *("numPlayers", "maxPlayers", "tableName", "variant", "variantName", "variantID", "variantId"),
+}
 _BOT_TAG = b"[INFO: v"
 _SEAL = re.compile("([0-9a-f]{16})([0-9a-f]{8})")
 
@@ -44,47 +45,48 @@ _SuitIndex = Annotated[int, Meta(ge=0, le=5)]
 
 class _Card(msgspec.Struct, frozen=True, gc=False, rename="camel"):
     rank: Annotated[int, Meta(ge=1, le=START_RANK)]
-    suit_index: _SuitIndex | None = None
+    suit_index: _SuitIndex | UnsetType | None = UNSET
     suit: _SuitIndex | None = None
-
-
-class _Clue(msgspec.Struct, frozen=True, gc=False):
-    type: int
-    value: int
-
-
-class _Action(msgspec.Struct, frozen=True, gc=False):
-    type: int | str
-    target: int | None = None
-    value: int | None = None
-    clue: _Clue | UnsetType | None = UNSET
 
 
 class _Heading(msgspec.Struct, gc=False, rename="camel", kw_only=True):
     id: int | str | None = None
     text_id: str | None = None
+    game_id: int | str | None = None
+    game_id_in_capitals: int | str | None = msgspec.field(name="gameID", default=None)
     options: dict[str, Any] | None = None
     variant: str | None = None
 
     def source_id(self, place: str) -> str:
-        return self.text_id or place if self.id is None else str(self.id)
+        for given in (self.id, self.text_id or None, self.game_id, self.game_id_in_capitals):
+            if given is not None:
+                return str(given)
+        return place
 
 
 class _Export(_Heading, kw_only=True):
-    actions: list[_Action]
+    actions: list[Action]
     deck: list[_Card] | None = None
     seed: Any = None
     players: list[str] | None = None
+    player_names: list[str] | None = None
     player_count: Annotated[int, Meta(ge=0, le=100)] | None = None
     characters: list[Any] | None = None
     notes: msgspec.Raw = msgspec.Raw(b"null")
     first_player: int | None = None
     score: int | None = None
-    end_condition: int | None = None
+    end_condition: int | str | None = None
     unnamed_seats: _Seats = 0
     excluded_seats: _Seats = 0
     seat_kinds: list[Literal["human", "agent", "unlabelled"]] | None = None
     seal: Any = None
+
+    @property
+    def has_own_id(self) -> bool:
+        """Beside `players`, a gameId is no part of the identity: stores hold such games without."""
+        if self.id is not None or self.text_id:
+            return True
+        return not self.players and (self.game_id, self.game_id_in_capitals) != (None, None)
 
 
 # Not strict: a data frame writes 3 as 3.0. A rank of 2.5 is still refused.
@@ -135,7 +137,7 @@ def parse(file: File, place: str, record: bytes) -> Game | Rejected:
         export = _decode_export(record)
     except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
         return _undecodable(file, place, record, error)
-    return file.attempt(export.source_id(place), _translate, export, b'"clue"' in record)
+    return file.attempt(export.source_id(place), _translate, export)
 
 
 def _undecodable(file: File, place: str, record: bytes, error: Exception) -> Rejected:
@@ -160,7 +162,7 @@ def _undecodable(file: File, place: str, record: bytes, error: Exception) -> Rej
     return file.reject(Unreadable(reason, int(turn[1]) if turn else None), place)
 
 
-def _translate(source_id: str, export: _Export, mentions_clue: bool) -> Game:
+def _translate(source_id: str, export: _Export) -> Game:
     _supported_variant(export)
     if not export.deck and export.seed:
         raise Unreadable(
@@ -169,25 +171,9 @@ def _translate(source_id: str, export: _Export, mentions_clue: bool) -> Game:
         )
     if export.deck is None:
         raise Unreadable("not a hanab.live game: it has no deck")
-    actions = export.actions
-    if actions and type(actions[0].type) is str:
-        actions = [replace(a, type=_TYPES_AS_TEXT.get(a.type, a.type)) for a in actions]
-    if (
-        export.first_player is not None
-        or mentions_clue
-        or (actions[:1] and type(actions[0].type) is str)
-    ):
-        actions = _from_first_spelling(actions, export.first_player is not None)
-    elif export.deck and export.deck[0].suit is not None and {a.type for a in actions} == {1}:
-        raise Unreadable(
-            "every action has type 1, a play in the 2019 spelling and a discard since; "
-            'add "firstPlayer": 0 if they are plays'
-        )
-    is_terminated = False
-    while actions and actions[-1].type in GAME_OVER:
-        is_terminated |= actions.pop().value not in BY_THE_RULES
-    deck = bytes(map(_card_code, export.deck))
-    return _game(source_id, export, deck, _moves(actions), is_terminated)
+    has_suit = bool(export.deck) and export.deck[0].suit is not None
+    moves, is_terminated = translate(export.actions, export.first_player is not None, has_suit)
+    return _game(source_id, export, bytes(map(_card_code, export.deck)), moves, is_terminated)
 
 
 def _supported_variant(export: _Export) -> str:
@@ -198,7 +184,10 @@ def _supported_variant(export: _Export) -> str:
 
 
 def _game(source_id: str, export: _Export, deck: bytes, moves: bytes, is_terminated: bool) -> Game:
-    players: list[Any] = export.players or [None] * (export.player_count or 0)
+    notes = bytes(export.notes)
+    players: list[Any] = (
+        export.players or export.player_names or [None] * (export.player_count or 0)
+    )
     if export.unnamed_seats or "" in players:
         players = [
             None if export.unnamed_seats >> s & 1 else p or None for s, p in enumerate(players)
@@ -206,7 +195,7 @@ def _game(source_id: str, export: _Export, deck: bytes, moves: bytes, is_termina
     game = (Game if export.seat_kinds is None else Exported)(
         source="hanab.live",
         source_id=source_id,
-        has_own_id=export.id is not None or bool(export.text_id),
+        has_own_id=export.has_own_id,
         players=players,
         variant=_supported_variant(export),
         deck=deck,
@@ -215,10 +204,11 @@ def _game(source_id: str, export: _Export, deck: bytes, moves: bytes, is_termina
         is_terminated=is_terminated or export.end_condition in _TERMINATIONS,
         excluded_seats=export.excluded_seats,
         recorded_score=export.score,
-        tagged_seats=_tagged_seats(bytes(export.notes)),
+        tagged_seats=_tagged_seats(notes),
     )
     if export.options:
         _apply_options(game, export.options)
+    mark_partial_deck(game, notes)
     if isinstance(game, Exported):
         _apply_marks(game, export)
     return game
@@ -241,17 +231,17 @@ def checksum_of(game: Game) -> str:
 def _variant(heading: _Heading) -> str:
     options = heading.options or {}
     name = options.get("variant") or options.get("variantName") or heading.variant
-    if not name and options.get("variantID"):
-        if type(options["variantID"]) is not int:
-            raise Unreadable(f"the variantID {options['variantID']!r:.40} is not a number")
-        return variant_numbered(options["variantID"]).name
+    if not name and (number := options.get("variantId") or options.get("variantID")):
+        if type(number) is not int:
+            raise Unreadable(f"the variant's id {number!r:.40} is not a number")
+        return variant_numbered(number).name
     return str(name or STANDARD_VARIANT)
 
 
 def _apply_options(game: Game, options: dict[str, Any]) -> None:
     extra_cards = 0
     for name, value in options.items():
-        if not value or name in _WITHOUT_EFFECT or name in ("variant", "variantName", "variantID"):
+        if not value or name in _NOT_RULES:
             continue
         if name == "startingPlayer" and type(value) is int:
             game.start_seat = value
@@ -267,53 +257,13 @@ def _apply_options(game: Game, options: dict[str, Any]) -> None:
         game.hand_size = usual_hand_size(len(game.players)) + extra_cards
 
 
-# Nearly every card and action has been seen before, and a look-up costs less than a translation.
+# Nearly every card has been seen before, and a look-up costs less than a translation.
 @lru_cache(maxsize=4096)
 def _card_code(card: _Card) -> int:
-    suit = card.suit if card.suit_index is None else card.suit_index
-    if suit is None:
+    suit = card.suit_index if isinstance(card.suit_index, int) else card.suit
+    if suit is None and card.suit_index is None:
         raise Unreadable("impossible deck: a card has no suitIndex")
-    return card_code(suit, card.rank)
-
-
-@lru_cache(maxsize=4096)
-def _move(action: _Action, turn: int | None = None) -> bytes:
-    """The site's four types of action are the lake's first four kinds of move."""
-    if action.type in GAME_OVER:
-        raise Unreadable("actions follow the one that ends the game", turn)
-    if isinstance(action.type, str) or not PLAY <= action.type <= RANK_HINT:
-        raise Unreadable(f"unknown action type {action.type!r:.40}", turn)
-    return move_bytes(
-        turn, action.type, action.target, action.value if action.type > DISCARD else 0
-    )
-
-
-def _moves(actions: list[_Action]) -> bytes:
-    try:
-        return b"".join(map(_move, actions))
-    except Unreadable:
-        # Again, counting turns, for the error to name one.
-        return b"".join(map(_move, actions, count()))
-
-
-def _from_first_spelling(actions: list[_Action], is_certain: bool) -> list[_Action]:
-    """Until April 2020, 0 was a clue, 1 a play and 2 a discard, and clue type 0 was a rank."""
-    if not is_certain and all(a.clue is UNSET and type(a.type) is int for a in actions):
-        return actions
-    translated = []
-    for turn, action in enumerate(actions):
-        if action.type in (0, "clue"):
-            if not isinstance(action.clue, _Clue) or action.clue.type not in (0, 1):
-                raise Unreadable("the clue does not say whether it names a rank or a colour", turn)
-            kind = COLOUR_HINT if action.clue.type else RANK_HINT
-            translated.append(_Action(kind, action.target, action.clue.value))
-        elif action.type in (1, "play", 3):
-            translated.append(_Action(PLAY, action.target))
-        elif action.type in (2, "discard"):
-            translated.append(_Action(DISCARD, action.target))
-        else:
-            translated.append(_Action(action.type))
-    return translated
+    return card_code(suit or 0, card.rank)  # The site may leave out a suitIndex of 0.
 
 
 def _tagged_seats(notes: bytes) -> int:

@@ -3,19 +3,17 @@
 import re
 import string
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from cgap.base.errors import Unreadable
 from cgap.derive.items import Item
-from cgap.hanabi.game import RANK_HINT, Game
-from cgap.hanabi.table import Card, moves_of
-from cgap.hanabi.variants import variant_named, variant_numbered
+from cgap.hanabi.game import DISCARD, RANK_HINT, Game
+from cgap.hanabi.variants import variant_numbered
 from cgap.ingest.containers.file import File
-from cgap.ingest.formats.hanab_live_export import as_read_back
-from cgap.ingest.formats.hanab_live_replays import why_site_stops
+from cgap.ingest.formats.hanab_live_actions import END_CONDITIONS
 from cgap.ingest.formats.reader import Reader, card_code, move_bytes
 
 _SYMBOLS = string.ascii_lowercase + string.digits + string.ascii_uppercase
+_ENDS_WITHOUT_OPTIONS = (END_CONDITIONS["normal"], END_CONDITIONS["strikeout"])
 _LINK = r"(?:replay-json/|^[ \t]*(?=[2-6]1[57][\w-]{25,},))([\w,%-]*)"
 _GAME = re.compile(r"([2-6])(\d)(\d)([a-zA-Z\d]+),(\d)(\d)((?:[a-zA-Z\d]{2})*),(\d{1,6})", re.ASCII)
 
@@ -32,7 +30,8 @@ def read(files: Sequence[File]) -> Iterator[Item]:
 
 
 def _translate(source_id: str, text: str) -> Game:
-    match = _GAME.fullmatch(",".join(text.replace("-", "").replace("%2C", ",").split(",")[:3]))
+    parts = text.replace("-", "").replace("%2C", ",").split(",")
+    match = _GAME.fullmatch(",".join(parts[:3]))
     if not match or match[3] < match[2] or match[6] < match[5]:
         raise Unreadable("the link is cut off or damaged")
     n_players, low_rank, high_rank, low_type, high_type, variant_id = map(
@@ -41,15 +40,20 @@ def _translate(source_id: str, text: str) -> Game:
     variant = variant_numbered(variant_id)
     cards = [divmod(_SYMBOLS.index(symbol), high_rank - low_rank + 1) for symbol in match[4]]
     numbers = [_SYMBOLS.index(symbol) for symbol in match[7]]
-    moves, is_terminated = bytearray(), False
-    for turn, (number, target) in enumerate(zip(numbers[::2], numbers[1::2], strict=True)):
+    actions = []
+    for number, target in zip(numbers[::2], numbers[1::2], strict=True):
         value, kind = divmod(number, high_type - low_type + 1)
-        kind += low_type
-        if is_terminated:
+        actions.append((kind + low_type, target, value - 1))
+    is_new = _counts_from_one(actions, n_players, has_seed=len(parts) > 3)
+    moves, is_closed, is_terminated = bytearray(), False, False
+    for turn, (kind, target, value) in enumerate(actions):
+        if is_closed:
             raise Unreadable("actions follow the one that ends the game", turn)
-        is_terminated = kind > RANK_HINT
-        if not is_terminated:
-            moves += move_bytes(turn, kind, target, value - 1 if kind > 1 else 0)
+        if is_closed := kind > RANK_HINT:
+            # The new form counts the end conditions from 0.
+            is_terminated = value + is_new not in _ENDS_WITHOUT_OPTIONS
+        else:
+            moves += move_bytes(turn, kind, target - is_new, value if kind > DISCARD else 0)
     return Game(
         source="hanab.live link",
         source_id=source_id,
@@ -62,27 +66,17 @@ def _translate(source_id: str, text: str) -> Game:
     )
 
 
-class Link(NamedTuple):
-    """One of the two is None."""
+def _counts_from_one(actions: list[tuple[int, int, int]], n_players: int, has_seed: bool) -> bool:
+    """Whether targets are stored plus one, as in the new form, whose fourth part is the seed.
 
-    url: str | None
-    why_not: str | None = None
-
-
-def link_to(game: Game) -> Link:
-    """A link to a private replay of the game, if the site would show all of it."""
-    game, variant = as_read_back(game), variant_named(game.variant)
-    if reason := why_site_stops(game, is_link=True):
-        return Link(None, reason)
-    top = max(variant.ranks)
-    deck = "".join(_SYMBOLS[top * suit + rank - 1] for suit, rank in map(Card.of, game.deck))
-    actions = "".join(
-        _SYMBOLS[4 * (value + 1 if kind > 1 else 0) + kind] + _SYMBOLS[target]
-        for kind, target, value in moves_of(game)
+    The targets themselves tell best: a chat program drops the comma before an empty seed, and in a
+    sentence or a CSV file a comma may follow an old link.
+    """
+    if any(target == 0 for kind, target, _ in actions if kind <= RANK_HINT):
+        return False
+    return has_seed or any(
+        DISCARD < kind <= RANK_HINT and to == n_players for kind, to, _ in actions
     )
-    text = f"{len(game.players)}1{top}{deck},03{actions},{variant.site_id}"
-    # Despite the names, it is /replay-json/ that opens a table which the whole lobby sees.
-    return Link(f"https://hanab.live/shared-replay-json/{text}")
 
 
 READER = Reader("hanab.live links", recognises, read)

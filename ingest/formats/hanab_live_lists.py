@@ -9,34 +9,54 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cgap.hanabi.game import (
+    COLOUR_HINT,
     DISCARD,
     MAX_SUITS,
     MOVE_BYTES,
     N_RANKS,
+    PLAY,
     RANK_HINT,
     START_RANK,
     identity_of,
 )
 from cgap.hanabi.kernels.compiling import helper, inlined, kernel
-
-# The types of action that close a game.
-GAME_OVER = (4, 5)
-# Values of that action: the game ended by the rules, and was not broken off.
-BY_THE_RULES = (1, 2, 5, 8, 9)
-
-_OPEN, _CLOSE, _OPEN_LIST, _CLOSE_LIST, _QUOTE, _BACKSLASH, _COLON, _COMMA = b'{}[]"\\:,'
-_SPACE, _TAB, _NEWLINE, _RETURN, _ZERO, _NINE, _MINUS, _FIRST_LETTER, _LAST_LETTER = b" \t\n\r09-Az"
-_DECLINED, _ABSENT = -1, -1000
-_LONGEST_WORD = 9
-
-
-def _code(word: bytes) -> int:
-    return sum(letter << 7 * place for place, letter in enumerate(reversed(word)))
-
-
-_DECK, _ACTIONS, _NULL, _SUIT_INDEX, _SUIT, _RANK, _TYPE, _TARGET, _VALUE = map(
-    _code, b"deck actions null suitIndex suit rank type target value".split()
+from cgap.ingest.formats.hanab_live_actions import BY_THE_RULES, END_CONDITIONS, GAME_OVER
+from cgap.ingest.formats.json_tokens import (
+    ABSENT,
+    BACKSLASH,
+    CLOSE,
+    CLOSE_LIST,
+    COLON,
+    COMMA,
+    DECLINED,
+    OPEN,
+    OPEN_LIST,
+    QUOTE,
+    after,
+    byte_at,
+    code_of,
+    codes_of,
+    number_at,
+    skip_space,
+    string_at,
+    word_at,
 )
+
+_DECK, _ACTIONS, _SUIT_INDEX, _SUIT, _RANK, _TYPE, _TARGET, _VALUE = map(
+    code_of, b"deck actions suitIndex suit rank type target value".split()
+)
+# The words of the latest spelling.
+_TYPE_KEY, _ORDER, _RECEIVER, _CLUE, _COLOR, _RANK_WORD, _END, _PLAYER = map(
+    codes_of, b"type order receiverIndex clue color rank endCondition playerIndex".split()
+)
+_PLAY, _DISCARD, _GAME_OVER = map(codes_of, b"play discard gameOver".split())
+_ENDINGS = np.array(
+    [(*codes_of(name.encode()), n) for name, n in END_CONDITIONS.items() if len(name) <= 18]
+)
+# The keys that an action of that spelling has shown, as bits.
+_HAS_TYPE, _HAS_ORDER, _HAS_RECEIVER, _HAS_END, _HAS_PLAYER = 1, 2, 4, 8, 16
+_HAS_CLUE, _HAS_CLUE_TYPE, _HAS_COLOR, _HAS_RANK = 32, 64, 128, 256
+_HAS_HINT = _HAS_TYPE | _HAS_RECEIVER | _HAS_CLUE | _HAS_CLUE_TYPE
 # The rows of the output.
 _REST, _CARDS, _MOVES, _IS_TERMINATED = range(4)
 
@@ -77,24 +97,24 @@ def _lift_one(text: np.ndarray, out: np.ndarray, filled: np.ndarray) -> bool:
         filled[_REST] += 1
         place += 1
         if is_in_string:
-            is_in_string = is_escaped or byte != _QUOTE
-            is_escaped = not is_escaped and byte == _BACKSLASH
+            is_in_string = is_escaped or byte != QUOTE
+            is_escaped = not is_escaped and byte == BACKSLASH
             has_escape |= is_escaped
-        elif byte == _QUOTE:
+        elif byte == QUOTE:
             is_in_string, has_escape = True, False
-            key, end = _word(text, place)
-            key = key if _at(text, end) == _QUOTE else 0
-        elif byte in (_OPEN, _OPEN_LIST):
+            key, end = word_at(text, place)
+            key = key if byte_at(text, end) == QUOTE else 0
+        elif byte in (OPEN, OPEN_LIST):
             depth += 1
-        elif byte in (_CLOSE, _CLOSE_LIST):
+        elif byte in (CLOSE, CLOSE_LIST):
             depth -= 1
-        elif byte == _COLON and depth == 1:
+        elif byte == COLON and depth == 1:
             if has_escape:
                 return False  # It might spell `deck` too.
             if key in (_DECK, _ACTIONS):
                 n_decks, n_action_lists = n_decks + (key == _DECK), n_action_lists + (key != _DECK)
                 place = _lift_list(text, place, key == _DECK, out, filled)
-                if place == _DECLINED:
+                if place == DECLINED:
                     return False
     return n_decks == n_action_lists == 1
 
@@ -104,12 +124,15 @@ def _lift_list(
     text: np.ndarray, place: int, is_deck: bool, out: np.ndarray, filled: np.ndarray
 ) -> int:
     """Returns the place after the list, and leaves `[]` in its stead."""
-    place = _after(text, place, _OPEN_LIST)
+    place = after(text, place, OPEN_LIST)
     row = _CARDS if is_deck else _MOVES
-    size, is_closed, has_only_discards = filled[row], False, not is_deck
-    while place != _DECLINED and not is_closed:
-        place, first, second, third = _item(text, place, is_deck)
-        if place == _DECLINED:
+    is_named = not is_deck and _item(text, place, is_deck)[0] == DECLINED
+    size, is_closed, has_only_discards = filled[row], False, not is_deck and not is_named
+    while place != DECLINED and not is_closed:
+        place, first, second, third = (
+            _named_action(text, place) if is_named else _item(text, place, is_deck)
+        )
+        if place == DECLINED:
             break
         if is_deck:
             if not (0 <= first < MAX_SUITS and (1 <= second <= N_RANKS or second == START_RANK)):
@@ -125,30 +148,30 @@ def _lift_list(
             out[row, size], out[row, size + 1], out[row, size + 2] = first, second, value
             size += MOVE_BYTES
         has_only_discards &= first == DISCARD
-        place = _skip_space(text, place)
+        place = skip_space(text, place)
         # In the 2019 spelling, those would be plays.
-        if _at(text, place) == _CLOSE_LIST and not has_only_discards:
-            out[_REST, filled[_REST]], out[_REST, filled[_REST] + 1] = _OPEN_LIST, _CLOSE_LIST
+        if byte_at(text, place) == CLOSE_LIST and not has_only_discards:
+            out[_REST, filled[_REST]], out[_REST, filled[_REST] + 1] = OPEN_LIST, CLOSE_LIST
             filled[_REST], filled[row] = filled[_REST] + 2, size
             return place + 1
-        place = _after(text, place, _COMMA)
-    return _DECLINED
+        place = after(text, place, COMMA)
+    return DECLINED
 
 
 @inlined
 def _item(text: np.ndarray, place: int, is_deck: bool) -> tuple[int, int, int, int]:
     """The place after an object, and its suit and rank, or its type, target and value."""
-    first = second = third = _ABSENT
-    seen, opener = 0, _OPEN
+    first, second, third = 0 if is_deck else ABSENT, ABSENT, ABSENT
+    seen, opener = 0, OPEN
     while True:
-        place = _after(text, _after(text, place, opener), _QUOTE)
-        if place == _DECLINED:
+        place = after(text, after(text, place, opener), QUOTE)
+        if place == DECLINED:
             break
-        key, place = _word(text, place)
-        place = _after(text, place + 1, _COLON) if _at(text, place) == _QUOTE else _DECLINED
-        if place == _DECLINED:
+        key, place = word_at(text, place)
+        place = after(text, place + 1, COLON) if byte_at(text, place) == QUOTE else DECLINED
+        if place == DECLINED:
             break
-        number, place = _number(text, _skip_space(text, place))
+        number, place = number_at(text, skip_space(text, place))
         if key in (_SUIT_INDEX, _SUIT) if is_deck else key == _TYPE:
             first, field = number, 1
         elif key == (_RANK if is_deck else _TARGET):
@@ -157,54 +180,67 @@ def _item(text: np.ndarray, place: int, is_deck: bool) -> tuple[int, int, int, i
             third, field = number, 4
         else:
             break
-        if seen & field or place == _DECLINED:
+        if seen & field or place == DECLINED:
             break
-        seen, opener, place = seen | field, _COMMA, _skip_space(text, place)
-        if _at(text, place) == _CLOSE:
+        seen, opener, place = seen | field, COMMA, skip_space(text, place)
+        if byte_at(text, place) == CLOSE:
             return place + 1, first, second, third
-    return _DECLINED, 0, 0, 0
+    return DECLINED, 0, 0, 0
 
 
 @inlined
-def _number(text: np.ndarray, place: int) -> tuple[int, int]:
-    """A whole number of up to three digits, or null, and the place after it."""
-    is_negative = _at(text, place) == _MINUS
-    start = end = place + is_negative
-    number = 0
-    while _ZERO <= _at(text, end) <= _NINE and end - start < 3:
-        number, end = 10 * number + _at(text, end) - _ZERO, end + 1
-    if end == start:
-        word, end = _word(text, place)
-        return _ABSENT, end if word == _NULL else _DECLINED
-    if _at(text, start) == _ZERO and (is_negative or end > start + 1):
-        return _ABSENT, _DECLINED
-    return -number if is_negative else number, end
+def _named_action(text: np.ndarray, place: int) -> tuple[int, int, int, int]:
+    """Like `_item`, for an action in the latest spelling."""
+    name = detail = (0, 0)
+    target = value = ABSENT
+    seen, opener, is_in_clue = 0, OPEN, False
+    while True:
+        key, place = string_at(text, after(text, place, opener))
+        place, field = skip_space(text, after(text, place, COLON)), _field(key, is_in_clue)
+        if place == DECLINED or not field or seen & field:
+            return DECLINED, 0, 0, 0
+        seen, opener = seen | field, COMMA
+        if field == _HAS_CLUE:
+            opener, is_in_clue = OPEN, True
+            continue
+        if field == _HAS_TYPE:
+            name, place = string_at(text, place)
+        elif field & (_HAS_CLUE_TYPE | _HAS_END):
+            detail, place = string_at(text, place)
+        elif is_in_clue:
+            value, place = number_at(text, place)
+        else:
+            target, place = number_at(text, place)
+        place = skip_space(text, place)
+        if is_in_clue and byte_at(text, place) == CLOSE:
+            place, is_in_clue = skip_space(text, place + 1), False
+        if byte_at(text, place) == CLOSE:
+            break
+    kind = ABSENT
+    if seen == _HAS_TYPE | _HAS_ORDER:
+        kind = PLAY if name == _PLAY else DISCARD if name == _DISCARD else ABSENT
+    elif name == _CLUE and detail == _COLOR and seen == _HAS_HINT | _HAS_COLOR:
+        kind = COLOUR_HINT
+    elif name == _CLUE and detail == _RANK_WORD and seen == _HAS_HINT | _HAS_RANK:
+        kind = RANK_HINT
+    elif name == _GAME_OVER and seen & ~_HAS_PLAYER == _HAS_TYPE | _HAS_END:
+        for row in range(len(_ENDINGS)):
+            if detail == (_ENDINGS[row, 0], _ENDINGS[row, 1]):
+                kind, value = GAME_OVER[0], _ENDINGS[row, 2]
+    return place + 1, kind, target, value
 
 
 @inlined
-def _word(text: np.ndarray, start: int) -> tuple[int, int]:
-    """The `_code` of the letters at `start`, and the place after them."""
-    code, end = 0, start
-    while end - start < _LONGEST_WORD and _FIRST_LETTER <= _at(text, end) <= _LAST_LETTER:
-        code, end = code << 7 | _at(text, end), end + 1
-    return code, end
-
-
-@inlined
-def _after(text: np.ndarray, place: int, mark: int) -> int:
-    if _at(text, place) != mark:
-        place = _skip_space(text, place)
-    return place + 1 if _at(text, place) == mark else _DECLINED
-
-
-@inlined
-def _skip_space(text: np.ndarray, place: int) -> int:
-    while _at(text, place) <= _SPACE and _at(text, place) in (_SPACE, _NEWLINE, _TAB, _RETURN):
-        place += 1
-    return place
-
-
-@inlined
-def _at(text: np.ndarray, place: int) -> int:
-    """0 outside the text, which is where `_DECLINED` points."""
-    return np.int64(text[np.uint64(place)]) if np.uint64(place) < np.uint64(len(text)) else 0  # type: ignore[return-value]
+def _field(key: tuple[int, int], is_in_clue: bool) -> int:
+    """The key's bit, or 0 for a key that does not belong here."""
+    if key == _TYPE_KEY:
+        return _HAS_CLUE_TYPE if is_in_clue else _HAS_TYPE
+    if is_in_clue:
+        return _HAS_COLOR * (key == _COLOR) | _HAS_RANK * (key == _RANK_WORD)
+    return (
+        _HAS_ORDER * (key == _ORDER)
+        | _HAS_RECEIVER * (key == _RECEIVER)
+        | _HAS_CLUE * (key == _CLUE)
+        | _HAS_END * (key == _END)
+        | _HAS_PLAYER * (key == _PLAYER)
+    )

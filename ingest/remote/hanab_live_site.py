@@ -2,13 +2,14 @@
 
 import hashlib
 import math
+import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any, TypeVar
-from urllib.parse import quote
+from typing import Annotated, TypeVar
+from urllib.parse import quote, unquote
 
 import httpx
 import msgspec
@@ -21,30 +22,37 @@ from cgap.ingest.remote.download import describe, is_passing
 
 SITE = "https://hanab.live"
 SECONDS_BETWEEN_REQUESTS = 1.0
-# The most that the site gives. Asking for more silently gives 10.
+UNKNOWN_FORM = "the site answered in a form that this version of cgap does not know"
+# The most that the site gives.
 _PAGE_SIZE = 100
 # A finished game never changes. A list does, but an interrupted fetch should find it again.
 _LIST_LIFETIME = 24 * 3600
 
 Reply = TypeVar("Reply")
+_Query = dict[str, int | str]
 
 
 class Listed(msgspec.Struct, rename="camel"):
-    """A game in one of the site's lists. Only a full history has the times and options."""
+    """A game in a player's history."""
 
-    id: int
-    score: int | None = None
-    datetime_finished: datetime | None = None
-    options: dict[str, Any] = {}
+    game_id: int
+    score: int
+    finished_at: Annotated[datetime, msgspec.Meta(tz=True)]
 
 
 class _Page(msgspec.Struct):
-    total_rows: int
-    rows: list[Listed] | None = None
+    total: int
+    games: list[Listed]
 
 
 class _CutOff(CgapError):
-    """The site stops a reply after ten seconds."""
+    """The reply stopped short."""
+
+
+def replay_url(file: str | None) -> str | None:
+    """The site's replay of a game that was fetched from it. In other files, an id is anyone's."""
+    found = re.fullmatch(rf"{re.escape(SITE)}/export/([0-9]+)", file or "")
+    return f"{SITE}/replay/{found[1]}" if found else None
 
 
 @dataclass
@@ -59,10 +67,13 @@ class Site:
         )
         self._last_request = -math.inf
 
-    def export(self, game_id: int) -> Path:
-        """The cached export. Unreadable if there is no such game, or every try fails."""
+    def export(self, game_id: int, *, is_final: bool = True) -> Path:
+        """The cached export. Unreadable if there is no such game, or every try fails.
+
+        is_final: whether a cached copy serves however old it is.
+        """
         try:
-            return self._fetch(f"/export/{game_id}", {}, math.inf)
+            return self._fetch(f"/export/{game_id}", {}, math.inf if is_final else _LIST_LIFETIME)
         except httpx.HTTPStatusError as error:
             reasons = {
                 404: "the site has no such game",
@@ -72,69 +83,55 @@ class Site:
                 raise Unreadable(reasons[error.response.status_code]) from error
             raise self._failure(error) from error
 
-    def history(self, player: str) -> list[Listed]:
-        """All of a player's games, newest first."""
-        name = quote(player, safe="").replace(".", "%2E")
-        try:
-            return self._list(f"/api/v1/history-full/{name}", {}, list[Listed])
-        except _CutOff:
-            newest = self._list(f"/api/v1/history/{name}", {"size": _PAGE_SIZE}, _Page).rows
-            return list(
-                self._history_between(name, 0, max(g.id for g in newest or [Listed(10**7)]))
-            )
-
-    def _history_between(self, name: str, start: int, end: int) -> Iterator[Listed]:
-        middle = (start + end) // 2
-        for first, last in ((middle + 1, end), (start, middle)):
-            try:
-                span = {"start": first, "end": last}
-                yield from self._list(f"/api/v1/history-full/{name}", span, list[Listed])
-            except _CutOff:
-                if last - first < _PAGE_SIZE:
-                    raise
-                yield from self._history_between(name, first, last)
+    def history(
+        self, player: str, variant_id: int | None = None, n_players: int | None = None
+    ) -> Iterator[Listed]:
+        """A player's games, newest first."""
+        path = f"/api/v1/history/{quote(player, safe='').replace('.', '%2E')}"
+        filters = {"filter[variantId]": variant_id, "filter[numPlayers]": n_players}
+        query: _Query = {"sort": "gameId", "order": "desc", "limit": _PAGE_SIZE}
+        query |= {name: wanted for name, wanted in filters.items() if wanted is not None}
+        # A page starts at the last game seen, so that games which finish meanwhile shift nothing.
+        offset, oldest = 0, math.inf
+        while True:
+            page = self._list(path, query | {"offset": offset}, _Page)
+            older = [game for game in page.games if game.game_id < oldest]
+            yield from older
+            # A page may be short or empty in the middle, so only the total tells where they end.
+            if offset + _PAGE_SIZE >= page.total:
+                return
+            if older:
+                oldest = query["end"] = older[-1].game_id
+            offset = 0 if older else offset + _PAGE_SIZE
 
     def variant(self, wanted: str) -> tuple[int, str]:
-        """A variant's id and name, from either. The site answers an unknown id with variant 0."""
+        """A variant's id and name, from either."""
         for number, name in self._list("/api/v1/variants", {}, dict[int, str]).items():
             if wanted.lower() in (str(number), name.lower()):
                 return number, name
         raise CgapError(f"the site has no variant {wanted!r}")
 
-    def newest_of_variant(self, variant_id: int, n_players: int | None) -> Iterator[Listed]:
-        # The site's own order is best score first. Rising ids keep pages stable as games finish.
-        query = {"size": _PAGE_SIZE, "col[0]": 0} | ({"fcol[1]": n_players} if n_players else {})
-        path = f"/api/v1/variants/{variant_id}"
-        # A page may be short or empty in the middle, so only the total tells where they end.
-        total = self._list(path, query | {"page": 0}, _Page).total_rows
-        for page in reversed(range(math.ceil(total / _PAGE_SIZE))):
-            yield from reversed(self._list(path, query | {"page": page}, _Page).rows or [])
-
-    def _list(self, path: str, query: dict[str, int], shape: type[Reply]) -> Reply:
+    def _list(self, path: str, query: _Query, shape: type[Reply]) -> Reply:
         try:
-            content = self._fetch(path, query, _LIST_LIFETIME).read_bytes()
-            return msgspec.json.decode(content, type=shape)
+            file = self._fetch(path, query, _LIST_LIFETIME)
+            return msgspec.json.decode(file.read_bytes(), type=shape)
         except httpx.HTTPStatusError as error:
             if error.response.status_code == 404:
-                raise Unreadable(f"the site does not know {path.rpartition('/')[2]}") from error
+                name = unquote(path.rpartition("/")[2])
+                raise Unreadable(f"the site does not know {name}{_said(error)}") from error
             raise self._failure(error) from error
         except msgspec.ValidationError as error:
-            raise CgapError(f"{self.url}{path} gave an unexpected reply: {error}") from error
+            file.unlink(missing_ok=True)
+            raise self._unknown_form(path, str(error)) from error
 
-    def _fetch(self, path: str, query: dict[str, int], lifetime: float) -> Path:
+    def _fetch(self, path: str, query: _Query, lifetime: float) -> Path:
         key = hashlib.sha256(f"{self.url} {path} {query}".encode()).hexdigest()[:32]
         file = cache_path() / "hanab.live" / f"{key}.json"
         if file.exists() and time.time() - file.stat().st_mtime < lifetime:
             return file
 
-        def is_worth_retrying(error: BaseException) -> bool:
-            if isinstance(error, httpx.HTTPStatusError):
-                return is_passing(error)
-            # A history that was cut off would be cut off again; it is split instead.
-            return "history-full" not in path and (isinstance(error, _CutOff) or is_passing(error))
-
         retrying = Retrying(
-            retry=retry_if_exception(is_worth_retrying),
+            retry=retry_if_exception(lambda error: isinstance(error, _CutOff) or is_passing(error)),
             stop=stop_after_attempt(4),
             wait=wait_exponential(self.pause),
             reraise=True,
@@ -144,10 +141,12 @@ class Site:
             draft.write_bytes(content)
         return file
 
-    def _request(self, path: str, query: dict[str, int]) -> bytes:
+    def _request(self, path: str, query: _Query) -> bytes:
         time.sleep(max(0, self._last_request + self.pause - time.monotonic()))
         try:
             response = self._client.get(path, params=query).raise_for_status()
+            if response.content.lstrip()[:1] not in b"{[":
+                raise self._unknown_form(path, "it is not JSON")
             msgspec.json.decode(response.content, type=msgspec.Raw)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.UnsupportedProtocol) as error:
             raise self._failure(error) from error
@@ -158,10 +157,19 @@ class Site:
         return response.content
 
     def _failure(self, error: httpx.HTTPError) -> CgapError:
-        said = (
-            f", {error.response.text[:100]!r}" if isinstance(error, httpx.HTTPStatusError) else ""
-        )
         return CgapError(
-            f"{self.url} failed ({describe(error)}{said}). What was fetched is cached, so the "
-            "same command goes on from here."
+            f"{self.url} failed ({describe(error)}){_said(error)}. What was fetched is cached, so "
+            "the same command goes on from here."
         )
+
+    def _unknown_form(self, path: str, detail: str) -> CgapError:
+        return CgapError(
+            f"{UNKNOWN_FORM} ({self.url}{path}: {detail}). What was fetched is cached, so the same "
+            "command goes on from here, perhaps with a newer cgap."
+        )
+
+
+def _said(error: httpx.HTTPError) -> str:
+    if isinstance(error, httpx.HTTPStatusError):
+        return f"; it said {error.response.text[:100]!r}"
+    return ""

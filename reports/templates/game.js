@@ -52,6 +52,7 @@ for (const link of document.querySelectorAll(".moves a")) {
     if (table.getBoundingClientRect().top < 0) table.scrollIntoView();
   });
 }
+document.querySelector(".paste textarea")?.addEventListener("focus", (event) => event.target.select());
 slider.addEventListener("input", () => show(current()));
 document.getElementById("back").addEventListener("click", () => show(current() - 1));
 document.getElementById("forward").addEventListener("click", () => show(current() + 1));

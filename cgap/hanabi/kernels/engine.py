@@ -483,11 +483,12 @@ def ending(game: Record, is_terminated: bool) -> tuple[int, int]:
         return STRIKEOUT, 0
     if game.score == game.n_suits * N_RANKS:
         return PERFECT, game.score
+    is_failed = game.rules & (SPEEDRUN | ALL_OR_NOTHING) != 0 and game.is_perfect_lost
     if is_over(game):
-        return NATURAL, game.score
+        return NATURAL, 0 if is_failed else game.score
     if is_terminated:
         return TRUNCATED, game.score
-    if game.rules & (SPEEDRUN | ALL_OR_NOTHING) and game.is_perfect_lost:
+    if is_failed:
         return NATURAL, 0
     if game.rules & ALL_OR_NOTHING:
         is_stuck = game.hand_len[game.seat] == 0 and game.tokens == 0
