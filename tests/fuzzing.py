@@ -15,6 +15,7 @@ from cgap.base.errors import Unreadable
 from cgap.derive.batch import Batch, to_games
 from cgap.derive.labels import Labels
 from cgap.ingest.containers.unpacking import Unpacker
+from cgap.ingest.formats.hanab_live_decks import unlisted_cards
 from cgap.ingest.formats.hanab_live_export import as_hanab_live
 from cgap.ingest.planning import plan
 from cgap.ingest.sheets.layout import Conventions
@@ -107,6 +108,7 @@ def read_and_verify(files, folder):
             for game, score in zip(
                 to_games(batch.games), batch.outcomes["score_lenient"], strict=True
             ):
+                game.deck += unlisted_cards(game)  # The naive table needs a whole deck.
                 verify(as_hanab_live(game), score)
     return len(shards)
 
