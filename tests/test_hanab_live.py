@@ -37,6 +37,7 @@ def test_one_game_in_every_spelling_is_one_game():
         latest | {"deck": terse, "options": {"variantId": 0, "timeControl": {"baseSeconds": 9}}},
         latest | {"actions": game["actions"], "options": {"variantName": "No Variant"}},
         game | {"options": clock},
+        latest | {"options": {"variantId": "0"}},
         game,
     ]
     load([latest])

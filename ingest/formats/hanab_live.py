@@ -58,10 +58,10 @@ class _Heading(msgspec.Struct, gc=False, rename="camel", kw_only=True):
     variant: str | None = None
 
     def source_id(self, place: str) -> str:
-        for given in (self.id, self.text_id or None, self.game_id, self.game_id_in_capitals):
-            if given is not None:
-                return str(given)
-        return place
+        if self.id is not None:
+            return str(self.id)
+        game_id = self.game_id_in_capitals if self.game_id is None else self.game_id
+        return self.text_id or (place if game_id is None else str(game_id))
 
 
 class _Export(_Heading, kw_only=True):
@@ -232,9 +232,10 @@ def _variant(heading: _Heading) -> str:
     options = heading.options or {}
     name = options.get("variant") or options.get("variantName") or heading.variant
     if not name and (number := options.get("variantId") or options.get("variantID")):
-        if type(number) is not int:
-            raise Unreadable(f"the variant's id {number!r:.40} is not a number")
-        return variant_numbered(number).name
+        try:
+            return variant_numbered(msgspec.convert(number, int, strict=False)).name
+        except msgspec.ValidationError:
+            raise Unreadable(f"the variant's id {number!r:.40} is not a number") from None
     return str(name or STANDARD_VARIANT)
 
 
@@ -267,7 +268,7 @@ def _card_code(card: _Card) -> int:
 
 
 def _tagged_seats(notes: bytes) -> int:
-    if _BOT_TAG not in notes:
+    if notes.find(_BOT_TAG) < 0:  # Quicker than `in`, which first tries for an integer.
         return 0
     try:
         by_seat = msgspec.json.decode(notes, type=list[msgspec.Raw])

@@ -23,8 +23,8 @@ _WHOLE_SUITS = {(3, 2, 2, 2, 1), (1, 1, 1, 1, 1), (0, 0, 0, 0, 0)}
 
 def mark_partial_deck(game: Game, notes: bytes) -> None:
     """A deck that is short for another reason, such as a wrong variant, stays impossible."""
-    if _ADDED_CARD in notes and game.players:
-        game.deck = game.deck[: len(game.deck) - notes.count(_ADDED_CARD) // len(game.players)]
+    if (n_notes := notes.count(_ADDED_CARD)) and game.players:
+        game.deck = game.deck[: len(game.deck) - n_notes // len(game.players)]
     if len(game.deck) >= len(_whole_deck(game.variant)):
         return
     # A log may stop before the draw that follows its last move.
