@@ -10,6 +10,7 @@ import msgspec
 from cgap.base.errors import Unreadable
 from cgap.base.workers import Mapper
 from cgap.derive.items import Item, Job, Rejected
+from cgap.ingest.containers.comments import skip_comments, uncommented
 from cgap.ingest.containers.file import HEAD_BYTES, File
 from cgap.ingest.formats import (
     ah2ac2,
@@ -19,6 +20,7 @@ from cgap.ingest.formats import (
     hle,
     jaxmarl,
     json_records,
+    kaggle,
     openspiel,
     published,
 )
@@ -28,7 +30,8 @@ from cgap.ingest.formats.reader import Reader
 READERS = tuple(
     module.READER
     for module in (
-        ah2ac2, jaxmarl, hanab_live, hanabidata, published, openspiel, hle, hanab_live_links,
+        ah2ac2, jaxmarl, kaggle, hanab_live, hanabidata, published, openspiel, hle,
+        hanab_live_links,
     )
 )  # fmt: skip
 
@@ -80,7 +83,7 @@ def plan(files: Iterable[File | Rejected]) -> Plan:
             result.rejects.append(file)
             continue
         head, file.peeked = file.head(), None
-        reader = next((reader for reader in READERS if reader.recognises(head)), None)
+        reader = _reader_of(head) or _reader_of(head[skip_comments(head) :])
         if b'"person-' in head or b'"unnamedSeats"' in head:
             result.has_unsealed_export |= b'"seal"' not in head
         if reader and reader.group:
@@ -103,15 +106,17 @@ def read_groups(groups: Sequence[Group]) -> Iterator[Item]:
             yield files[0].reject(error)
 
 
+def _reader_of(head: bytes) -> Reader | None:
+    return next((reader for reader in READERS if reader.recognises(head)), None)
+
+
 def _complaint(file: File, head: bytes) -> str | None:
     """Why a file that no reader recognises is a reject; None if it is merely a stray one."""
+    head = uncommented(head)
     is_json = file.name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".jsonc"))
     if (is_json or file.is_named) and b"".join(head.split()) in (b"", b"[]", b"{}", b"null"):
         return "the export is empty"
-    may_be_json = is_json or (
-        file.is_named and head.lstrip().startswith(json_records.COMMENT_MARKS)
-    )
-    if may_be_json and json_records.has_comment(head):
+    if is_json and json_records.has_comment(head):
         return json_records.COMMENTED
     if is_json and file.size <= HEAD_BYTES:
         try:

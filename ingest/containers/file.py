@@ -14,6 +14,7 @@ from cgap.base.errors import Unreadable
 from cgap.base.paths import StrPath
 from cgap.derive.items import Rejected
 from cgap.hanabi.game import Game
+from cgap.ingest.containers.comments import uncommented
 
 # For formats that cannot be read in pieces.
 MAX_WHOLE_FILE = 256 << 20
@@ -65,6 +66,9 @@ class File:
         """With any line ends, and with plain spaces for those of a web page."""
         stream = io.TextIOWrapper(io.BytesIO(self.read_bytes()), "utf-8-sig", "replace")
         return stream.read().replace("\N{NO-BREAK SPACE}", " ")
+
+    def read_uncommented(self) -> str:
+        return uncommented(self.read_text().encode()).decode()
 
     def reject(self, error: Exception | str, source_id: str | None = None) -> Rejected:
         turn = error.turn if isinstance(error, Unreadable) else None

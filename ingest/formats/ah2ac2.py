@@ -1,7 +1,10 @@
-"""The safetensors files of the Ad-Hoc Human-AI Coordination Challenge."""
+"""The Ad-Hoc Human-AI Coordination Challenge's safetensors files, and those saved as JSON."""
 
+import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
+import msgspec
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load
@@ -10,18 +13,64 @@ from cgap.base.errors import Unreadable
 from cgap.derive.items import Item
 from cgap.hanabi.game import MAX_PLAYERS, MIN_PLAYERS, Game, usual_hand_size
 from cgap.ingest.containers.file import File
+from cgap.ingest.formats import json_records
 from cgap.ingest.formats.move_numbers import decode_moves
 from cgap.ingest.formats.reader import Reader, card_code
 
 _TENSORS = {"game_ids": 1, "scores": 1, "num_actions": 1, "decks": 3, "actions": 3}
+_NESTED_NUMBERS = re.compile(rb'"(?:actions|decks?)"\s*:\s*\[\s*\[[\s\["]*\d')
+# One game's part of each tensor.
+_Parts = tuple[int | str, int, int, list[tuple[int, int]], list[list[int]]]
 
 
 def recognises(head: bytes) -> bool:
+    # hanab.live's cards have a "rank", and its readers word the reject of an odd game among them.
+    return _is_safetensors(head) or (b'"rank"' not in head and bool(_NESTED_NUMBERS.search(head)))
+
+
+def _is_safetensors(head: bytes) -> bool:
     return head[4:9] == b"\0\0\0\0{" and b'"decks"' in head
 
 
 def read(files: Sequence[File]) -> Iterator[Item]:
     (file,) = files
+    if _is_safetensors(file.head()):
+        yield from _read_tensors(file)
+        return
+    for _, place, record in json_records.decoded(files, dict, "AH2AC2's games as JSON"):
+        try:
+            if isinstance(record, Unreadable):
+                raise record
+            for game_id, *parts in _games_in(record):
+                yield file.attempt(str(game_id), _translate_json, game_id, *parts)
+        except Unreadable as error:
+            yield file.reject(error, place)
+
+
+def _games_in(record: dict[str, Any]) -> list[tuple[Any, ...]]:
+    """An object has all the tensors, or one game's part of them under either number of name."""
+    values = [record.get(name, record.get(name.removesuffix("s"))) for name in _TENSORS]
+    if missing := [name for name, value in zip(_TENSORS, values, strict=True) if value is None]:
+        raise Unreadable(f"it looks like AH2AC2 saved as JSON, but lacks {', '.join(missing)}")
+    if not isinstance(values[0], list):
+        return [tuple(values)]
+    if not all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+        raise Unreadable(f"AH2AC2's {', '.join(_TENSORS)} must each have one entry for each game")
+    return list(zip(*values, strict=True))
+
+
+def _translate_json(source_id: str, *parts: object) -> Game:
+    try:
+        _, score, n_turns, deck, actions = msgspec.convert(parts, _Parts, strict=False)
+        arrays = np.array(deck, np.int64), np.array(actions, np.int64)
+    except (ValueError, OverflowError, msgspec.ValidationError) as error:
+        raise Unreadable(f"it is not in the shape of AH2AC2's games ({error})") from error
+    if not actions or not MIN_PLAYERS <= len(actions[0]) <= MAX_PLAYERS:
+        raise Unreadable("each turn of AH2AC2's actions must have a number for each player")
+    return _translate(source_id, score, n_turns, *arrays)
+
+
+def _read_tensors(file: File) -> Iterator[Item]:
     try:
         tensors = load(file.read_bytes())
     except (SafetensorError, KeyError, ValueError) as error:
@@ -60,4 +109,4 @@ def _translate(
     )
 
 
-READER = Reader("AH2AC2 safetensors", recognises, read)
+READER = Reader("AH2AC2", recognises, read)

@@ -20,11 +20,13 @@ from cgap.hanabi.game import (
     SELF_HINTS,
     Game,
 )
+from cgap.ingest.containers.comments import skip_comments
 from cgap.ingest.containers.file import File
 from cgap.ingest.formats.reader import Reader, card_code, folder_of, move_bytes
 from cgap.ingest.sheets.delimited import has_columns, read_rows
 
 _TREATMENT = re.compile(r"Treatment: \('(\w+)', (\d{1,18})L?\)")
+_LOG_START = re.compile(rb"(?:Old GID: \w+\s+)?Treatment: \(")
 _GAME_LIST = ("id", "ai", "deck", "score", "time")
 _SURVEY_LIST = ("id", "ai", "hanabiexp", "intention", "skill", "like")
 _SURVEY_NUMBERS = {
@@ -48,7 +50,7 @@ def recognises(head: bytes) -> bool:
 
 
 def _is_log(head: bytes) -> bool:
-    return re.match(rb"\s*(?:Old GID: \w+\s+)?Treatment: \(", head) is not None
+    return _LOG_START.match(head, skip_comments(head)) is not None
 
 
 def _study_folder(file: File) -> str:
@@ -63,7 +65,7 @@ def read(files: Sequence[File]) -> Iterator[Item]:
     earlier = {
         _game_id(log): match[1].decode()
         for log in logs
-        if (match := re.match(rb"\s*Old GID: (\w+)", log.head()))
+        if (match := re.search(rb"(?<![^\r\n])[ \t]*Old GID: (\w+)", log.head()))
     }
     participant = _participants(earlier)
     times: dict[tuple[str, ...], list[float]] = defaultdict(list)
@@ -114,7 +116,7 @@ def _unix_time(text: str) -> float:
 def _translate(
     source_id: str, log: File, participant: str, times: dict[tuple[str, ...], list[float]]
 ) -> Game:
-    text = log.read_text()
+    text = log.read_uncommented()
     treatment = _TREATMENT.search(text)
     score = re.search(r"\nScore (\d{1,9})\s*$", text, re.MULTILINE)
     if not treatment or not score:

@@ -1,6 +1,5 @@
 """JaxMARL's games: a file of decks, a parallel one of move numbers, and perhaps one of scores."""
 
-import codecs
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -15,6 +14,7 @@ from cgap.derive.items import Item
 from cgap.hanabi.game import Game, usual_hand_size
 from cgap.hanabi.kernels.engine import TRUNCATED
 from cgap.hanabi.numbering import TABLE_SIZES, count_moves
+from cgap.ingest.containers.comments import skip_comments
 from cgap.ingest.containers.file import File
 from cgap.ingest.formats.move_numbers import decode_card, decode_moves
 from cgap.ingest.formats.reader import Reader, folder_of
@@ -43,7 +43,8 @@ class _Fit(NamedTuple):
 
 
 def _role(head: bytes) -> re.Pattern[bytes] | None:
-    return next((role for role in (_DECKS, _ACTIONS, _SCORES) if role.match(head)), None)
+    start = skip_comments(head)
+    return next((role for role in (_DECKS, _ACTIONS, _SCORES) if role.match(head, start)), None)
 
 
 def read(files: Sequence[File]) -> Iterator[Item]:
@@ -65,7 +66,9 @@ def read(files: Sequence[File]) -> Iterator[Item]:
         int(index): int(score)
         for file in having(_SCORES)
         if "score" in file.stem.lower()
-        for index, score in re.findall(r'(\d{1,9})"? *[,;\t|] *"?(\d{1,9})', file.read_text())
+        for index, score in re.findall(
+            r'(\d{1,9})"? *[,;\t|] *"?(\d{1,9})', file.read_uncommented()
+        )
     }
     logs = [
         (*pair, scores.get(i)) for i, pair in enumerate(zip(all_decks, all_numbers, strict=True))
@@ -103,8 +106,7 @@ def _fit(logs: Sequence[_Log], n_players: int) -> _Fit:
 
 def _items(file: File) -> list[msgspec.Raw]:
     try:
-        content = file.read_bytes().removeprefix(codecs.BOM_UTF8)
-        return msgspec.json.decode(content, type=list[msgspec.Raw])
+        return msgspec.json.decode(file.read_uncommented(), type=list[msgspec.Raw])
     except (msgspec.DecodeError, RecursionError) as error:
         raise Unreadable(f"{file.name} is cut off, or not valid JSON ({error})") from error
 

@@ -7,21 +7,26 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+import msgspec
 import numpy as np
 
+from cgap.base.errors import Unreadable
 from cgap.base.workers import Mapper
+from cgap.ingest.containers.comments import COMMENT, skip_comments, uncommented
 from cgap.ingest.containers.file import File, head_of
 from cgap.ingest.formats.json_spans import next_span
 
 PIECE_BYTES = 16 << 20
 MAX_RECORD = 4 << 20
 TOO_LONG = f"a record is past the limit of {MAX_RECORD >> 20} MB, or is never closed"
-COMMENTED = "it has comments (// or /* */), which JSON does not allow; remove them"
+COMMENTED = "it has comments (// or /* */) within it, which JSON does not allow; remove them"
 COMMENT_MARKS = (b"//", b"/*")
 _STRING_OR_COMMENT = re.compile(rb'"(?:[^"\\]+|\\.)*"?|((?<!:)//|/\*)')
-_FILLED = re.compile(rb"\S")
+_BETWEEN_ITEMS = re.compile(rb"(?:[\s,\[\]]+|%b)*+" % COMMENT)
+
+T = TypeVar("T")
 
 
 class Records(NamedTuple):
@@ -98,25 +103,42 @@ def records(files: Sequence[File]) -> Records:
     return found._replace(text=b"".join(texts))
 
 
+def decoded(
+    files: Sequence[File], kind: type[T], called: str
+) -> Iterator[tuple[File, str | None, T | Unreadable]]:
+    """Each record as a `kind`, or why it is not one, after its file and place."""
+    found, decode = records(files), msgspec.json.Decoder(kind, strict=False).decode
+    for (file, place), start, end in zip(found.places, found.starts, found.ends, strict=True):
+        try:
+            yield file, place, decode(found.text[start:end])
+        except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
+            yield file, place, Unreadable(f"it is cut off, or not {called} ({error})")
+
+
 def has_comment(text: bytes) -> bool:
     return any(found[1] for found in _STRING_OR_COMMENT.finditer(text))
 
 
 def _lines(file: File, text: bytes) -> Iterator[tuple[str | None, int, int]]:
-    stem, ends = file.stem, [*_line_ends(text), len(text) + 1]
-    is_alone = not file.is_piece and not _FILLED.search(text, ends[0])
-    for number, (start, end) in enumerate(pairwise([0, *ends]), file.n_before + 1):
-        if _FILLED.search(text, start, end):
-            yield stem if is_alone else f"{stem}:{number}", start, end - 1
+    stem, found, filled = file.stem, [], 0
+    for number, (start, end) in enumerate(
+        pairwise([0, *_line_ends(text), len(text) + 1]), file.n_before + 1
+    ):
+        if filled <= start:
+            filled = skip_comments(text, start)
+        if filled < min(end, len(text)):
+            found.append((number, filled, end - 1))
+    is_alone = len(found) == 1 and not file.is_piece
+    return ((stem if is_alone else f"{stem}:{number}", start, end) for number, start, end in found)
 
 
 def _items(file: File, text: bytes, head: bytes) -> Iterator[tuple[str | None, int, int]]:
-    stem, spans, is_list = file.stem, list(_spans(text)), head.lstrip().startswith(b"[")
+    stem, spans, is_list = file.stem, list(_spans(text)), _is_list(head)
     is_alone = len(spans) == 1 and not is_list and not file.is_piece
     for index, (start, end) in enumerate(spans, file.n_before):
         yield stem if is_alone else f"{stem}#{index}", start, end if end > 0 else len(text)
-    is_tail_reported = bool(spans) and spans[-1][1] < 0
-    is_open = is_list and not is_tail_reported and not text.rstrip().endswith(b"]")
+    last_end = spans[-1][1] if spans else 0
+    is_open = is_list and last_end >= 0 and b"]" not in uncommented(text[last_end:])
     if is_open and file.start + file.size == Path(file.path).stat().st_size:
         yield None, 0, 0
 
@@ -130,7 +152,7 @@ def _line_ends(text: bytes) -> Iterator[int]:
 def _spans(text: bytes) -> Iterator[tuple[int, int]]:
     array, end = np.frombuffer(text, np.uint8), 0
     while end >= 0:
-        start, end = next_span(array, end)
+        start, end = next_span(array, _BETWEEN_ITEMS.match(text, end).end())  # type: ignore[union-attr]
         if start == end:
             return
         yield start, end
@@ -143,8 +165,12 @@ def _unmarked(text: bytes) -> bytes:
     return (b"\n" + text).replace(b"\n" + codecs.BOM_UTF8, b"\n   ")[1:]
 
 
+def _is_list(head: bytes) -> bool:
+    return head.startswith(b"[", skip_comments(head))
+
+
 def _is_lines(head: bytes) -> bool:
-    return not head.lstrip().startswith(b"[") and any(
+    return not _is_list(head) and any(
         line.startswith(b"{") and line.rstrip().endswith(b"}") and line.count(b'"deck"') == 1
         for line in head.split(b"\n")
     )

@@ -10,6 +10,7 @@ from cgap.ingest.containers.file import File
 from cgap.ingest.formats.move_numbers import decode_moves
 from cgap.ingest.formats.reader import Reader
 
+_SIZES = {"players": range(2, 6), "colors": range(3, 6), "hand_size": range(1, MAX_HAND + 1)}
 # Parameters that must keep their default, and those that change no rule.
 _FIXED = {
     "ranks": "5",
@@ -19,35 +20,43 @@ _FIXED = {
 }
 _WITHOUT_EFFECT = {"seed", "observation_type"}
 
+# A game written in Python, such as Kaggle's proxy, lists `player:action`, with -1 for a deal.
+# A pickle follows, which is never read.
+_HISTORY = re.compile(r"\s*history=((?:-?\d:\d{1,9},?)*+)\s+move_number=(\d{1,9})", re.ASCII)
+_CUT_OFF = "it is cut off, or not a serialised game of Hanabi"
+
+# The numbers of players, of colours, and of cards in a hand.
+Sizes = tuple[int, int, int]
+
 
 def recognises(head: bytes) -> bool:
-    return re.search(rb"(?:^|\r)\[Game\]\s+hanabi\b", head, re.MULTILINE) is not None
+    return re.search(rb"(?:^|\r)\[Game\]\s+hanabi(?:_proxy)?\b", head, re.MULTILINE) is not None
 
 
 def read(files: Sequence[File]) -> Iterator[Item]:
     (file,) = files
-    sections = file.read_text().split("[Game]")[1:]
+    sections = file.read_uncommented().split("[Game]")[1:]
     for index, section in enumerate(sections):
         place = file.stem if len(sections) == 1 else f"{file.stem}#{index}"
-        yield file.attempt(place, _translate, section)
+        yield file.attempt(place, translate, section)
 
 
-def _translate(source_id: str, section: str) -> Game:
-    match = re.match(r"\s*hanabi(?:\((.*)\))?\s+\[State\]([^#\[]*)", section)
-    if not match or not re.fullmatch(r"[0-9\s]*", match[2]):
-        raise Unreadable("it is cut off, or not a serialised game of Hanabi")
-    sizes = _sizes(match[1] or "")
-    n_players, n_colours = sizes.get("players", 2), sizes.get("colors", 5)
-    hand_size = sizes.get("hand_size", 5 if n_players < 4 else 4)
-    if not (2 <= n_players <= 5 and 3 <= n_colours <= 5 and 1 <= hand_size <= MAX_HAND):
-        raise Unreadable(f"the parameters {match[1]:.100} are not supported")
+def translate(source_id: str, section: str) -> Game:
+    """`section` is what follows `[Game]`."""
+    match = re.match(r"\s*(hanabi(?:_proxy)?(?:\(.*\))?)\s+\[State\]([^#\[]*)", section)
+    if not match:
+        raise Unreadable(_CUT_OFF)
+    sizes = n_players, n_colours, hand_size = sizes_of(parameters_of(match[1]))
 
     # Deals and moves share their numbers. A deal follows a play or discard while cards remain.
     deck: list[int] = []
     numbers: list[int] = []
     n_deals_due = n_players * hand_size
-    for word in match[2].split():
-        number = int(word[:9])
+    for player, number in _actions(match[2]):
+        if player not in (None, -1 if n_deals_due else len(numbers) % n_players):
+            raise Unreadable(
+                f"{player}:{number} is out of turn: an action is missing or doubled", len(numbers)
+            )
         if n_deals_due:
             if number >= 5 * n_colours:
                 raise Unreadable(f"impossible deck: {number} is not a card", len(numbers))
@@ -56,6 +65,11 @@ def _translate(source_id: str, section: str) -> Game:
         else:
             numbers.append(number)
             n_deals_due = number < 2 * hand_size and len(deck) < 10 * n_colours
+    return game_of(source_id, sizes, deck, numbers)
+
+
+def game_of(source_id: str, sizes: Sizes, deck: list[int], numbers: list[int]) -> Game:
+    n_players, n_colours, hand_size = sizes
     return Game(
         source="openspiel",
         source_id=source_id,
@@ -69,15 +83,33 @@ def _translate(source_id: str, section: str) -> Game:
     )
 
 
-def _sizes(parameters: str) -> dict[str, int]:
+def _actions(state: str) -> list[tuple[int | None, int]]:
+    """Each action's number, after its player if the state names that."""
+    if re.fullmatch(r"[0-9\s]*", state):
+        return [(None, int(word[:9])) for word in state.split()]
+    if not (history := _HISTORY.match(state)):
+        raise Unreadable(_CUT_OFF)
+    pairs = re.findall(r"(-?[0-9]):([0-9]+)", history[1])
+    if len(pairs) != int(history[2]):
+        raise Unreadable(f"its history has {len(pairs)} actions, but move_number is {history[2]}")
+    return [(int(player), int(number)) for player, number in pairs]
+
+
+def parameters_of(game: str) -> dict[str, str]:
+    """From a game as OpenSpiel names it, such as `hanabi(players=3,colors=4)`."""
+    named = (text.partition("=") for text in game.partition("(")[2][:-1].split(",") if text)
+    return {name.strip(): value.strip() for name, _, value in named}
+
+
+def sizes_of(parameters: dict[str, str]) -> Sizes:
     sizes = {}
-    for parameter in filter(None, parameters.split(",")):
-        name, _, value = (part.strip() for part in parameter.partition("="))
-        if name in ("players", "colors", "hand_size") and re.fullmatch("[0-9]", value):
+    for name, value in parameters.items():
+        if name in _SIZES and re.fullmatch("[0-9]", value) and int(value) in _SIZES[name]:
             sizes[name] = int(value)
         elif name not in _WITHOUT_EFFECT and _FIXED.get(name) != value.lower():
-            raise Unreadable(f"the parameter {parameter:.60} is not supported")
-    return sizes
+            raise Unreadable(f"the parameter {name:.30}={value:.30} is not supported")
+    n_players = sizes.get("players", 2)
+    return n_players, sizes.get("colors", 5), sizes.get("hand_size", 5 if n_players < 4 else 4)
 
 
 READER = Reader("OpenSpiel", recognises, read)
