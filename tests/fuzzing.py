@@ -18,7 +18,7 @@ from cgap.ingest.containers.unpacking import Unpacker
 from cgap.ingest.formats.hanab_live_decks import unlisted_cards
 from cgap.ingest.formats.hanab_live_export import as_hanab_live
 from cgap.ingest.planning import plan
-from cgap.ingest.sheets.layout import Conventions
+from cgap.ingest.sheets.layout import SheetOptions
 from cgap.ingest.sheets.user_tables import read_table
 from cgap.store.lake import GAMES
 from cgap.store.staging import Destination, stage
@@ -93,7 +93,7 @@ def read_and_verify(files, folder):
     source, scratch = writers.save(files, folder / "work/in"), writers.save({}, folder / "work/out")
     if "table.csv" in files:
         try:
-            return len(read_table(source / "table.csv", Conventions(), None, None))
+            return len(read_table(source / "table.csv", SheetOptions(), None, None))
         except Unreadable:
             return 0
     destination = Destination("fuzz", Labels(), "key", scratch)

@@ -13,7 +13,7 @@ import pytest
 from helpers import rows, run
 
 import cgap
-from cgap.ingest.sheets.layout import Conventions
+from cgap.ingest.sheets.layout import SheetOptions
 from cgap.ingest.sheets.user_tables import read_table
 
 CLEAN = """code,dose,day,ok,note
@@ -28,9 +28,9 @@ EXPECTED = [
 ]
 
 
-def read(content, **conventions):
+def read(content, **options):
     Path("table").write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_table(Path("table"), Conventions(**conventions), None, None).to_pylist()
+    return read_table(Path("table"), SheetOptions(**options), None, None).to_pylist()
 
 
 @pytest.mark.parametrize(
@@ -281,7 +281,7 @@ def test_long_whole_numbers_and_fine_times_stay_exact(cells):
         ("a,b\nx,1\ny,2\nTotal,3\n", [["x", 1], ["y", 2]], "left out line 4"),
         ("a,b\nx,1\ntotal,9\n", [["x", 1], ["total", 9]], "kept line 3"),
         ("a,b\ntotal,1\ntotal,1\n", [["total", 1]] * 2, "kept line 3"),
-        ("remark\nfine\nslow;late\n", [["fine"], ["slow;late"]], ""),
+        ("remark\nfine\nslow;late\n", [["fine"], ["slow;late"]], "took line 1 ('remark') as the"),
         (
             "remark\nslow|late\nremark\na|b\ntotal\n",
             [["slow|late"], ["remark"], ["a|b"], ["total"]],
@@ -344,8 +344,7 @@ def test_uneven_rows_keep_their_order_and_quotes_may_follow_spaces():
     ]  # fmt: skip
 
 
-def test_a_column_is_judged_whole_though_it_is_read_in_pieces(monkeypatch):
-    monkeypatch.setattr("cgap.ingest.sheets.cells._PIECE", 2)
+def test_a_column_is_judged_whole():
     assert [row["x"] for row in read(column("", "", 1, 1, 2.5, 1))] == [None, None, 1, 1, 2.5, 1]
     assert read(column(1, 2, 3, 4, "x"))[0]["x"] == "1"
     assert read(column("1/2/26", "", "2/13/2026"))[0]["x"] == date(2026, 1, 2)

@@ -32,7 +32,7 @@ commands = click.Group()
 )
 @click.option("--encoding", metavar="NAME", help="If it is not Unicode.")
 def add(file: str, name: str, **options: Any) -> None:
-    """Keep your own CSV, TSV, xlsx, Parquet or JSON table in the store, for joins.
+    """Keep your own CSV, TSV, xlsx, Parquet, Stata or JSON table in the store, for joins.
 
     \b
     cgap add conditions.csv --as conditions

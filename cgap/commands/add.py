@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,9 +11,10 @@ import pyarrow as pa
 from cgap.analysis.opening import writing
 from cgap.base.definitions import stored_definitions
 from cgap.base.errors import CgapError, Unreadable
+from cgap.base.output import warn
 from cgap.base.paths import StrPath
 from cgap.base.words import listed
-from cgap.ingest.sheets.layout import Conventions
+from cgap.ingest.sheets.layout import SheetOptions, distinct_names
 from cgap.ingest.sheets.user_tables import read_table
 from cgap.store.lake import ADDED
 
@@ -49,11 +49,9 @@ def add(
         if header_line and (no_header or columns):
             raise CgapError("--no-header and --columns are for a file that has no --header-line")
         text, number, columns = map(listed, (text, number, columns))
-        conventions = Conventions(
-            decimal, date_order, text, number, header_line, no_header, columns
-        )
+        options = SheetOptions(decimal, date_order, text, number, header_line, no_header, columns)
         try:
-            table = read_table(Path(source), conventions, sheet, encoding)
+            table = read_table(Path(source), options, sheet, encoding)
         except Unreadable as error:
             raise CgapError(f"{source}: {error}") from error
     else:
@@ -61,11 +59,9 @@ def add(
     # DuckDB has no half-precision numbers.
     widened = (f.with_type(pa.float32()) if f.type == pa.float16() else f for f in table.schema)
     table = table.cast(pa.schema(widened))
-    names = Counter(column.lower() for column in table.column_names)
-    if not names:
+    if not table.column_names:
         raise CgapError("the table has no columns")
-    if doubled := [column for column, count in names.items() if count > 1]:
-        raise CgapError(f"two columns are named {doubled[0]!r}; rename one")
+    table = table.rename_columns(distinct_names(table.column_names, warn))
     with writing(store) as writer:
         if writer.shards(ADDED, name) and not replace:
             raise CgapError(f"the name {name} is taken by a table you added; --replace replaces it")

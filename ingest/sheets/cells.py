@@ -1,18 +1,19 @@
 """Give each column of text its type. Different cells never become one value in silence."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from cgap.base.errors import Unreadable
-from cgap.ingest.sheets.layout import NUMBER, Conventions, TextTable
+from cgap.ingest.sheets.layout import NUMBER, SheetOptions, TextTable
 from cgap.ingest.sheets.values import (
     DATES,
     MISSING,
+    WITHHELD,
     any_match,
     as_moments,
     as_numbers,
@@ -23,27 +24,24 @@ from cgap.ingest.sheets.values import (
 
 # Columns that are text in the store, and so must be text to be joined.
 _IDS = {"dataset", "source_id", "player", "actor", "partner"}
-_PIECE = 1 << 18
 # No version, list or code is written with a sign, a percent sign, or decimals like these.
 _MEASURED = r"[-+%\x{2212}]|[.,]0\d|\.\d{4}"
+_TIME = r"^(?=.*\b\d{4}\b).*\d:\d\d"
 
 # What a column's texts mean under each convention that fits them all.
-Readings = dict[str, pa.ChunkedArray]
+Readings = dict[str, pa.Array]
 
 
 class _Column:
-    """Cells, kept as the different texts of each piece, so that a text is read once a piece."""
+    """Cells, kept as their different texts, so that each is read once."""
 
-    def __init__(self, table: TextTable, name: str, cells: pa.ChunkedArray) -> None:
+    def __init__(self, table: TextTable, name: str, cells: pa.Array) -> None:
         self.table, self.name = table, name
-        starts = range(0, len(cells) or 1, _PIECE)
-        pieces = [cells[at : at + _PIECE].combine_chunks().dictionary_encode() for at in starts]
-        self.picks = [
-            piece.indices.cast(pa.uint8()) if len(piece.dictionary) <= 256 else piece.indices
-            for piece in pieces
-        ]
-        self.written = pa.chunked_array(piece.dictionary for piece in pieces)
-        self.texts = pa.chunked_array(map(tidied, self.written.chunks))
+        encoded = cells.dictionary_encode()
+        self.written, self.texts = encoded.dictionary, tidied(encoded.dictionary)
+        # For each row, the place of its text.
+        self.picks = encoded.indices.to_numpy().astype(np.min_scalar_type(len(self.written)))
+        self.is_empty = is_missing(self.texts).false_count == 0
         self.numbers: Readings = {}
         self.dates: Readings = {}
         self.truths = None
@@ -51,7 +49,7 @@ class _Column:
     def find_readings(self) -> None:
         if self.is_empty:
             return
-        if self._is_plain:
+        if not any_match(self.texts, "[.,\uff0c\uff0e]"):
             numbers = as_numbers(self.texts, ".")
             self.numbers = _fitting((mark, numbers) for mark in ".,")
         else:
@@ -64,64 +62,35 @@ class _Column:
             month_first = as_moments(self.texts, "mdy")
         self.dates = _fitting(zip(DATES, (day_first, month_first), strict=True))
 
-    @cached_property
-    def is_empty(self) -> bool:
-        return all(is_missing(chunk).false_count == 0 for chunk in self.texts.chunks)
-
-    @cached_property
-    def _is_plain(self) -> bool:
-        return not any_match(self.texts, "[.,\uff0c\uff0e]")
-
-    def _with(self, mark: str) -> pa.ChunkedArray:
+    def _with(self, mark: str) -> pa.Array:
         if mark == "." or self.name not in self.table.own_numbers:
             return self.texts
         is_own = pc.is_in(self.texts, self.table.own_numbers[self.name])
         return pc.if_else(is_own, pc.replace_substring(self.texts, ".", mark), self.texts)
 
-    def spread(self, values: pa.ChunkedArray) -> pa.ChunkedArray:
-        """From a value for each text to one for each row."""
-        parts, start = [], 0
-        for picks, texts in zip(self.picks, self.written.chunks, strict=True):
-            parts += values[start : start + len(texts)].take(picks).chunks
-            start += len(texts)
-        return pa.chunked_array(parts, values.type)
-
     def cite(self, *places: int) -> str:
         """Name some of the texts, with the first line of each."""
-        texts = [self.written[int(place)].as_py() for place in places]
-        rows = [pc.index(self.spread(pc.equal(self.written, text)), True).as_py() for text in texts]
-        lines = " and ".join(f"line {line}" for line in self.table.lines_of(rows))
-        return f"{lines}, column {self.name}: " + " and ".join(repr(text[:60]) for text in texts)
+        lines = (f"line {self.table.lines[np.argmax(self.picks == place)]}" for place in places)
+        return f"{' and '.join(lines)}, column {self.name}: {self._quoted(places)}"
+
+    def _quoted(self, places: Iterable[int]) -> str:
+        return " and ".join(repr(self.written[int(place)].as_py()[:60]) for place in places)
 
     def note(self, places: Iterable[int], words: str) -> None:
-        # Without lines, which would take a pass over the file for each column.
-        cells = " and ".join(repr(self.written[int(place)].as_py()[:60]) for place in places)
-        self.table.notes.append(f"column {self.name}: {cells} {words}")
+        self.table.notes.append(f"column {self.name}: {self._quoted(places)} {words}")
 
-    def merged(self, values: pa.ChunkedArray) -> np.ndarray:
+    def merged(self, values: pa.Array) -> np.ndarray:
         """Pairs of places whose texts differ, though they have the same value."""
-        is_text = values.type == pa.string()
-        keys = (pc.rank(values, tiebreaker="dense") if is_text else values).drop_null().to_numpy()
-        ordered = np.sort(keys)
-        is_tie = ordered[1:] == ordered[:-1]
-        del ordered
-        pairs = [np.empty((0, 2), np.int64)]
-        if is_tie.any():
-            places = np.argsort(keys)
-            if values.null_count and not is_text:
-                places = np.flatnonzero(values.is_valid())[places]
-            written, ties = self.written.combine_chunks(), np.flatnonzero(is_tie)
-            for start in range(0, len(ties), _PIECE):
-                one, other = (places[ties[start : start + _PIECE] + step] for step in (0, 1))
-                differs = pc.not_equal(written.take(one), written.take(other))
-                pairs.append(np.column_stack([one, other])[np.flatnonzero(differs)])
-        return np.sort(np.concatenate(pairs))
+        places = pc.sort_indices(values).to_numpy()
+        ordered = values.take(places)
+        ties = np.flatnonzero(pc.equal(ordered[1:], ordered[:-1]).fill_null(False))
+        return np.column_stack([places[ties], places[ties + 1]])
 
 
-def typed_table(table: TextTable, conventions: Conventions) -> pa.Table:
+def typed_table(table: TextTable, options: SheetOptions) -> pa.Table:
     """Empties `table` as it goes, to hold each column only once, and adds to its notes."""
-    as_number = {name.lower() for name in conventions.number}
-    as_text = {name.lower() for name in conventions.text}
+    as_number = {name.lower() for name in options.number}
+    as_text = {name.lower() for name in options.text}
     if unknown := (as_number | as_text) - {name.lower() for name in table.header}:
         raise Unreadable(f"it has no column {min(unknown)}, only {', '.join(table.header[:50])}")
     columns = [_Column(table, name, table.columns.pop(0)) for name in table.header]
@@ -134,25 +103,23 @@ def typed_table(table: TextTable, conventions: Conventions) -> pa.Table:
     for column in columns:
         # A quoted "0,1" is a list beside decimal points, and so is any "1,234" in a survey.
         is_list = has_points and column.numbers.keys() == {","}
-        is_list |= (
-            table.heading.is_survey and any_match(column.texts, ",") and table.separator != ";"
-        )
-        if is_list and not conventions.decimal and column.name.lower() not in as_number:
+        is_list |= table.is_qualtrics and any_match(column.texts, ",") and table.separator != ";"
+        if is_list and not options.decimal and column.name.lower() not in as_number:
             column.numbers = {}
     proven_mark = _settled([column.numbers for column in columns])
-    date_order = conventions.date_order or _settled([column.dates for column in columns])
+    date_order = options.date_order or _settled([column.dates for column in columns])
 
     arrays = []
     while columns:
         column = columns.pop(0)
         is_number, values = column.name.lower() in as_number, column.truths
         if column.numbers:
-            mark = conventions.decimal or _likely_mark(column, proven_mark)
+            mark = options.decimal or _likely_mark(column, proven_mark)
             values = _choose(column, column.numbers, mark, "--decimal . or --decimal ,")
             if not is_number and not _are_numbers(column, values):
                 values = None
         elif is_number and not column.is_empty:
-            place = _first_misfit(column.texts, conventions.decimal or ".,")
+            place = _first_misfit(column.texts, options.decimal or ".,")
             raise Unreadable(f"{column.cite(place)} does not fit a column of numbers")
         elif values is not None:
             _note_merged(column, column.merged(values))
@@ -162,13 +129,14 @@ def typed_table(table: TextTable, conventions: Conventions) -> pa.Table:
             _note_merged(column, column.merged(values))
         elif column.name.lower() not in as_text | _IDS:
             _note_stray_word(column)
-        if values is not None:
-            _note_missing(column, values)
-        arrays.append(column.spread(_text(column) if values is None else values))
+        if values is None:
+            values = _text(column, [""] if column.name.lower() in as_text else ["", *WITHHELD])
+        _note_missing(column, values)
+        arrays.append(values.take(column.picks))
     return pa.table(arrays, table.header)
 
 
-def _fitting(readings: Iterable[tuple[str, pa.ChunkedArray | None]]) -> Readings:
+def _fitting(readings: Iterable[tuple[str, pa.Array | None]]) -> Readings:
     return {convention: values for convention, values in readings if values is not None}
 
 
@@ -185,9 +153,7 @@ def _likely_mark(column: _Column, proven: str | None) -> str | None:
     return None if proven == "," else "."
 
 
-def _choose(
-    column: _Column, readings: Readings, choice: str | None, option: str
-) -> pa.ChunkedArray:
+def _choose(column: _Column, readings: Readings, choice: str | None, option: str) -> pa.Array:
     if choice in readings:
         return readings[choice]
     first, *others = readings.values()
@@ -201,7 +167,7 @@ def _choose(
     return first
 
 
-def _are_numbers(column: _Column, values: pa.ChunkedArray) -> bool:
+def _are_numbers(column: _Column, values: pa.Array) -> bool:
     """Whether to take a column that reads as numbers for numbers. Refuses if that is open."""
     advice = f"so the column is text; --number {column.name} reads it as numbers"
     if values.type == pa.float64():
@@ -233,7 +199,7 @@ def _are_numbers(column: _Column, values: pa.ChunkedArray) -> bool:
     return True
 
 
-def _digits(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+def _digits(texts: pa.Array) -> pa.Array:
     """The significant digits of numbers."""
     digits = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKC"), r"[eE].*|[^\deE]", "")
     return pc.utf8_trim(digits, "0")
@@ -244,10 +210,11 @@ def _note_merged(column: _Column, pairs: np.ndarray) -> None:
         column.note(pairs[0], "are read as the same value")
 
 
-def _note_missing(column: _Column, values: pa.ChunkedArray) -> None:
-    if values.null_count > 1 and len(marks := column.texts.filter(values.is_null()).unique()) > 1:
+def _note_missing(column: _Column, values: pa.Array) -> None:
+    marks = column.texts.filter(values.is_null()).unique().to_pylist()
+    if len(marks) > 1 or set(marks) & set(WITHHELD):
         places = [pc.index(column.texts, mark).as_py() for mark in marks[:4]]
-        column.note(places, "are read as NULL")
+        column.note(places, f"{'are' if len(places) > 1 else 'is'} read as NULL")
 
 
 def _note_stray_word(column: _Column) -> None:
@@ -256,21 +223,23 @@ def _note_stray_word(column: _Column) -> None:
     words = [place for place, text in present.items() if not NUMBER.fullmatch(text)]
     if 0 < 2 * len(words) < len(present):
         column.note(words[:1], "is no number, so the column is text")
+    elif words and all(re.search(_TIME, present[place][:60]) for place in words):
+        column.note(words[:1], "has a form or time zone that cgap does not know, so it stays text")
 
 
-def _days_or_times(moments: pa.ChunkedArray) -> pa.ChunkedArray:
+def _days_or_times(moments: pa.Array) -> pa.Array:
     days = moments.cast(pa.date32())
     return days if days.cast(moments.type).equals(moments) else moments
 
 
-def _text(column: _Column) -> pa.ChunkedArray:
+def _text(column: _Column, nulls: list[str]) -> pa.Array:
     if not column.texts.equals(column.written):
         pairs = column.merged(column.texts)
-        _note_merged(column, pairs[column.texts.take(pairs[:, 0]).to_numpy() != ""])
-    return pc.if_else(pc.equal(column.texts, ""), None, column.texts)
+        _note_merged(column, pairs[np.array(column.texts.take(pairs[:, 0])) != ""])
+    return pc.if_else(pc.is_in(column.texts, pa.array(nulls)), None, column.texts)
 
 
-def _first_misfit(texts: pa.ChunkedArray, marks: str) -> int:
+def _first_misfit(texts: pa.Array, marks: str) -> int:
     """The place of the first text up to which no decimal mark reads all as numbers."""
     return bisect_left(
         range(len(texts)),

@@ -1,25 +1,21 @@
-"""Which rows of a sheet are its header and its data, and which are titles, units or totals."""
+"""Which of a sheet's first rows is its header, and which are titles, labels or units."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import count, takewhile, zip_longest
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from cgap.base.errors import Unreadable
-from cgap.ingest.sheets.values import MISSING, SPACES, as_numbers, tidied, tidy
+from cgap.ingest.sheets.values import MISSING, tidy
 
-# The first rows, which tell the layout.
-SAMPLE_ROWS = 200
 MAX_COLUMNS = 16_384
 NUMBER = re.compile(r"[-+]?[., ]*\d[\d., ]*(?:e[-+]?\d+|%)?", re.IGNORECASE)
 _UNIT = re.compile(r"(?!n/?a$|nan$|null$|none$)\D{1,12}", re.IGNORECASE)
 _BRACKETED = re.compile(r"[(\[]\D+[)\]]")
-_TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 _KNOWN_COLUMNS = {"dataset", "game_id", "source_id", "player"}
 # A name in a Qualtrics header, and the label under it.
 _SURVEY_LABELS = {
@@ -28,12 +24,16 @@ _SURVEY_LABELS = {
     ("ResponseId", "Response ID"),
     ("V1", "ResponseID"),
 }
+# What SurveyMonkey's second header has under a question with only one column.
+_ONLY_ANSWER = ("Response", "Open-Ended Response")
 
 Cells = list[list[str]]
+# Each row's first line, and its cells as they are written.
+Rows = Iterator[tuple[int, list[str]]]
 
 
 @dataclass(frozen=True)
-class Conventions:
+class SheetOptions:
     """What the user has said about a table, to settle what the table does not."""
 
     decimal: str | None = None
@@ -58,91 +58,75 @@ class Row(NamedTuple):
         return f"line {self.line} ({shown[:40] + '...' * (len(shown) > 40)!r})"
 
 
-@dataclass(frozen=True)
-class Heading:
-    """All that stands above the data."""
-
-    names: list[str]
-    titles: Sequence[Row] = ()
-    # The header, and the units or questions under it.
-    rows: Sequence[Row] = ()
-    is_survey: bool = False
-
-    @property
-    def n_rows(self) -> int:
-        return len(self.titles) + len(self.rows)
-
-
 @dataclass
 class TextTable:
-    heading: Heading
     header: list[str]
-    columns: list[pa.ChunkedArray]
-    # The lines on which some rows start, given their places. Slow, and for messages only.
-    lines_of: Callable[[Sequence[int]], list[int]]
-    separator: str
+    # The header, and the units or questions under it.
+    header_rows: Sequence[Row] = ()
+    is_qualtrics: bool = False
+    notes: list[str] = field(default_factory=list)
+    columns: list[pa.Array] = field(default_factory=list)
+    # The line on which each row starts.
+    lines: np.ndarray = field(default_factory=lambda: np.empty(0, np.int32))
+    separator: str = ","
     # By column, the cells that a workbook holds as numbers, which always have a decimal point.
     own_numbers: Mapping[str, pa.Array] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
 
 
-def find_heading(sample: Sequence[Row], conventions: Conventions) -> Heading:
-    """`sample` is the first rows that are not empty, from the header's line if that is stated."""
+def first_rows(rows: Rows) -> list[Row]:
+    """Enough of those that are not empty to tell the layout."""
+    sample, size = [], 0
+    for line, cells in rows:
+        if tidy(joined := "".join(cells)):
+            sample.append(Row(line, list(map(tidy, cells[: MAX_COLUMNS + 1]))))
+            size += len(cells) + len(joined) // 10
+        if len(sample) == 200 or (size > 100_000 and len(sample) > 10):
+            break
+    return sample
+
+
+def find_header(sample: Sequence[Row], options: SheetOptions) -> TextTable:
     if not sample:
         raise Unreadable("the table is empty")
     rows = [row.cells for row in sample]
     if max(map(len, rows)) > MAX_COLUMNS:
         raise Unreadable(f"it has more than the limit of {MAX_COLUMNS:,} columns")
-    if conventions.no_header or conventions.columns:
-        return Heading(_given_names(rows, conventions.columns))
-    if conventions.header_line:
-        return Heading(rows[0], rows=sample[:1])
-    n_titles = _count_titles(rows)
-    header, *below = rows[n_titles:]
+    if options.no_header or options.columns:
+        return TextTable(_given_names(rows, options.columns))
+    if options.header_line:
+        return TextTable(rows[0], sample[:1])
+    start = _count_titles(rows)
+    first, (header, *below) = sample[start], rows[start:]
+    notes = [f"left out {row} as a title" for row in sample[:start]]
+    if below and _is_second_header(header, below[0]):
+        notes.append(f"named the columns from {first} and {sample[start + 1]}")
+        return TextTable(_joined_names(header, below[0]), sample[start : start + 2], notes=notes)
     n_labels = _count_survey_labels(header, below)
     if not n_labels and _is_data(header, below):
-        first = sample[n_titles]
         raise Unreadable(
             f"{first} looks like data, not like a header. If there is no header, give --no-header "
             f"or name the columns with --columns; if this is it, give --header-line {first.line}."
         )
-    end = n_titles + 1 + (n_labels or _starts_with_units(below))
-    return Heading(header, sample[:n_titles], sample[n_titles:end], n_labels > 0)
+    if not n_labels and _may_be_data(header, below):
+        notes.append(f"took {first} as the header; if it is data, give --no-header or --columns")
+    labels = sample[start + 1 :][: n_labels or _starts_with_units(below)]
+    kind = "a survey's labels" if n_labels else "units"
+    notes += [f"left out {row} as {kind}" for row in labels]
+    return TextTable(header, [first, *labels], n_labels > 0, notes)
 
 
-def keep_data(table: TextTable, conventions: Conventions) -> TextTable:
-    """Drop what is not data from all that lies under a heading, and note what went."""
-    heading, lines_of, notes = table.heading, table.lines_of, table.notes
-    notes += [f"left out {row} as a title" for row in heading.titles]
-    label = "a survey's labels" if heading.is_survey else "units"
-    notes += [f"left out {row} as {label}" for row in heading.rows[1:]]
-    is_data = np.ones(len(table.columns[0]), bool)
-    is_data[_rows_equal_to([], table.columns)] = False
-    # Files joined end to end repeat their heading. In one column, that may as well be a value.
-    if not conventions.is_layout_stated and sum(map(bool, table.header)) > 1:
-        for row in heading.rows:
-            if len(repeats := _rows_equal_to(row.cells, table.columns)):
-                is_data[repeats] = False
-                lines = ", ".join(map(str, lines_of(repeats[:5].tolist())))
-                more = f" and {len(repeats) - 5} more" * (len(repeats) > 5)
-                notes.append(f"left out line {lines}{more} as a repeat of {row}")
-        if is_data.sum() > 1:
-            last = len(is_data) - 1 - int(is_data[::-1].argmax())
-            cells = [tidy(column[last].as_py()) for column in table.columns]
-            if _TOTAL.fullmatch(next(filter(None, cells))):
-                is_data[last] = False
-                is_data[last] = not _is_total(cells, table.columns, pa.array(is_data))
-                verdict = "kept {} as data" if is_data[last] else "left out {} as totals"
-                notes.append(verdict.format(Row(lines_of([last])[0], cells)))
-    if not is_data.all():
-        for place, column in enumerate(table.columns):
-            table.columns[place] = column.filter(is_data)
-        table.lines_of = lambda places: lines_of(np.flatnonzero(is_data)[list(places)].tolist())
-    for place in reversed(range(len(table.header))):
-        column = table.columns[place]
-        if not table.header[place] and len(_rows_equal_to([], [column])) == len(column):
-            del table.header[place], table.columns[place]
-    return table
+def distinct_names(names: Sequence[str], note: Callable[[str], None]) -> list[str]:
+    """A second Q2 becomes Q2_2. As in SQL, letter case makes no difference."""
+    taken, last_number, distinct = set(map(str.lower, names)), dict[str, int](), list(names)
+    for place, name in enumerate(names):
+        if name and (key := name.lower()) in last_number:
+            last_number[key] = next(
+                n for n in count(last_number[key] + 1) if f"{key}_{n}" not in taken
+            )
+            distinct[place] = f"{name}_{last_number[key]}"
+            note(f"column {place + 1} repeats the name {name}, so it is named {distinct[place]}")
+        last_number.setdefault(name.lower(), 1)
+    return distinct
 
 
 def usual_width(rows: Cells) -> int:
@@ -161,36 +145,6 @@ def _given_names(rows: Cells, names: Sequence[str]) -> list[str]:
     return list(names) or [f"column{place + 1}" for place in range(width)]
 
 
-def _rows_equal_to(cells: list[str], columns: Sequence[pa.ChunkedArray]) -> np.ndarray:
-    places = None
-    for place, column in enumerate(columns):
-        left = pc.utf8_trim(column if places is None else column.take(places), SPACES)
-        is_equal = pc.equal(left, cells[place] if place < len(cells) else "").to_numpy()
-        places = np.flatnonzero(is_equal) if places is None else places[is_equal]
-        if not len(places):
-            break
-    assert places is not None
-    return places
-
-
-def _is_total(cells: list[str], columns: Sequence[pa.ChunkedArray], is_above: pa.Array) -> bool:
-    """Whether a last row labelled Total sums the others up, or is one of them."""
-    (label, labels), *others = (pair for pair in zip(cells, columns, strict=True) if pair[0])
-    if pc.any(pc.equal(tidied(labels.filter(is_above)), label)).as_py():
-        return False
-    if len(others) + 1 < len(cells):
-        return not any(cell.isalpha() and cell.lower() not in MISSING for cell, _ in others)
-    for cell, column in others:
-        for mark in ".,":
-            texts = pa.chunked_array([*tidied(column.filter(is_above)).chunks, [cell]])
-            if (numbers := as_numbers(texts, mark)) is not None and numbers[-1].is_valid:
-                above, total = numbers[:-1].cast(pa.float64(), safe=False), numbers[-1].as_py()
-                summaries = [summary(above).as_py() or 0 for summary in (pc.sum, pc.mean)]
-                if np.isclose(summaries, total, rtol=0.01).any():
-                    return True
-    return False
-
-
 def _cells_under(place: int, rows: Cells) -> list[str]:
     return [row[place] for row in rows if place < len(row) and row[place].lower() not in MISSING]
 
@@ -199,30 +153,60 @@ def _are_numbers(cells: list[str]) -> bool:
     return bool(cells) and all(map(NUMBER.fullmatch, cells))
 
 
+def has_word_above_numbers(rows: Cells) -> bool:
+    return any(
+        _are_numbers(_cells_under(place, rows[1:]))
+        for place, cell in enumerate(rows[0])
+        if cell.lower() not in MISSING and not NUMBER.fullmatch(cell)
+    )
+
+
+def _is_surely_header(row: list[str]) -> bool:
+    return not row[0] or not {"id", *_KNOWN_COLUMNS}.isdisjoint(map(str.lower, row))
+
+
+def _may_be_data(header: list[str], below: Cells) -> bool:
+    """Whether all cells are different words, so that nothing tells a header from a row."""
+    cells = [cell for row in (header, *below) for cell in row if cell]
+    is_words = len(set(cells)) == len(cells) and not any(cell[0].isdigit() for cell in cells)
+    return is_words and not _is_surely_header(header)
+
+
 def _is_data(header: list[str], below: Cells) -> bool:
     """Whether some names are like the cells under them, and none is a word above numbers."""
-    if not header[0] or not {"id", *_KNOWN_COLUMNS}.isdisjoint(map(str.lower, header)):
+    below = [row for row in below if row != header]
+    if _is_surely_header(header) or has_word_above_numbers([header, *below]):
         return False
     # Rounds or years.
     run = [int(name) for name in header if name.isdecimal() and len(name) < 5]
     if len(run) > 1 and set(np.diff(run)) == {1} and (len(run) > 2 or run[0] > 1900):
         return False
-    below = [row for row in below if row != header]
-    is_alike = False
     for place, name in enumerate(header):
-        if name.lower() in MISSING or not (cells := _cells_under(place, below)):
-            continue
-        if _are_numbers(cells) and not NUMBER.fullmatch(name):
-            return False
-        shapes = {re.sub(r"\d+", "0", cell) for cell in (name, *cells)}
-        is_alike |= _are_numbers(cells) or len(shapes) == 1 or name in cells
-    return is_alike
+        if name.lower() not in MISSING and (cells := _cells_under(place, below)):
+            shapes = {re.sub(r"\d+", "0", cell) for cell in (name, *cells)}
+            if _are_numbers(cells) or len(shapes) == 1 or name in cells:
+                return True
+    return False
+
+
+def _is_second_header(header: list[str], row: list[str]) -> bool:
+    """SurveyMonkey puts the parts of each question under it, and nothing under its own columns."""
+    has_id = re.fullmatch("respondent.?id", header[0], re.IGNORECASE)
+    return _ONLY_ANSWER[1] in row or (not row[0] and bool(has_id or _ONLY_ANSWER[0] in row))
+
+
+def _joined_names(questions: list[str], parts: list[str]) -> list[str]:
+    names, question = [], ""
+    for above, part in zip_longest(questions, parts, fillvalue=""):
+        question = above or question
+        names.append(f"{question} - {part}" if part and part not in _ONLY_ANSWER else above)
+    return names
 
 
 def _count_survey_labels(header: list[str], below: Cells) -> int:
     """Qualtrics puts the questions under the header, and mostly a row of import ids under them."""
     for place, row in enumerate(below[:2]):
-        if all(re.match(r"""\{\s*["']ImportId""", cell) for cell in row if cell):
+        if any(re.match(r"""\{\s*["']ImportId""", cell) for cell in row):
             return place + 1
     if not below:
         return 0

@@ -1,6 +1,5 @@
-"""A user's own table, from delimited text, an Excel workbook, Parquet or JSON."""
+"""A user's own table, from delimited text, an Excel workbook, Parquet, Stata or JSON."""
 
-import codecs
 import io
 import json
 import re
@@ -13,17 +12,18 @@ import pyarrow.parquet as pq
 
 from cgap.base.errors import Unreadable
 from cgap.base.output import warn
-from cgap.ingest.containers.file import MAX_WHOLE_FILE
+from cgap.ingest.containers.file import HEAD_BYTES, MAX_WHOLE_FILE
 from cgap.ingest.sheets.cells import typed_table
 from cgap.ingest.sheets.delimited import parse_table
-from cgap.ingest.sheets.layout import Conventions, TextTable
+from cgap.ingest.sheets.layout import SheetOptions, TextTable
+from cgap.ingest.sheets.values import any_match, tidied
 
 MAX_CELLS = 50_000_000
 _MAX_NOTES = 30
 
 
 def read_table(
-    path: Path, conventions: Conventions, sheet: str | None, encoding: str | None
+    path: Path, options: SheetOptions, sheet: str | None, encoding: str | None
 ) -> pa.Table:
     if path.stat().st_size > MAX_WHOLE_FILE:
         raise Unreadable(f"it is past the limit of {MAX_WHOLE_FILE >> 20} MB for an added table")
@@ -33,17 +33,22 @@ def read_table(
     if content.startswith(b"PK\x03\x04"):
         from cgap.ingest.sheets.workbooks import worksheet_table
 
-        return _typed(worksheet_table(content, sheet, conventions), conventions)
+        return _typed(worksheet_table(content, sheet, options), options)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise Unreadable("it is an old or a locked Excel workbook; save it as .xlsx or CSV")
+    if path.suffix.lower() == ".dta":
+        return _stata(content)
+    codec = encoding or json.detect_encoding(content)
     try:
-        content = content.decode(encoding or json.detect_encoding(content)).encode()
+        head = content[:HEAD_BYTES].decode(codec, "replace")
+        if len(re.findall("[\0-\x08]", head)) > 1 + len(head) / 100:
+            raise Unreadable("it is not text, xlsx, Parquet or Stata's .dta; save it as CSV")
+        content = content.decode(codec).removeprefix("\ufeff").encode()
     except (UnicodeError, LookupError) as error:
         raise Unreadable(
             f"it is not {encoding or 'UTF-8'} text ({error}). Name its encoding, as in "
             "--encoding cp1252, or save it as UTF-8."
         ) from error
-    content = content.removeprefix(codecs.BOM_UTF8)
     # A Markdown fence, as copied with a table, becomes empty lines.
     if fenced := re.fullmatch(rb"```\w*(\s.*)```\s*", content, re.DOTALL):
         content = fenced[1]
@@ -51,12 +56,15 @@ def read_table(
         rb'\s*(\[\s*[{\[\]]|\{\s*")', content
     ):
         return _json(content)
-    table = parse_table(content, conventions)
+    table = parse_table(content, options)
     del content
-    return _typed(table, conventions)
+    return _typed(table, options)
 
 
-def _typed(table: TextTable, conventions: Conventions) -> pa.Table:
+def _typed(table: TextTable, options: SheetOptions) -> pa.Table:
+    for place in reversed(range(len(table.header))):
+        if not table.header[place] and not any_match(tidied(table.columns[place]), "."):
+            del table.header[place], table.columns[place]
     # pandas and R write their row names under an empty header.
     table.header[0] = table.header[0] or "row_name"
     if not all(table.header):
@@ -64,7 +72,7 @@ def _typed(table: TextTable, conventions: Conventions) -> pa.Table:
             f"column {table.header.index('') + 1} has values but no name in the header; "
             "if the header is further down, give --header-line"
         )
-    typed = typed_table(table, conventions)
+    typed = typed_table(table, options)
     if len(table.notes) > _MAX_NOTES:
         table.notes[_MAX_NOTES:] = [f"and {len(table.notes) - _MAX_NOTES} more such notes"]
     for note in table.notes:
@@ -80,6 +88,16 @@ def _parquet(content: bytes) -> pa.Table:
         return file.read()
     except (pa.ArrowException, OSError) as error:
         raise Unreadable(f"the Parquet file is damaged ({error})") from error
+
+
+def _stata(content: bytes) -> pa.Table:
+    import pandas as pd
+
+    try:
+        frame = pd.read_stata(io.BytesIO(content), convert_categoricals=False)
+    except Exception as error:  # pandas has no error class for this.
+        raise Unreadable(f"it is not a Stata file, or is damaged ({error})") from error
+    return pa.table(frame.replace({"": None}))
 
 
 def _json(content: bytes) -> pa.Table:

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
-from typing import TypeAlias
 
 import duckdb
 import pyarrow as pa
@@ -13,6 +12,9 @@ import pyarrow.compute as pc
 # These mean "no value" in a column of numbers, dates or truths. In one of text they are text.
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-", "\u2013", "\u2014", "."}
 MISSING |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+# Prolific's marks for data that it no longer gives. They mean "no value" among texts too.
+WITHHELD = ("CONSENT_REVOKED", "DATA_EXPIRED")
+MISSING |= set(map(str.lower, WITHHELD))
 SPACES = " \t\n\v\f\r\u00a0\u2002\u2003\u2007\u2009\u202f\u3000\ufeff"
 # The apostrophe that keeps a spreadsheet from running text, as in cgap's own CSV.
 _GUARD = "^'([-=+@])"
@@ -23,7 +25,7 @@ _STYLED = (
     r"^[-+]?(?:(?:0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{grouping}]\d{{3}})+)(?:\{mark}\d+)?|\{mark}\d+)"
     r"(?:[eE][-+]?\d{{1,3}}|\s?%)?$"
 )
-_ISO = r"^\d{4}-\d\d-\d\d(?:[T ]\d\d(?::\d\d(?::\d\d(?:[.,]\d+)?)?)?(?: ?(?:Z|[-+]\d[\d:]+))?)?$"
+_ISO = r"^\d{4}-\d\d-\d\d(?:[T ]\d\d(?::\d\d(?::\d\d(?:[.,]\d+)?)?)?)?$"
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
 _CLEAR_DATES = (
     "%Y/%m/%d", "%Y.%m.%d", "%Y-%m-%d", "%d.%m.%Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y",
@@ -33,8 +35,13 @@ DATES = {
     "dmy": (*_CLEAR_DATES, "%d/%m/%Y", "%d-%m-%Y", "%d/%m/%y"),
     "mdy": (*_CLEAR_DATES, "%m/%d/%Y", "%m-%d-%Y", "%m/%d/%y"),
 }
-
-Texts: TypeAlias = pa.Array | pa.ChunkedArray
+# Hours ahead of UTC. CST, IST and BST each stand for several zones, and are left out.
+_ZONES = {
+    "Z": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3,
+    "EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
+}  # fmt: skip
+_ZONE = rf"(?:GMT|UTC)?[-+][01]?\d(?::?[0-5]\d)?|{'|'.join(_ZONES)}"
+_ZONED = rf"^(?P<local>.*\d:\d\d.*?|[\d-]{{10}}[T ]\d\d) ?(?P<zone>{_ZONE})$"
 
 
 def tidy(cell: str) -> str:
@@ -42,7 +49,7 @@ def tidy(cell: str) -> str:
     return re.sub(_GUARD, r"\1", cell) if cell.startswith("'") else cell
 
 
-def tidied(texts: Texts) -> Texts:
+def tidied(texts: pa.Array) -> pa.Array:
     """`tidy` for a whole column."""
     tidy = pc.utf8_trim(texts, SPACES)
     if not pc.all(pc.string_is_ascii(tidy)).as_py():
@@ -52,40 +59,32 @@ def tidied(texts: Texts) -> Texts:
     return texts if tidy.equals(texts) else tidy
 
 
-def is_missing(texts: Texts) -> Texts:
+def is_missing(texts: pa.Array) -> pa.Array:
     return pc.is_in(pc.ascii_lower(texts), pa.array(MISSING))
 
 
-def any_match(texts: Texts, pattern: str) -> bool:
+def any_match(texts: pa.Array, pattern: str) -> bool:
     return bool(pc.any(pc.match_substring_regex(texts, pattern)).as_py())
 
 
-def as_truths(texts: pa.ChunkedArray) -> pa.ChunkedArray | None:
+def as_truths(texts: pa.Array) -> pa.Array | None:
     return _read(texts, _truths)
 
 
-def as_numbers(texts: pa.ChunkedArray, mark: str) -> pa.ChunkedArray | None:
+def as_numbers(texts: pa.Array, mark: str) -> pa.Array | None:
     """Whole numbers if all are written so and fit 64 bits, and else doubles."""
     return _read(texts, partial(_numbers, mark=mark))
 
 
-def as_moments(texts: pa.ChunkedArray, order: str) -> pa.ChunkedArray | None:
+def as_moments(texts: pa.Array, order: str) -> pa.Array | None:
     return _read(texts, partial(_moments, order=order))
 
 
-def _read(texts: pa.ChunkedArray, parse: Callable[[pa.Array], pa.Array]) -> pa.ChunkedArray | None:
-    parts = []
+def _read(texts: pa.Array, parse: Callable[[pa.Array], pa.Array]) -> pa.Array | None:
     try:
-        for chunk in texts.chunks:
-            present = pc.if_else(is_missing(chunk), None, chunk)
-            if len(present) > 10_000:
-                parse(present[:100])  # Most readings fail at once.
-            parts.append(parse(present))
-        kinds = {part.type for part in parts}
-        widest = next((kind for kind in (pa.float64(), pa.timestamp("ns")) if kind in kinds), None)
-        return pa.chunked_array(
-            [part.cast(widest or part.type, safe=widest != pa.float64()) for part in parts]
-        )
+        if len(texts) > 10_000 and _read(texts[:100], parse) is None:
+            return None  # Most readings fail at once.
+        return parse(pc.if_else(is_missing(texts), None, texts))
     except ValueError:
         return None
 
@@ -125,8 +124,29 @@ def _numbers(texts: pa.Array, mark: str) -> pa.Array:
 def _moments(texts: pa.Array, order: str) -> pa.Array:
     if not _all_match(texts, r"\d[-/., ]"):
         raise ValueError
-    is_iso = pc.match_substring_regex(texts, _ISO)
-    moments = _iso_moments(pc.if_else(is_iso, texts, None))
+    # MTurk writes Tue Feb 17 09:15:02 PST 2026.
+    if any_match(texts, "^[A-Z].. [A-Z]"):
+        texts = pc.replace_substring_regex(texts, r"^... (... \d\d) (.+) (\d{4})$", r"\1 \3 \2")
+    if not any_match(texts, _ZONED):
+        return _local_moments(texts, order)
+    clocks, zones = pc.extract_regex(texts, _ZONED).flatten()
+    zones = zones.dictionary_encode()
+    offsets = pa.array(map(_offset, zones.dictionary.to_pylist()), pa.duration("s"))
+    local = _local_moments(pc.coalesce(clocks, texts), order)
+    return pc.subtract(local, offsets.take(zones.indices).fill_null(timedelta()))
+
+
+def _offset(zone: str) -> timedelta:
+    if found := re.search(r"([-+])(\d\d??):?(\d\d)?$", zone):
+        return int(f"{found[1]}1") * timedelta(hours=int(found[2]), minutes=int(found[3] or 0))
+    return timedelta(hours=_ZONES[zone])
+
+
+def _local_moments(texts: pa.Array, order: str) -> pa.Array:
+    texts = pc.replace_substring(texts, "\u202f", " ")  # As browsers put before AM and PM.
+    iso = pc.if_else(pc.match_substring_regex(texts, _ISO), texts, None)
+    unit = "ns" if any_match(iso, r"[.,]\d{7}") else "us"
+    moments = pc.replace_substring(iso, ",", ".").cast(pa.timestamp(unit))
     # The first cell still unread gives a format, which then reads all that it can.
     while moments.null_count > texts.null_count:
         unread = pc.if_else(moments.is_null(), texts, None)
@@ -141,19 +161,6 @@ def _moments(texts: pa.Array, order: str) -> pa.Array:
             raise ValueError
         moments = pc.coalesce(moments, found.cast(moments.type))
     return moments
-
-
-def _iso_moments(texts: pa.Array) -> pa.Array:
-    try:
-        return texts.cast(pa.timestamp("us"))
-    except pa.ArrowInvalid:
-        unit = "ns" if any_match(texts, r"[.,]\d{7}") else "us"
-    for written, plain in ((",", "."), (" +", "+"), (" -", "-"), (" Z", "Z")):
-        texts = pc.replace_substring(texts, written, plain)
-    has_zone = pc.match_substring_regex(texts, "^.{11}.*[-+Z]")
-    zoned = pc.if_else(has_zone, texts, None).cast(pa.timestamp(unit, "UTC"))
-    local = pc.if_else(has_zone, None, texts).cast(pa.timestamp(unit))
-    return pc.coalesce(local, zoned.cast(local.type))
 
 
 def _format_of(cell: str, order: str) -> str:

@@ -3,20 +3,15 @@
 import io
 import re
 import zipfile
+from collections import defaultdict
 from typing import Any
 
 import openpyxl
 import pyarrow as pa
 
 from cgap.base.errors import Unreadable
-from cgap.ingest.sheets.layout import (
-    SAMPLE_ROWS,
-    Conventions,
-    Row,
-    TextTable,
-    find_heading,
-    keep_data,
-)
+from cgap.ingest.sheets.body import text_table
+from cgap.ingest.sheets.layout import Row, SheetOptions, TextTable
 from cgap.ingest.sheets.values import tidy
 
 MAX_UNPACKED = 256 << 20
@@ -27,25 +22,15 @@ class _OwnNumber(str):
     """A cell that the workbook holds as a number."""
 
 
-def worksheet_table(content: bytes, name: str | None, conventions: Conventions) -> TextTable:
-    rows = [row for row in _sheet_rows(content, name) if row.line >= (conventions.header_line or 1)]
-    sample = [Row(line, list(map(tidy, cells))) for line, cells in rows[:SAMPLE_ROWS]]
-    heading = find_heading(sample, conventions)
-    body, width = rows[heading.n_rows :], len(rows[0].cells)
-    header = heading.names + [""] * (width - len(heading.names))
-    columns = [[row.cells[place] for row in body] for place in range(width)]
-    table = TextTable(
-        heading,
-        header,
-        [pa.chunked_array([cells], pa.string()) for cells in columns],
-        lambda places: [body[place].line for place in places],
-        separator="\t",
-        own_numbers={
-            name: pa.array([cell for cell in cells if isinstance(cell, _OwnNumber)], pa.string())
-            for name, cells in zip(header, columns, strict=True)
-        },
-    )
-    return keep_data(table, conventions)
+def worksheet_table(content: bytes, name: str | None, options: SheetOptions) -> TextTable:
+    rows = [row for row in _sheet_rows(content, name) if row.line >= (options.header_line or 1)]
+    own: dict[int, list[str]] = defaultdict(list)
+    for place, cell in (pair for row in rows for pair in enumerate(row.cells)):
+        if isinstance(cell, _OwnNumber):
+            own[place].append(cell)
+    table = text_table(rows.__iter__, "\t", options)
+    table.own_numbers = {name: pa.array(own[n], pa.string()) for n, name in enumerate(table.header)}
+    return table
 
 
 def _sheet_rows(content: bytes, name: str | None) -> list[Row]:

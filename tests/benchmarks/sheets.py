@@ -3,7 +3,6 @@
 Give a size in MB for smaller files, and then names to run only those rows.
 """
 
-import resource
 import sys
 import tempfile
 from pathlib import Path
@@ -34,10 +33,6 @@ def write_sheet(path, columns, size):
         file.truncate(file.read(size).rindex(b"\n") + 1)
 
 
-def cpu_seconds():
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-
 if __name__ == "__main__":
     megabytes, *names = sys.argv[1:] or ["256"]
     print("| Sheet | MB | Seconds | CPU seconds | Peak MB |\n| --- | --- | --- | --- | --- |")
@@ -45,7 +40,6 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "sheet.csv")
             write_sheet(path, SHEETS[name], int(megabytes) << 20)
-            before = cpu_seconds()
-            seconds, peak = run_cgap(Path(folder, "store"), "add", path, "--as", "sheet")
-            figures = (path.stat().st_size / 2**20, seconds, cpu_seconds() - before, peak)
+            run = run_cgap(Path(folder, "store"), "add", path, "--as", "sheet")
+            figures = (path.stat().st_size / 2**20, run.seconds, run.cpu, run.mb)
             print(f"| {name} |", *(f"{figure:.0f} |" for figure in figures), flush=True)
