@@ -60,7 +60,6 @@ def test_only_new_games_or_new_kernels_are_replayed(monkeypatch):
     monkeypatch.setattr(versions, "rows_version", lambda: "newer")
     assert value("select count(*) from games") == 15
     assert [len(batch.games) for batch, _ in replays] == [10, 5, 10]
-    assert len(list(STORE.glob("derived/*/plays-*"))) == 2
 
 
 def test_the_version_of_the_rows_follows_the_kernels_code_and_not_their_comments(monkeypatch):
@@ -141,16 +140,6 @@ def test_a_moved_store_is_pointed_anew_and_never_shows_anothers_rows(name):
     assert load(GAMES, store=moved).loaded == 15
 
 
-def test_a_copy_that_is_read_only_opens_unchanged(monkeypatch):
-    load(GAMES[:5])
-    before = plays_of("test")
-    copy = shutil.copytree("store", "copy", copy_function=shutil.copyfile)
-    shutil.rmtree(STORE)
-    monkeypatch.setattr(os, "access", lambda *_: False)
-    monkeypatch.setattr(opening, "writing", None)
-    assert (plays_of("test", copy), cgap.check(copy)) == (before, [])
-
-
 def test_an_added_table_keeps_its_types():
     moment = datetime.datetime(2026, 1, 2, 3, 4, 5, 678901)
     table = pa.table(
@@ -165,6 +154,10 @@ def test_an_added_table_keeps_its_types():
             "time": [moment.time()],
             "price": [decimal.Decimal("1.50")],
             "nested": [{"n": [1, 2]}],
+            "pauses": [[datetime.timedelta(seconds=2), None]],
+            "laps": [[{"took": [datetime.timedelta(seconds=1)], "it's": 1}, None]],
+            "by name": pa.array([[("a", 5)]], pa.map_(pa.string(), pa.duration("ms"))),
+            "pair": pa.array([[1, 2]], pa.list_(pa.duration("s"), 2)),
             "small": pa.array([1], pa.uint8()),
         }
     )

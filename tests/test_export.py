@@ -138,6 +138,17 @@ def test_an_added_tables_keys_may_have_other_names_and_meanings():
     assert not SECRETS.search(Path("r.html").read_text())
 
 
+def test_an_added_table_leaves_with_its_types_and_only_the_chosen_datasets_rows():
+    load([random_game(0)])
+    notes = pd.Categorical(["kept", "zaphod"])
+    took = pd.to_timedelta([1, 2], "s")
+    cgap.add(pd.DataFrame({"Dataset": ["test", "other"], "note": notes, "took": took}), "mine")
+    assert exported("mine", datasets=["test"]) == [
+        {"Dataset": "test", "note": "kept", "took": took[0]}
+    ]
+    assert "zaphod" not in str(pq.read_table("out.parquet")["note"])
+
+
 def test_the_shards_of_a_package_hold_no_text_of_the_users_and_keep_the_order_of_play(study):
     lake = Lake(study)
     with cgap.connect(study) as connection:

@@ -11,6 +11,7 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import Mock
 
 import duckdb
 import pyarrow as pa
@@ -20,7 +21,9 @@ from helpers import ROOT, command, load, plays_of, run, tuples, value, write_lin
 from naive import random_game
 
 import cgap
+import cgap.cli
 from cgap.base.output import write_text
+from cgap.base.paths import LOCK
 from cgap.derive import rows
 from cgap.store import draft, ids, writer
 from cgap.store.lake import Lake
@@ -66,7 +69,7 @@ def assert_whole_and_a_rerun_completes(earlier):
     listed = {
         shard["file"] for shard in json.loads((STORE / "lake/manifest.json").read_text())["shards"]
     }
-    assert {path.name for path in STORE.glob("lake/*")} == listed | {"manifest.json"}
+    assert {path.name for path in STORE.glob("lake/*")} - {LOCK} == listed | {"manifest.json"}
 
 
 def contents(folder):
@@ -90,7 +93,7 @@ def test_an_ingest_that_stops_at_any_step_harms_nothing(earlier, monkeypatch):
 
     write_lines([*LATER, BROKEN], "later.jsonl")
     with monkeypatch.context() as patch:
-        for name in ("replace", "unlink"):
+        for name in ("replace", "rename", "unlink"):
             patch.setattr(os, name, after_a_copy(getattr(os, name)))
         cgap.ingest_logs("later.jsonl", "test")
     assert len(copies) >= 9
@@ -150,6 +153,38 @@ def test_a_ctrl_c_after_the_commit_says_that_it_came_too_late(
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
+@pytest.mark.parametrize(
+    ("n_presses", "status", "said"), [(1, 0, "too late to interrupt"), (2, 130, "too late to undo")]
+)
+def test_a_command_never_says_interrupted_once_its_change_is_made(
+    earlier, keyboard, monkeypatch, capsys, n_presses, status, said
+):
+    def press(_):
+        for _ in range(n_presses):
+            signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr("cgap.cli.upkeep.say", press)
+    assert exit_status(monkeypatch, "drop", "test", "--yes") == status
+    errors = capsys.readouterr().err
+    assert (said in errors, "interrupted" in errors, cgap.datasets()) == (True, False, [])
+
+
+def test_mending_a_store_is_no_change_that_makes_ctrl_c_too_late(
+    earlier, keyboard, monkeypatch, capsys
+):
+    monkeypatch.setattr("cgap.cli.upkeep.say", lambda _: signal.raise_signal(signal.SIGINT))
+    assert exit_status(monkeypatch, "check") == 130
+    assert capsys.readouterr().err.strip() == "cgap: interrupted"
+
+
+def exit_status(monkeypatch, *arguments):
+    monkeypatch.setattr(sys, "argv", ["cgap", *arguments])
+    monkeypatch.setattr("cgap.cli.workers", Mock())  # It would tune this process's collector.
+    with pytest.raises(SystemExit) as stop:
+        cgap.cli.main()
+    return stop.value.code
+
+
 def test_ctrl_c_stops_a_query_that_would_take_days(earlier, keyboard):
     threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
     tables = ", ".join(f"range(100000) as {name}(n)" for name in "abc")
@@ -176,9 +211,10 @@ def test_workers_never_hear_ctrl_c():
 def test_files_are_synced_before_they_are_renamed(earlier, monkeypatch):
     synced, renamed, fsync, replace = set(), [], os.fsync, os.replace
     monkeypatch.setattr(os, "fsync", lambda fd: (synced.add(os.fstat(fd).st_ino), fsync(fd)))
-    monkeypatch.setattr(
-        os, "replace", lambda a, b: (renamed.append(Path(a).stat().st_ino in synced), replace(a, b))
-    )
+    for name in ("replace", "rename"):
+        monkeypatch.setattr(
+            os, name, lambda a, b: (renamed.append(Path(a).stat().st_ino in synced), replace(a, b))
+        )
     cgap.ingest_logs("later.jsonl", "test")
     assert renamed == [True] * 10
 
@@ -231,6 +267,26 @@ def test_a_client_that_is_writing_keeps_its_file_and_its_tables(earlier):
     cgap.drop("test")
     with duckdb.connect(CATALOG, read_only=True) as client:
         assert client.sql("select count(*), (from mine limit 1) from seen").fetchall() == [(0, 7)]
+
+
+def test_a_clients_tables_keep_their_foreign_keys_and_generated_columns(earlier):
+    with duckdb.connect(CATALOG) as client:
+        client.execute("""
+            create table sites (id integer primary key, twice integer as (2 * id));
+            create table people (
+                id integer primary key, site integer references SITES (id),
+                invited_by integer references people (id), n integer default 1
+            );
+            insert into sites values (4);
+            insert into people values (3, 4, null, 5);
+            insert into people values (2, 4, 3, 6);
+            insert into people values (1, null, 2, 7);
+        """)
+    load(LATER)
+    joined = "select people.id, invited_by, n, twice from people left join sites on site = sites.id"
+    assert sorted(tuples(joined)) == [(1, 2, 7, None), (2, 3, 6, 8), (3, None, 5, 8)]
+    with duckdb.connect(CATALOG) as client, pytest.raises(duckdb.ConstraintException):
+        client.execute("insert into people values (9, 9, null, 1)")
 
 
 def test_what_a_client_that_crashed_had_committed_is_kept(earlier):

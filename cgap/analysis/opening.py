@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 
 from cgap.analysis.corpora import PAPER_DATASETS
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
+from cgap.store.access import is_writable, private_workplace
 from cgap.store.database import WITHIN_MEMORY
+from cgap.store.derived import Derived
+from cgap.store.lake import Lake
 from cgap.store.reading import open_current
 
 if TYPE_CHECKING:
@@ -19,7 +22,12 @@ if TYPE_CHECKING:
     from cgap.store.writer import Writer
 
 
-def writing(store: StrPath | None = None, *, rebuild: bool = False) -> Writer:
+def writing(store: StrPath | None = None, **options: Any) -> Writer:
+    """The options are those of `Writer`."""
+    return _writer(Lake(store_path(store)), **options)
+
+
+def _writer(lake: Lake, **options: Any) -> Writer:
     from cgap.store.draft import Measurement
     from cgap.store.writer import Writer
 
@@ -30,19 +38,44 @@ def writing(store: StrPath | None = None, *, rebuild: bool = False) -> Writer:
             'as a script under `if __name__ == "__main__":`'
         )
     paper = Measurement("paper_measurements", PAPER_DATASETS, _measure_paper, "cgap.analysis.paper")
-    return Writer(store_path(store), [paper], rebuild=rebuild)
+    return Writer(lake, [paper], **options)
 
 
 def open_database(store: StrPath | None = None) -> duckdb.DuckDBPyConnection:
     """A read-only connection without the UDFs, to a catalog that is up to date."""
-    folder = store_path(store)
-    connection = open_current(folder)
+    lake = Lake(store_path(store))
+    connection = open_current(lake)
+    if connection is None and not is_writable(lake.store):
+        lake = Lake(lake.store, private_workplace(lake.store))
+        connection = open_current(lake)
     # More than once only if another writer is caught in the middle of its commit.
     while connection is None:
-        with writing(folder):
+        with _writer(lake):
             pass
-        connection = open_current(folder, is_last_try=True)
+        connection = open_current(lake, is_last_try=True)
     return connection
+
+
+def rebuild(store: StrPath | None = None) -> None:
+    """Make the catalog afresh, and any derived file that does not match its checksum."""
+    lake = _as_read(store)
+    lake.manifest()  # A mistyped --store must not create one.
+    if is_writable(lake.workplace):
+        with _writer(lake, rebuild=True):
+            pass
+
+
+def damaged_files(store: StrPath | None = None) -> list[str]:
+    """A line for each derived file in use that does not match its checksum."""
+    return Derived(_as_read(store).workplace).damage()
+
+
+def _as_read(store: StrPath | None) -> Lake:
+    """The lake, with the workplace whose derived/ a query reads."""
+    lake = Lake(store_path(store))
+    if is_writable(lake.store) or Derived(lake.store).current_index(lake.manifest()):
+        return lake
+    return Lake(lake.store, private_workplace(lake.store))
 
 
 def open_for_analysis(store: StrPath | None = None) -> duckdb.DuckDBPyConnection:

@@ -1,36 +1,74 @@
-"""Ctrl-C, which DuckDB swallows if it comes while DuckDB imports a module."""
+"""Ctrl-C, which DuckDB swallows if it comes while DuckDB imports a module, and SIGTERM."""
 
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
-from cgap.base.output import warn
+# Seconds after a change in which a command is usually just summing up.
+_SUMMING_UP = 5
+_TOO_LATE = "too late to interrupt; the change is made. Ctrl-C again stops whatever follows it."
 
-_heard = threading.Event()
+
+@dataclass
+class _Command:
+    was_interrupted: bool = False
+    # By the monotonic clock.
+    changed_at: float | None = None
+    was_told_too_late: bool = False
+
+
+_command = _Command()
 
 
 @contextmanager
 def remembered() -> Iterator[None]:
     """Within this block `last_chance` knows of a Ctrl-C, whatever became of its exception."""
+    global _command
     with _handled(_interrupt, instead_of=signal.default_int_handler) as is_outermost:
-        try:
-            yield
-        finally:
-            if is_outermost:
-                _heard.clear()
+        if is_outermost:
+            _command = _Command()
+        yield
 
 
 @contextmanager
-def last_chance() -> Iterator[None]:
-    """Stop now if Ctrl-C has been pressed. Otherwise run the block to its end."""
-    with _handled(lambda *_: _heard.set(), instead_of=_interrupt) as is_watching:
-        if is_watching and _heard.is_set():
+def last_chance(is_change: bool = True) -> Iterator[None]:
+    """Stop now if Ctrl-C has been pressed. Otherwise run the block to its end.
+
+    is_change: whether the block makes a change that the user asked for.
+    """
+    pressed = threading.Event()
+    with _handled(lambda *_: pressed.set(), instead_of=_interrupt) as is_watching:
+        if is_watching and _command.was_interrupted:
             raise KeyboardInterrupt
         yield
-    if is_watching and _heard.is_set():
-        warn("too late to interrupt; the change is complete.")
+        if is_change:
+            _command.changed_at = time.monotonic()
+    if pressed.is_set():
+        _interrupt()
+
+
+def outcome() -> str:
+    """What to tell the user of a command that Ctrl-C has stopped."""
+    if _command.changed_at is None:
+        return "interrupted"
+    return "stopped, but too late to undo the changes that this command had already made"
+
+
+@contextmanager
+def before_termination(clean_up: Callable[[], None]) -> Iterator[None]:
+    """Within this block SIGTERM still ends the process, but calls `clean_up` first."""
+
+    def terminate(*_: object) -> None:
+        clean_up()
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGTERM)
+
+    with _handled(terminate, instead_of=signal.SIG_DFL, number=signal.SIGTERM):
+        yield
 
 
 @contextmanager
@@ -50,19 +88,29 @@ def kept_from_children() -> Iterator[None]:
 
 
 def _interrupt(*_: object) -> None:
-    _heard.set()
+    changed_at = _command.changed_at
+    is_late = changed_at is not None and time.monotonic() - changed_at < _SUMMING_UP
+    if is_late and not _command.was_told_too_late:
+        _command.was_told_too_late = True
+        print(f"cgap: {_TOO_LATE}", file=sys.stderr)
+        return
+    _command.was_interrupted = True
     raise KeyboardInterrupt
 
 
 @contextmanager
-def _handled(handler: Callable[..., None], instead_of: Callable[..., object]) -> Iterator[bool]:
+def _handled(
+    handler: Callable[..., None],
+    instead_of: Callable[..., object] | signal.Handlers,
+    number: signal.Signals = signal.SIGINT,
+) -> Iterator[bool]:
     """A program's own handler stays, and only the main thread gets signals."""
     is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGINT) is not instead_of:
+    if not is_main or signal.getsignal(number) is not instead_of:
         yield False
         return
-    signal.signal(signal.SIGINT, handler)
+    signal.signal(number, handler)
     try:
         yield True
     finally:
-        signal.signal(signal.SIGINT, instead_of)
+        signal.signal(number, instead_of)

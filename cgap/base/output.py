@@ -2,13 +2,14 @@
 
 import csv
 import io
-import os
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
+from cgap.base import interrupts, temporary
 from cgap.base.paths import outside_stores
 
 FORMATS = ("table", "csv", "json", "markdown", "latex")
@@ -67,10 +68,10 @@ def _write_json(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> Non
     import msgspec
 
     # A join may give two columns one name, and an object would keep only the last.
-    keys = [
-        f"{name}_{n_before}" if (n_before := list(columns[:place]).count(name)) else name
-        for place, name in enumerate(columns)
-    ]
+    keys, seen = [], Counter[str]()
+    for name in columns:
+        keys.append(f"{name}_{seen[name]}" if seen[name] else name)
+        seen[name] += 1
     encode = msgspec.json.Encoder(decimal_format="number").encode
     out.write("[")
     for place, row in enumerate(rows):
@@ -109,13 +110,20 @@ def replacing(path: Path) -> Iterator[Path]:
         yield path  # A pipe or a device.
         return
     path = outside_stores(path)
+    with folder_beside(path) as folder:
+        yield folder / path.name
+        (folder / path.name).replace(path)
+
+
+@contextmanager
+def folder_beside(path: Path) -> Iterator[Path]:
+    """A temporary folder from which a file can be renamed to `path`."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.getpid()}.{path.name}")
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with (
+        temporary.temporary_folder(path.parent) as folder,
+        interrupts.before_termination(lambda: temporary.remove(folder)),
+    ):
+        yield folder
 
 
 def write_text(path: Path, text: str) -> Path:

@@ -1,5 +1,6 @@
 """The command line. Each command parses its arguments, calls one public function, and prints."""
 
+import signal
 import sys
 
 import click
@@ -51,34 +52,38 @@ def main() -> None:
     workers.tune_gc()
     try:
         with interrupts.remembered():
-            _run()
+            status = _run()
+        # The command is done, and a Ctrl-C while Python shuts down must not say otherwise.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        sys.exit(status)
     except (click.Abort, KeyboardInterrupt):
-        _fail("interrupted", 130)
+        _fail(interrupts.outcome(), 130)
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)
     except Exception as error:
         if "duckdb" in sys.modules and "Query interrupted" in str(error):
-            _fail("interrupted", 130)
+            _fail(interrupts.outcome(), 130)
         if not isinstance(error, CgapError | OSError) and not _is_from_duckdb(error):
             raise
         _fail(str(error), 1)
 
 
-def _run() -> None:
+def _run() -> int:
     try:
         status = cli.main(prog_name="cgap", standalone_mode=False)
     except Exception as error:
         if not _is_from_duckdb(error):
             raise
-        from cgap.commands.housekeeping import is_damage, rebuild
+        from cgap.analysis.opening import rebuild
+        from cgap.commands.housekeeping import is_damage
 
         # Damage inside a file shows only when a query reads that part.
         if not is_damage(error):
             raise
         rebuild()
         status = cli.main(prog_name="cgap", standalone_mode=False)
-    sys.exit(status or 0)
+    return int(status or 0)
 
 
 def _is_from_duckdb(error: Exception) -> bool:

@@ -8,10 +8,11 @@ from pathlib import Path
 import duckdb
 import msgspec
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from cgap.analysis.opening import open_for_analysis
-from cgap.analysis.selection.relations import added_table, existing_datasets, find_game
+from cgap.analysis.selection.relations import existing_datasets, find_game
 from cgap.base.errors import CgapError
 from cgap.base.output import replacing, warn, write_rows
 from cgap.base.paths import StrPath, store_path
@@ -22,7 +23,7 @@ from cgap.ingest.formats.hanab_live_decks import unlisted_cards
 from cgap.ingest.formats.hanab_live_export import as_hanab_live, for_the_site
 from cgap.ingest.formats.hanab_live_replays import why_site_stops
 from cgap.store.games import exported_games
-from cgap.store.lake import Lake
+from cgap.store.lake import ADDED, Lake
 from cgap.store.privacy import Asked, Privacy
 
 _BATCH_ROWS = 100_000
@@ -50,12 +51,13 @@ def export_rows(
         entry = describe_in(connection, name)[0]
         if entry["type"] == "macro":
             raise CgapError(f"{name} is a macro; call it with `cgap sql --out`")
-        is_added = entry["type"] == "added"
-        relation = added_table(connection, name) if is_added else identifier(entry["name"])
+        if entry["type"] == "added":
+            table = _read_added(lake, entry["name"], datasets)
+            _check_asked(asked, name, table.column_names)
+            return _write_tables([_added(table, privacy)], draft)
+        relation = identifier(entry["name"])
         _check_asked(asked, name, columns_of(connection, relation))
         rows = _select(connection, relation, datasets)
-        if is_added:
-            return _write_tables([_added(rows.read_all(), privacy)], draft)
         batches = chain([rows.schema.empty_table()], map(pa.table, rows))
         return _write_tables((privacy.rows(entry["name"], batch) for batch in batches), draft)
 
@@ -108,9 +110,27 @@ def _select(
     return chosen.to_arrow_reader(_BATCH_ROWS)
 
 
+def _read_added(lake: Lake, name: str, datasets: Sequence[str]) -> pa.Table:
+    """From its shard, since DuckDB's time to read Parquet grows with the square of the columns."""
+    (shard,) = (s for s in lake.manifest().shards if (s.kind, s.name) == (ADDED, name))
+    rows = lake.read(shard)
+    # A dictionary would take along the values of rows that stay, and so would pandas' metadata.
+    plain = (
+        f.with_type(f.type.value_type) if pa.types.is_dictionary(f.type) else f for f in rows.schema
+    )
+    rows = rows.cast(pa.schema(plain))
+    if not datasets:
+        return rows
+    column = next((column for column in rows.column_names if column.lower() == "dataset"), None)
+    if column is None:
+        raise CgapError(f"{name} has no column dataset")
+    return rows.filter(pc.is_in(rows[column].cast(pa.string()), pa.array(datasets)))
+
+
 def _added(rows: pa.Table, privacy: Privacy) -> pa.Table:
     public = privacy.added(rows)
-    if left_out := [name for name in rows.column_names if name not in public.column_names]:
+    kept = set(public.column_names)
+    if left_out := [name for name in rows.column_names if name not in kept]:
         warn(
             f"left out {', '.join(left_out)}, which might tell who an alias is. "
             "--columns names those to keep."

@@ -1,11 +1,10 @@
 """List, describe, drop and verify what a store holds."""
 
 import difflib
-import os
 
 import duckdb
 
-from cgap.analysis.opening import open_database, writing
+from cgap.analysis.opening import damaged_files, open_database, rebuild, writing
 from cgap.analysis.selection.relations import added_names
 from cgap.base.definitions import query_text, stored_definitions
 from cgap.base.errors import CgapError
@@ -13,7 +12,7 @@ from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import Row, rows_of
 from cgap.commands.query import connect
 from cgap.store import catalog
-from cgap.store.derived import Derived
+from cgap.store.access import is_writable
 from cgap.store.lake import ADDED, Lake
 
 
@@ -93,9 +92,8 @@ def check(store: StrPath | None = None) -> list[str]:
             problems.append(str(error))
     if problems:
         return problems
-    if os.access(lake.store, os.W_OK):
-        rebuild(lake.store)
-    elif problems := Derived(lake.store).damage():
+    rebuild(lake.store)
+    if not is_writable(lake.store) and (problems := damaged_files(lake.store)):
         return problems
     with connect(lake.store) as connection:
         problems = [
@@ -111,12 +109,10 @@ def recover(store: StrPath | None = None) -> list[str]:
 
     Returns a line for each dataset or table.
     """
-    from cgap.store.recovery import restore_manifest, take_back
+    from cgap.store.recovery import blank_manifest, take_back
 
-    lake = Lake(store_path(store))
-    notes = restore_manifest(lake)
-    with writing(lake.store) as writer:
-        return notes + take_back(writer)
+    with writing(store, if_lost=blank_manifest) as writer:
+        return take_back(writer)
 
 
 def is_damage(error: Exception) -> bool:
@@ -125,11 +121,4 @@ def is_damage(error: Exception) -> bool:
     # Damaged Parquet fails in many words, so the checksums decide.
     is_vague = type(error) in (duckdb.Error, duckdb.IOException, duckdb.InvalidInputException)
     is_catalog = any(sign in str(error) for sign in signs)
-    return is_catalog or (is_vague and bool(Derived(store_path()).damage()))
-
-
-def rebuild(store: StrPath | None = None) -> None:
-    """Make the catalog afresh, and any derived file that does not match its checksum."""
-    Lake(store_path(store)).manifest()
-    with writing(store, rebuild=True):
-        pass
+    return is_catalog or (is_vague and bool(damaged_files()))

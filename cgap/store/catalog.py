@@ -1,11 +1,10 @@
 """The catalog: the files in sql/ with a comment on everything, over the files in derived/."""
 
 import glob
-import shutil
-import tempfile
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +13,7 @@ import duckdb
 from cgap.base.definitions import install_order, stored_definitions
 from cgap.base.paths import CATALOG, PACKAGE, SQL, digest_of
 from cgap.base.sql import identifier, quote
+from cgap.base.temporary import temporary_folder
 from cgap.store import database
 from cgap.store.database import scan
 from cgap.store.derived import IDS, Derived, Index
@@ -28,13 +28,11 @@ class Catalog:
 
     def __init__(self, derived: Derived) -> None:
         self._derived = derived
-        self.path = Path(tempfile.mkdtemp(prefix="cgap-")) / CATALOG
-        try:
+        with ExitStack() as undo:
+            self.path = undo.enter_context(temporary_folder()) / CATALOG
             self.path.write_bytes(_blank())
             self.connection = database.attach(self.path, database.AS_DRAFT)
-        except BaseException:
-            shutil.rmtree(self.path.parent)
-            raise
+            self._undo = undo.pop_all()
         self.connection.execute(f"{database.WITHIN_MEMORY}; set enable_progress_bar = false")
         self._shown: dict[str, list[str]] = defaultdict(list)
 
@@ -67,7 +65,7 @@ class Catalog:
 
     def discard(self) -> None:
         self.connection.close()
-        shutil.rmtree(self.path.parent, ignore_errors=True)
+        self._undo.close()
 
 
 def install(connection: duckdb.DuckDBPyConnection) -> None:
@@ -135,7 +133,7 @@ def _blank() -> bytes:
 
 
 def _make_blank() -> bytes:
-    with tempfile.TemporaryDirectory(prefix="cgap-") as folder:
+    with temporary_folder() as folder:
         connection = database.attach(Path(folder, CATALOG), database.AS_DRAFT)
         install(connection)
         for table in dataset_tables():

@@ -1,5 +1,6 @@
 """derived/: immutable files of rows, by dataset, and the index that says which of them count."""
 
+import hashlib
 import re
 import secrets
 from collections.abc import Iterator
@@ -7,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from cgap.base.paths import DERIVED
 from cgap.store.files import Stamp, sha256_of, stamp_of, sync
@@ -73,6 +75,12 @@ class Index(msgspec.Struct):
     # The catalog as cgap left it, and the folder that its paths lead to.
     catalog: Stamp | None = None
     folder: str = ""
+    # Of the file's other bytes.
+    checksum: str = ""
+
+    def encoded(self) -> bytes:
+        checksum = hashlib.sha256(msgspec.json.encode(replace(self, checksum=""))).hexdigest()
+        return msgspec.json.encode(replace(self, checksum=checksum))
 
     def files(self) -> Iterator[tuple[str, str | None, File]]:
         """Each with its table and its dataset, if it has one, in the order of the rows."""
@@ -92,10 +100,22 @@ class Derived:
         self.index_path = self.folder / "cgap-index.json"
 
     def index(self) -> Index | None:
-        try:
-            return msgspec.json.decode(self.index_path.read_bytes(), type=Index)
-        except (FileNotFoundError, msgspec.DecodeError):
+        """None unless it matches its checksum."""
+        content, index = self._read_index()
+        if index is None:
             return None
+        rest = content.replace(index.checksum.encode(), b"")
+        return index if hashlib.sha256(rest).hexdigest() == index.checksum else None
+
+    def unverified_index(self) -> Index | None:
+        return self._read_index()[1]
+
+    def _read_index(self) -> tuple[bytes, Index | None]:
+        try:
+            content = self.index_path.read_bytes()
+            return content, msgspec.json.decode(content, type=Index)
+        except (FileNotFoundError, PermissionError, msgspec.DecodeError, UnicodeDecodeError):
+            return b"", None
 
     def current_index(self, manifest: Manifest) -> Index | None:
         """The index, if it is of this manifest and this code, and its files are unchanged."""
@@ -127,15 +147,20 @@ class Derived:
         path = (scratch / file.path).replace(self.folder / subfolder / file.path)
         return File(f"{subfolder}/{file.path}", file.sha256, stamp_of(path))
 
+    def files_present(self) -> set[str]:
+        paths = self.folder.glob("*/*")
+        return {f"{path.parent.name}/{path.name}" for path in paths if _OURS.fullmatch(path.name)}
+
     def sweep(self) -> None:
         index = self.index()
+        if index is None and self.index_path.exists():
+            return  # Nothing tells which files are being read.
         kept = {*index.retired, *(file.path for *_, file in index.files())} if index else set()
-        for path in list(self.folder.glob("*/*")):
-            if f"{path.parent.name}/{path.name}" not in kept and _OURS.fullmatch(path.name):
-                # The folder may hold more, and Windows keeps a file that someone is reading.
-                with suppress(OSError):
-                    path.unlink()
-                    path.parent.rmdir()
+        for file in self.files_present() - kept:
+            # The folder may hold more, and Windows keeps a file that someone is reading.
+            with suppress(OSError):
+                (self.folder / file).unlink()
+                (self.folder / file).parent.rmdir()
 
 
 def new_path(scratch: Path, table: str) -> Path:

@@ -47,18 +47,36 @@ class Draft:
     """`manifest` is the writer's, and changes as it does."""
 
     def __init__(self, lake: Lake, manifest: Manifest, is_thorough: bool) -> None:
-        self._lake, self._derived = lake, Derived(lake.store)
+        self._lake, self._derived = lake, Derived(lake.workplace)
         self._is_intact = partial(self._derived.is_intact, is_thorough=is_thorough)
         self._known: KnownGames | None = None
         blank = Index(replace(manifest, shards=[]))
-        self.last = last = self._derived.index() or blank
+        self._last = last = self._derived.index() or blank
         self._is_same_code = last.code_digest == versions.code_digest()
         version = last.rows_version if self._is_same_code else versions.rows_version()
         is_usable = (last.rows_version, last.manifest.key) == (version, manifest.key)
         usable = last if is_usable else blank
-        parts = [part for part in usable.parts if all(map(self._is_intact, part.files.values()))]
-        self._usable = replace(usable, parts=parts.copy())
-        self.index = Index(manifest, versions.code_digest(), version, parts)
+        self._usable = replace(usable)
+        self._earlier_files = self._derived.files_present()
+        self.index = Index(manifest, versions.code_digest(), version, usable.parts.copy())
+        self._discard_damaged(usable.parts, is_thorough)
+
+    def _discard_damaged(self, parts: Sequence[Part], is_thorough: bool = True) -> bool:
+        """Whether any was damaged. What was computed from its rows is not trusted either."""
+        damaged = [
+            part
+            for part in parts
+            if not all(
+                # Wrong ids would store a game twice or never, and their files are small.
+                self._derived.is_intact(file, is_thorough or table == IDS)
+                for table, file in part.files.items()
+            )
+        ]
+        for part in damaged:
+            self.index.parts.remove(part)
+            self._earlier_files -= {file.path for file in part.files.values()}
+            self._usable.screens, self._usable.measurements, self._known = {}, {}, None
+        return bool(damaged)
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -99,7 +117,7 @@ class Draft:
         if any(path.parent == self._lake.folder for path in paths):
             warn("rebuilding the derived files from the lake.")
         is_big = sum(path.stat().st_size for path in paths) > _BIG_REPLAY
-        work = partial(part_of, self._lake, self.index.manifest.key)
+        work = partial(part_of, self._lake, self.index.manifest)
         with Workers.choose(None, None, is_big).started() as on_workers:
             for part in on_workers(work, shards):
                 self.add(self._with_right_ids(part) if IDS in part.files else part)
@@ -143,15 +161,21 @@ class Draft:
 
     def remainder(self) -> Index:
         """The last index without what has been dropped, if a damaged shard allows no new one."""
-        listed, index = set(self.index.manifest.shards), deepcopy(self.last)
+        listed, index = set(self.index.manifest.shards), deepcopy(self._last)
         index.manifest.shards = [shard for shard in index.manifest.shards if shard in listed]
         index.parts = [part for part in index.parts if listed.issuperset(part.shards)]
         index.screens, index.retired, index.code_digest = {}, {}, ""
         return index
 
-    def _compact(self) -> None:
+    def _mergers(self) -> list[list[Part]]:
         self._sort()
-        for group in list(mergers([part for part in self.index.parts if part.files])):
+        return list(mergers([part for part in self.index.parts if part.files]))
+
+    def _compact(self) -> None:
+        # A merged file gets a new checksum, which must not vouch for damaged rows.
+        while self._discard_damaged([part for group in self._mergers() for part in group]):
+            self.catch_up()
+        for group in self._mergers():
             from cgap.store.parts import merged
 
             self.index.parts = [part for part in self.index.parts if part not in group]
@@ -207,7 +231,7 @@ class Draft:
         """Replaced files stay a while for open connections. Dropped rows go at once."""
         now, live = time.time(), {file.path for *_, file in self.index.files()}
         subfolders = {MEASURED, *(path.partition("/")[0] for path in live)}
-        since = {file.path: now for *_, file in self._usable.files()} | self._usable.retired
+        since = {path: self._last.retired.get(path, now) for path in sorted(self._earlier_files)}
         self.index.retired = {
             path: when
             for path, when in since.items()

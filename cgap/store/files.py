@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 from pathlib import Path
 
 # A file's size and time of change.
@@ -16,6 +17,10 @@ def put_in_place(synced_draft: Path, target: Path) -> None:
 def write_synced(path: Path, content: bytes) -> Path:
     path.write_bytes(content)
     return sync(path)
+
+
+def copy_synced(source: str | Path, target: str | Path) -> Path:
+    return sync(Path(shutil.copyfile(source, target)))
 
 
 def sync(path: Path) -> Path:

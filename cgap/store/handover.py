@@ -13,6 +13,7 @@ from cgap.base.paths import CATALOG
 from cgap.base.sql import identifier, quote
 from cgap.store import database
 from cgap.store.catalog import Catalog
+from cgap.store.copying import copy_database
 from cgap.store.files import put_in_place
 from cgap.store.lake import Shard
 
@@ -66,11 +67,14 @@ class OldCatalog:
             shutil.copyfile(database.log_of(self._path), database.log_of(copy))
         drops = (f"drop {kind} {name}" for kind, name, is_ours in self._objects if is_ours)
         connection = catalog.connection
+        connection.execute(f"attach {quote(str(copy))} as theirs")
         try:
-            connection.execute(f"attach {quote(str(copy))} as theirs; {';'.join(drops)}")
-            connection.execute("copy from database theirs to cgap")
-        except (duckdb.CatalogException, duckdb.BinderException, duckdb.DependencyException) as e:
-            self._why_set_aside = f"what you made in it does not fit the new one ({e})"
+            connection.execute(";".join(drops))
+            copy_database(connection, "theirs", "cgap")
+        except (duckdb.OperationalError, duckdb.InterruptException):
+            raise  # Such as a full disk, which is no fault of theirs.
+        except duckdb.Error as error:
+            self._why_set_aside = f"what you made in it does not fit the new one ({error})"
 
     def replace_with(self, synced_draft: Path) -> None:
         self.close()  # Windows replaces no file that is open.

@@ -8,16 +8,19 @@ from __future__ import annotations
 import hashlib
 import re
 import secrets
+import shutil
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
+from msgspec.structs import astuple
 
 from cgap.base.errors import CgapError
 from cgap.base.paths import LAKE, MANIFEST, SCRATCH
-from cgap.store.files import put_in_place, sha256_of, sync, sync_folder, write_synced
+from cgap.store.files import copy_synced, put_in_place, sha256_of, sync, sync_folder, write_synced
 from cgap.store.tables import STORED, dataset_tables
 
 if TYPE_CHECKING:
@@ -63,8 +66,17 @@ class Manifest(msgspec.Struct):
     # The standard datasets that `cgap build` has loaded, and the panels' reference games.
     built: list[str]
 
+    @classmethod
+    def new(cls, key: str | None = None) -> Manifest:
+        return cls(FORMAT_VERSION, key or secrets.token_hex(32), [], [])
+
     def digest(self) -> str:
         return hashlib.sha256(msgspec.json.encode(self)).hexdigest()
+
+
+class _StoredManifest(Manifest):
+    # The digest of the other fields. The first two releases wrote none.
+    checksum: str | None = None
 
 
 class _AnyManifest(msgspec.Struct):
@@ -87,25 +99,34 @@ class LostManifest(CgapError):
 
 
 class Lake:
-    def __init__(self, store: Path) -> None:
-        self.store = store
-        self.folder, self.scratch = store / LAKE, store / SCRATCH
+    """Several stores may link to one lake, so all that a commit needs to know is kept in it.
+
+    workplace: the folder for the scratch files, derived/ and the catalog, if not the store.
+    """
+
+    def __init__(self, store: Path, workplace: Path | None = None) -> None:
+        self.store, self.workplace = store, workplace or store
+        self.folder, self.scratch = store / LAKE, self.workplace / SCRATCH
         self._manifest = store / MANIFEST
-        self._next_manifest = self.scratch / "manifest.json"
-        self._intent = self.scratch / "intent.json"
+        self._next_manifest = self.folder / ".cgap-next-manifest"
+        self._intent = self.folder / ".cgap-intent"
 
     def exists(self) -> bool:
         return self._manifest.exists() or bool(self.shard_files())
 
     def create(self, key: str | None = None) -> None:
-        for folder in (self.folder, self.scratch):
-            folder.mkdir(parents=True, exist_ok=True)
-        if self._manifest.exists():
-            self._manifest.rename(self.folder / f"manifest-damaged-{secrets.token_hex(4)}.json")
-        self._write_next(Manifest(FORMAT_VERSION, key or secrets.token_hex(32), [], []))
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._write_next(Manifest.new(key))
         put_in_place(self._next_manifest, self._manifest)
 
     def manifest(self) -> Manifest:
+        *fields, checksum = astuple(self._stored_manifest())
+        manifest = Manifest(*fields)
+        if checksum not in (None, manifest.digest()):
+            raise self.lost("it does not match its checksum")
+        return manifest
+
+    def _stored_manifest(self) -> _StoredManifest:
         if not self.exists():
             raise CgapError(
                 f"there is no store at {self.store}. Run `cgap build` or `cgap ingest`, "
@@ -119,35 +140,91 @@ class Lake:
                     f"{self.store} has format version {version}, which is newer than this "
                     f"cgap's ({FORMAT_VERSION}). Upgrade cgap; the store is untouched."
                 )
-            return msgspec.json.decode(content, type=Manifest)
-        except (FileNotFoundError, msgspec.DecodeError) as error:
-            raise LostManifest(
-                f"{self._manifest} is missing or damaged ({error}). The shards are untouched, "
-                "and `cgap recover` makes it again from them."
-            ) from error
+            return msgspec.json.decode(content, type=_StoredManifest)
+        except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise self.lost(str(error)) from error
 
-    def commit(self, manifest: Manifest, taken_back: Iterable[str] = ()) -> None:
-        """Move the new shards in from the scratch folder, and replace the manifest."""
-        before, after = _files(self.manifest()), _files(manifest)
+    def lost(self, why: str) -> LostManifest:
+        return LostManifest(
+            f"{self._manifest} is missing or damaged ({why}). The shards are untouched, "
+            "and `cgap recover` makes it again from them."
+        )
+
+    def unverified_manifest(self) -> Manifest | None:
+        """Whatever the file says, if it can be read at all."""
+        try:
+            return Manifest(*astuple(self._stored_manifest())[:-1])
+        except LostManifest:
+            return None
+
+    def verified_manifest(self, remembered: Manifest | None) -> Manifest:
+        """One without a checksum is compared with its shards' labels, and with an earlier copy."""
+        manifest = self.manifest()
+        if self._stored_manifest().checksum:
+            return manifest
+        earlier = (
+            {s.file: (s.kind, s.name, remembered.key) for s in remembered.shards}
+            if remembered
+            else {}
+        )
+        for shard in manifest.shards:
+            label = self._label(shard)
+            known = (label.kind, label.name, label.key) if label else earlier.get(shard.file)
+            if known not in (None, (shard.kind, shard.name, manifest.key)):
+                with suppress(DamagedShard):  # Then the label is what is wrong.
+                    self.verified(shard)
+                    raise self.lost(f"{shard.file} was written under another key or name")
+        return manifest
+
+    def _label(self, shard: Shard) -> Label | None:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        try:
+            label = (pq.read_metadata(self.path(shard)).metadata or {})[_LABEL]
+            return msgspec.json.decode(label, type=Label)
+        except (KeyError, OSError, ValueError, msgspec.DecodeError, pa.ArrowException):
+            return None
+
+    def commit(self, manifest: Manifest, base: Manifest | None, taken_back: Iterable[str]) -> None:
+        """Move the new shards in from the scratch folder, and replace the manifest.
+
+        base: the manifest that the change began with, or None if that was lost.
+        """
+        if base is None and self._manifest.exists():
+            kept = self.folder / f"manifest-damaged-{secrets.token_hex(4)}.json"
+            shutil.copyfile(self._manifest, kept)
+        if base is not None and base != self.manifest():
+            raise CgapError(
+                f"something else changed {self._manifest} while this command ran, so nothing "
+                "was stored. Run the command again."
+            )
+        before, after = _files(base), _files(manifest)
         intent = _Intent(sorted(after - before), sorted({*before, *taken_back} - after))
         self._write_next(manifest)
         write_synced(self._intent, msgspec.json.encode(intent))
-        sync_folder(self.scratch)
+        sync_folder(self.folder)
         for file in intent.adding:
-            (self.scratch / file).replace(self.folder / file)
+            # The lake may be on another disk.
+            shutil.move(self.scratch / file, self.folder / file, copy_function=copy_synced)
         sync_folder(self.folder)
         put_in_place(self._next_manifest, self._manifest)
 
     def _write_next(self, manifest: Manifest) -> None:
-        write_synced(self._next_manifest, msgspec.json.format(msgspec.json.encode(manifest)))
+        stored = _StoredManifest(*astuple(manifest), checksum=manifest.digest())  # type: ignore[misc]
+        write_synced(self._next_manifest, msgspec.json.format(msgspec.json.encode(stored)))
 
     def settle(self) -> None:
         """Finish or undo the last commit. If its manifest is still a draft, it never counted."""
         intent = self._read_intent()
         if doomed := intent.adding if self._next_manifest.exists() else intent.removing:
-            for file in self.shard_files().intersection(doomed) - _files(self.manifest()):
+            for file in self.shard_files().intersection(doomed) - _files(
+                self.unverified_manifest()
+            ):
                 (self.folder / file).unlink()
+        # In this order, or the intent would pass for that of a commit that counted.
         self._intent.unlink(missing_ok=True)
+        self._next_manifest.unlink(missing_ok=True)
 
     def _read_intent(self) -> _Intent:
         try:
@@ -160,17 +237,19 @@ class Lake:
         ours = re.compile(rf"({kinds})-[0-9a-f]{{16}}\.parquet")
         return set(filter(ours.fullmatch, (path.name for path in self.folder.glob("*.parquet"))))
 
-    def unlisted(self) -> list[str]:
+    def unlisted(self, manifest: Manifest | None = None) -> list[str]:
         """Shards that some other manifest listed, as when an older one has been restored."""
         present, intent = self.shard_files(), self._read_intent()
-        return sorted(present - {*intent.adding, *intent.removing} - _files(self.manifest()))
+        listed = _files(manifest or self.manifest())
+        return sorted(present - {*intent.adding, *intent.removing} - listed)
 
     def unlisted_notice(self) -> str | None:
         if not (files := self.unlisted()):
             return None
         return (
             f"the manifest does not list these shards in {self.folder}, so they do not count: "
-            f"{', '.join(files)}. `cgap recover` takes them back in; or delete them."
+            f"{', '.join(files)}. They may be the only copy of their data. "
+            "`cgap recover` takes them back in."
         )
 
     def path(self, shard: Shard) -> Path:
@@ -224,5 +303,5 @@ def read_shard(path: Path) -> tuple[pa.Table, Label | None]:
     return rows, label and msgspec.json.decode(label, type=Label)
 
 
-def _files(manifest: Manifest) -> set[str]:
-    return {shard.file for shard in manifest.shards}
+def _files(manifest: Manifest | None) -> set[str]:
+    return {shard.file for shard in manifest.shards} if manifest else set()

@@ -1,19 +1,18 @@
 """A replication package: a store with only what may leave another, or one database of it."""
 
 import shutil
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import duckdb
-import msgspec
 import pyarrow as pa
 
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
-from cgap.base.paths import CATALOG, LOCK
+from cgap.base.paths import CATALOG, LAKE, LOCK
 from cgap.base.sql import columns_of, identifier, quote
+from cgap.base.temporary import temporary_folder
 from cgap.store import catalog, database
 from cgap.store.derived import Derived
 from cgap.store.games import public_shard
@@ -89,15 +88,15 @@ def forget_place(store: Path) -> None:
     derived = Derived(store)
     if index := derived.index():
         index.catalog, index.folder = None, ""
-        derived.index_path.write_bytes(msgspec.json.encode(index))
-    for name in (CATALOG, LOCK):
+        derived.index_path.write_bytes(index.encoded())
+    for name in (CATALOG, LOCK, f"{LAKE}/{LOCK}"):
         (store / name).unlink(missing_ok=True)
 
 
 def write_standalone(store: Path, path: Path) -> None:
     """One database with real tables, which needs no other file."""
     with (
-        tempfile.TemporaryDirectory(prefix="cgap-") as folder,
+        temporary_folder() as folder,
         database.attach(Path(folder, CATALOG), "recovery_mode 'no_wal_writes'") as connection,
     ):
         connection.execute(f"{database.WITHIN_MEMORY}; set enable_progress_bar = false")

@@ -1,6 +1,7 @@
 """Write a shard's derived rows as Parquet files with the declared columns, in any process."""
 
 import shutil
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,9 +12,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from cgap.base.sql import identifier
+from cgap.hanabi.game import HUMAN, usual_hand_size
 from cgap.store.derived import IDS, File, Part, new_path
 from cgap.store.ids import PRESENT, read_ids, usual_ids, write_ids
-from cgap.store.lake import ADDED, GAMES, REPLAYED_KINDS, Lake, Shard
+from cgap.store.lake import ADDED, GAMES, REPLAYED_KINDS, Lake, Manifest, Shard
 from cgap.store.tables import column_types, never_null
 
 Tables = dict[str, pa.Table]
@@ -38,14 +40,38 @@ _FILTERED = ["dataset", "setting", "actor_kind", "source"]
 _AS_MICROSECONDS = {"s": "* 1000000", "ms": "* 1000", "us": "", "ns": "// 1000"}
 
 
-def part_of(lake: Lake, key: str, shard: Shard) -> Part:
+def part_of(lake: Lake, manifest: Manifest, shard: Shard) -> Part:
     if shard.kind == ADDED:
         return _copy_added(shard, lake)
-    rows = lake.read(shard)
+    rows, key = lake.read(shard), manifest.key
     if shard.kind in REPLAYED_KINDS:
         return write_games(shard, len(rows), replayed(shard.kind, rows, key), lake.scratch)
+    if shard.kind == "learning_fits" and "hand_size" not in rows.column_names:
+        earlier = manifest.shards[: manifest.shards.index(shard)]
+        rows = _upgraded_fits(rows, lake, [s for s in earlier if s.name == shard.name], key)
     file = write_table(shard.kind, _with_dataset(rows, shard.name), lake.scratch)
     return Part([shard], len(rows), {shard.kind: file})
+
+
+def _upgraded_fits(fits: pa.Table, lake: Lake, earlier: Sequence[Shard], key: str) -> pa.Table:
+    """The first release fitted people alone, and pooled hand sizes. A fit of several has none."""
+    kept_apart = ["n_players", "variant", "setting"]
+    sizes = defaultdict(set)
+    for shard in (shard for shard in earlier if shard.kind == GAMES):
+        games = replayed(GAMES, lake.read(shard), key)["games"]
+        for game in (
+            games.filter(games["is_completed"]).select([*kept_apart, "hand_size"]).to_pylist()
+        ):
+            sizes[tuple(game[name] for name in kept_apart)].add(game["hand_size"])
+    fitted = (
+        # Published records have the usual size.
+        sizes.get(tuple(fit.values())) or {usual_hand_size(fit["n_players"])}
+        for fit in fits.select(kept_apart).to_pylist()
+    )
+    hand_sizes = pa.array([min(found) if len(found) == 1 else None for found in fitted], pa.int32())
+    return fits.append_column("hand_size", hand_sizes).append_column(
+        "actor_kind", [[HUMAN] * len(fits)]
+    )
 
 
 def replayed(kind: str, rows: pa.Table, key: str) -> Tables:
@@ -132,11 +158,31 @@ def _copy_added(shard: Shard, lake: Lake) -> Part:
         described = connection.execute("create table t as from given; describe t").fetchall()
     columns = []
     for place, (field, (name, kind, *_)) in enumerate(zip(schema, described, strict=True), 1):
-        value = f"#{place}"
-        if pa.types.is_duration(field.type):
-            value = f"to_microseconds({value} {_AS_MICROSECONDS[field.type.unit]})"
+        value = _with_durations(f"#{place}", field.type)
         columns.append(f"{value}::{kind} as {identifier(name)}")
     return Part([shard], n_rows, {ADDED: File.of(path)}, columns=", ".join(columns))
+
+
+def _with_durations(value: str, kind: pa.DataType, depth: int = 0) -> str:
+    """SQL for a value whose durations, at any depth, DuckDB reads from Parquet as integers."""
+    if pa.types.is_duration(kind):
+        return f"to_microseconds({value} {_AS_MICROSECONDS[kind.unit]})"
+    if pa.types.is_struct(kind):
+        packed = (
+            f"{identifier(field.name)} := "
+            + _with_durations(f"struct_extract_at({value}, {place})", field.type, depth)
+            for place, field in enumerate(kind, 1)
+        )
+        converted = f"if({value} is null, null, struct_pack({', '.join(packed)}))"
+    elif pa.types.is_nested(kind):
+        is_map, item = pa.types.is_map(kind), f"item_{depth}"
+        items = f"map_entries({value})" if is_map else value
+        inner = _with_durations(item, kind.field(0).type, depth + 1)
+        converted = f"list_transform({items}, lambda {item}: {inner})"
+        converted = f"map_from_entries({converted})" if is_map else converted
+    else:
+        return value
+    return converted if "to_microseconds(" in converted else value
 
 
 def merged(parts: Sequence[Part], folder: Path, scratch: Path) -> Part:

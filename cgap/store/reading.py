@@ -1,25 +1,23 @@
 """Open a store for reading, if it is up to date."""
 
-import os
-from pathlib import Path
-
 import duckdb
 
 from cgap.base.paths import CATALOG
 from cgap.store import database
+from cgap.store.access import is_writable
 from cgap.store.derived import Derived, Index
 from cgap.store.files import stamp_of
 from cgap.store.lake import Lake
 
 
-def open_current(store: Path, is_last_try: bool = False) -> duckdb.DuckDBPyConnection | None:
+def open_current(lake: Lake, is_last_try: bool = False) -> duckdb.DuckDBPyConnection | None:
     """None if a writer has something to mend."""
-    derived, path = Derived(store), store / CATALOG
-    index = derived.current_index(Lake(store).manifest())
+    derived, path = Derived(lake.workplace), lake.workplace / CATALOG
+    index = derived.current_index(lake.manifest())
     if index is None:
         return None
     is_as_left = (index.catalog, index.folder) == (stamp_of(path), str(derived.folder))
-    is_beyond_mending = is_last_try or not os.access(store, os.W_OK)
+    is_beyond_mending = is_last_try or not is_writable(lake.workplace)
     try:
         connection = database.attach(path)
         if is_as_left and not database.log_of(path).exists():

@@ -7,45 +7,39 @@ import duckdb
 import pyarrow as pa
 
 from cgap.base.errors import CgapError
+from cgap.base.output import warn
 from cgap.base.paths import CATALOG
 from cgap.derive.items import Rows
 from cgap.derive.labels import Labels
 from cgap.store import database
 from cgap.store.derived import Derived
 from cgap.store.files import sha256_of
-from cgap.store.lake import ADDED, REPLAYED_KINDS, Label, Lake, LostManifest, Shard, read_shard
+from cgap.store.lake import ADDED, REPLAYED_KINDS, Label, Lake, Manifest, Shard, read_shard
 from cgap.store.loading import Summary, destination_in, merge_rows, publish
 from cgap.store.parts import replayed
 from cgap.store.staging import stage_shard
-from cgap.store.writer import Writer, locked
+from cgap.store.writer import Writer
 
 # The first release wrote these kinds only to replace all earlier shards.
 _ALWAYS_WHOLE = (ADDED, "rejects", "learning_fits")
 
 
-def restore_manifest(lake: Lake) -> list[str]:
-    """If the manifest is lost, write one with the old key and no shard, for `take_back` to fill."""
-    try:
-        lake.manifest()
-        return []
-    except LostManifest:
-        if not lake.shard_files():
-            raise CgapError(f"{lake.folder} has no shards to recover a store from") from None
-    lock = locked(lake)
-    try:
-        labelled = [label.key for _, label in _labels(lake, sorted(lake.shard_files())) if label]
-        keys = Counter(filter(None, labelled))
-        lake.create(keys.most_common(1)[0][0] if keys else None)
-    finally:
-        lock.release()
-    return [] if keys else ["the key was lost with the manifest, so people have new aliases"]
+def blank_manifest(lake: Lake) -> Manifest:
+    """In place of a lost one: the old key and no shard, for `take_back` to fill."""
+    labels = [label for _, label in _labels(lake, sorted(lake.shard_files())) if label]
+    if not labels:
+        raise CgapError(f"{lake.folder} has no shards to recover a store from")
+    keys = Counter(label.key for label in labels if label.key)
+    if not keys:
+        warn("the key was lost with the manifest, so people get new aliases.")
+    return Manifest.new(keys.most_common(1)[0][0] if keys else None)
 
 
 def take_back(writer: Writer) -> list[str]:
     """In the order in which they were written. A game that has been loaded again counts once."""
     lake, notes = writer.lake, []
     found = []
-    for file, label in _labels(lake, lake.unlisted()):
+    for file, label in _labels(lake, lake.unlisted(writer.manifest)):
         if label:
             found.append((file, label))
         else:
@@ -87,20 +81,24 @@ def _take(writer: Writer, label: Label, name: str, rows: pa.Table) -> int:
 
 
 def _labels(lake: Lake, files: list[str]) -> Iterator[tuple[str, Label | None]]:
-    """A shard of the first release has no label, but the index or the catalog may know it."""
-    index = Derived(lake.store).index()
+    """A shard of the first release has no label, but other files may remember it."""
+    index = Derived(lake.store).unverified_index()
     indexed = index.manifest.shards + index.unlisted if index else []
-    known = {shard.file: shard for shard in _shards_in_catalog(lake) + indexed}
-    key, built = (index.manifest.key, index.manifest.built) if index else ("", [])
+    damaged = lake.unverified_manifest()
+    shards = (damaged.shards if damaged else []) + _shards_in_catalog(lake) + indexed
+    known = {shard.file: shard for shard in shards}
+    remembered = index.manifest if index else damaged
+    key, built = (remembered.key, remembered.built) if remembered else ("", [])
     for file in files:
         path, kind = lake.folder / file, file.partition("-")[0]
         try:
             rows, label = read_shard(path)
-        except (OSError, pa.ArrowException):
+        except (OSError, ValueError, pa.ArrowException):
             yield file, None
             continue
         shard = known.get(file)
-        is_damaged = shard is not None and shard.sha256 != sha256_of(path)
+        checksums = {other.sha256 for other in shards if other.file == file}
+        is_damaged = bool(checksums) and sha256_of(path) not in checksums
         if is_damaged or (kind in REPLAYED_KINDS and "fingerprint" not in rows.column_names):
             yield file, None
             continue

@@ -5,22 +5,22 @@ from __future__ import annotations
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from copy import deepcopy
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
-import msgspec
-from filelock import FileLock, Timeout
-
 from cgap.base import interrupts
+from cgap.base.errors import CgapError
 from cgap.base.output import warn
-from cgap.base.paths import CATALOG, LOCK
+from cgap.base.paths import CATALOG
 from cgap.store import database
+from cgap.store.access import is_writable, locked
 from cgap.store.derived import Derived, Index
 from cgap.store.draft import Draft, Measurement
-from cgap.store.files import put_in_place, stamp_of, sync, write_synced
+from cgap.store.files import copy_synced, put_in_place, stamp_of, write_synced
 from cgap.store.handover import OldCatalog, not_ours
-from cgap.store.lake import DamagedShard, Label, Lake, Shard, write_shard
+from cgap.store.lake import DamagedShard, Label, Lake, LostManifest, Manifest, Shard, write_shard
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -29,36 +29,66 @@ if TYPE_CHECKING:
 class Writer:
     """A context manager. Leaving it without an exception commits.
 
-    rebuild: read every derived file against its checksum, and make again those that fail.
+    rebuild:      read every derived file against its checksum, and make again those that fail.
+    if_lost:      gives the manifest to begin with, if the lake's is missing or damaged.
+    is_temporary: the store is a step on the way, so its commit changes nothing for the user.
     """
 
     def __init__(
-        self, store: Path, measurements: Sequence[Measurement], *, rebuild: bool = False
+        self,
+        lake: Lake,
+        measurements: Sequence[Measurement],
+        *,
+        rebuild: bool = False,
+        if_lost: Callable[[Lake], Manifest] | None = None,
+        is_temporary: bool = False,
     ) -> None:
         self._measurements, self._rebuild = measurements, rebuild
-        self.lake, self._derived = Lake(store), Derived(store)
-        self.scratch = self.lake.scratch
+        self._if_lost, self._is_temporary = if_lost, is_temporary
+        self.lake, self._derived = lake, Derived(lake.workplace)
+        self.scratch = lake.scratch
+        # A store that cannot change its lake still derives its rows from it.
+        self._may_change_lake = lake.workplace == lake.store and is_writable(lake.folder)
         # Unlisted shards whose rows this change takes back in.
         self.taken_back: list[str] = []
 
     def __enter__(self) -> Self:
-        if self.lake.exists():
-            self.lake.manifest()  # Refuses a newer format before anything is touched.
-        elif (self.lake.store / CATALOG).exists():
-            raise not_ours(self.lake.store / CATALOG)
+        lake = self.lake
+        # These refuse, for one thing, a newer format before anything is touched.
+        if self._if_lost:
+            lake.unverified_manifest()
+        elif lake.exists():
+            lake.manifest()
+        elif (lake.store / CATALOG).exists():
+            raise not_ours(lake.store / CATALOG)
+        if not is_writable(lake.workplace):
+            raise _read_only(lake.workplace)
         with ExitStack() as undo:
             undo.enter_context(interrupts.remembered())
-            undo.callback(locked(self.lake).release)
+            undo.enter_context(locked(lake.workplace))
+            if self._may_change_lake:
+                undo.enter_context(locked(lake.folder))
             self._tidy()
             undo.callback(self._tidy)
             self.scratch.mkdir(exist_ok=True)
-            if not self.lake.exists():
-                self.lake.create()
-            self.manifest, self._committed = self.lake.manifest(), self.lake.manifest()
-            self._draft = Draft(self.lake, self.manifest, self._rebuild)
+            if not lake.exists():
+                lake.create()
+            self._read_manifest()
+            self._draft = Draft(lake, self.manifest, self._rebuild)
             undo.callback(self._draft.close)
             self._undo = undo.pop_all()
         return self
+
+    def _read_manifest(self) -> None:
+        index = self._derived.index()
+        self._committed: Manifest | None = None
+        try:
+            self._committed = self.lake.verified_manifest(index.manifest if index else None)
+            self.manifest = deepcopy(self._committed)
+        except LostManifest:
+            if not self._if_lost:
+                raise
+            self.manifest = self._if_lost(self.lake)
 
     def __exit__(
         self,
@@ -75,21 +105,22 @@ class Writer:
             index = self._draft.finish(self._measurements)
         except DamagedShard:
             # Dropping is the way out of damage, so other damage must not stand in its way.
-            if not set(self.manifest.shards) < set(self._committed.shards):
+            if not self._committed or not set(self.manifest.shards) < set(self._committed.shards):
                 raise
             self._commit(self._draft.remainder(), None)
             return
-        old = OldCatalog(self.lake.store)
+        old = OldCatalog(self.lake.workplace)
         self._undo.callback(old.close)
-        unlisted, last = set(self.lake.unlisted()), self._draft.last
-        known = {*old.shards, *last.manifest.shards, *last.unlisted}
+        unlisted = set(self.lake.unlisted(self._committed or self.manifest)) - {*self.taken_back}
+        last = self._derived.unverified_index()
+        known = {*old.shards, *(last.manifest.shards + last.unlisted if last else ())}
         index.unlisted = [shard for shard in known if shard.file in unlisted]
         if not old.is_in_use:
             catalog = self._draft.catalog
             catalog.complete(index)
             old.hand_over(catalog)
             database.close_draft(catalog.connection)
-            index.catalog = stamp_of(sync(shutil.copyfile(catalog.path, self.scratch / CATALOG)))
+            index.catalog = stamp_of(copy_synced(catalog.path, self.scratch / CATALOG))
             index.folder = str(self._derived.folder)
         self._commit(index, None if old.is_in_use else old)
         if old.is_in_use:
@@ -101,11 +132,14 @@ class Writer:
             warn(notice)
 
     def _commit(self, index: Index, old: OldCatalog | None) -> None:
+        is_change = self.manifest != self._committed or bool(self.taken_back)
+        if is_change and not self._may_change_lake:
+            raise _read_only(self.lake.folder)
         self._derived.folder.mkdir(exist_ok=True)
-        next_index = write_synced(self.scratch / "index.json", msgspec.json.encode(index))
-        with interrupts.last_chance():
-            if self.manifest != self._committed or self.taken_back:
-                self.lake.commit(self.manifest, self.taken_back)
+        next_index = write_synced(self.scratch / "index.json", index.encoded())
+        with interrupts.last_chance(is_change and not self._is_temporary):
+            if is_change:
+                self.lake.commit(self.manifest, self._committed, self.taken_back)
             # A crash from here on leaves a stale index or catalog, which the next command mends.
             put_in_place(next_index, self._derived.index_path)
             if old:
@@ -113,8 +147,9 @@ class Writer:
             self._tidy()
 
     def _tidy(self) -> None:
-        if self.scratch.exists():
+        if self._may_change_lake:
             self.lake.settle()
+        if self.scratch.exists():
             self._derived.sweep()
             shutil.rmtree(self.scratch, ignore_errors=True)
 
@@ -144,12 +179,5 @@ class Writer:
         self.manifest.shards = [shard for shard in self.manifest.shards if not is_unwanted(shard)]
 
 
-def locked(lake: Lake) -> FileLock:
-    lake.store.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(lake.store / LOCK)
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        warn("waiting for another command that is writing here.")
-        lock.acquire()
-    return lock
+def _read_only(folder: Path) -> CgapError:
+    return CgapError(f"{folder} is read-only for you, so nothing was changed. Work on a copy.")
