@@ -103,21 +103,13 @@ def read(files: Sequence[File]) -> Iterator[Item]:
     found = json_records.records(files)
     spans = zip(found.starts, found.ends, strict=True)
     lifted = lift(found.text, found.starts, found.ends)
-    headed_by_comment = None
     for (file, place), (start, end), parts in zip(found.places, spans, lifted, strict=True):
         if place is None:
             yield file.reject("the file is cut off: its list is never closed")
         elif end - start > json_records.MAX_RECORD:
             yield file.reject(json_records.TOO_LONG, place)
-        elif game := parse_lifted(file, place, parts):
-            headed_by_comment = None
-            yield game
         else:
-            record = found.text[start:end]
-            # A game with comments above it and within it is one reject.
-            if headed_by_comment is not file or not json_records.has_comment(record):
-                yield parse(file, place, record)
-            headed_by_comment = file if record.startswith(json_records.COMMENT_MARKS) else None
+            yield parse_lifted(file, place, parts) or parse(file, place, found.text[start:end])
 
 
 def parse_lifted(file: File, place: str, lifted: Lifted) -> Game | None:

@@ -22,7 +22,6 @@ PIECE_BYTES = 16 << 20
 MAX_RECORD = 4 << 20
 TOO_LONG = f"a record is past the limit of {MAX_RECORD >> 20} MB, or is never closed"
 COMMENTED = "it has comments (// or /* */) within it, which JSON does not allow; remove them"
-COMMENT_MARKS = (b"//", b"/*")
 _STRING_OR_COMMENT = re.compile(rb'"(?:[^"\\]+|\\.)*"?|((?<!:)//|/\*)')
 _BETWEEN_ITEMS = re.compile(rb"(?:[\s,\[\]]+|%b)*+" % COMMENT)
 
