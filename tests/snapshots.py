@@ -9,6 +9,7 @@ from collections import defaultdict
 
 import click
 import duckdb
+import fixed_rows
 from helpers import ROOT
 
 import cgap
@@ -25,7 +26,7 @@ REFERENCE = ROOT / "docs/reference.md"
 
 def versions():
     return {
-        name: [item.version, item.own_checksum]
+        name: [item.version, item.checksum]
         for name, item in sorted(definitions().items())
         if item.kind in ("view", "macro")
     }
@@ -108,6 +109,7 @@ def described(item):
 if __name__ == "__main__":
     if stale := changed_without_a_new_version():
         sys.exit(f"raise the version of: {', '.join(stale)}")
+    fixed_rows.record()
     entries = (f"  {json.dumps(name)}: {json.dumps(entry)}" for name, entry in versions().items())
     VERSIONS.write_text("{\n" + ",\n".join(entries) + "\n}\n")
     DICTIONARY.write_text(dictionary(), encoding="utf-8")

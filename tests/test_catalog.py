@@ -87,7 +87,7 @@ def test_view_versions_lists_each_view_and_macro(simulated_store):
     }
 
 
-def test_a_citation_changes_with_anything_under_its_view(monkeypatch):
+def test_a_citation_changes_with_what_can_change_its_numbers_and_nothing_else(monkeypatch):
     def citations(edited, old, new):
         texts = {name: item.text for name, item in definitions().items()}
         assert old in texts[edited]
@@ -101,5 +101,9 @@ def test_a_citation_changes_with_anything_under_its_view(monkeypatch):
     assert [gap, datasets] == [citation(definitions()[n]) for n in ("gap_by_setting", "datasets")]
     for edit in (("t_quantile", "1.959964", "2"), ("counted_plays", "plays.is_completed", "true")):
         assert [a == b for a, b in zip(citations(*edit), (gap, datasets), strict=True)] == [0, 1]
-    monkeypatch.setattr("cgap.store.versions.rows_version", lambda: "other kernels")
+    assert citations("bot_screen", ">= 0.9", ">= 0.8")[0] != gap
+    assert citations("games", "n_turns integer,", "n_turns integer, new integer,")[0] == gap
+    monkeypatch.setattr("cgap.store.versions.FILES_VERSION", 0)
+    assert citation(definitions()["datasets"]) == datasets
+    monkeypatch.setattr("cgap.store.versions.ROWS_VERSION", 0)
     assert citation(definitions()["datasets"]) != datasets

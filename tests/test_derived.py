@@ -3,9 +3,9 @@
 import datetime
 import decimal
 import os
-import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
@@ -18,9 +18,10 @@ from naive import random_game
 
 import cgap
 from cgap.analysis import opening
-from cgap.base.definitions import stored_definitions
+from cgap.base.definitions import definitions, stored_definitions
 from cgap.derive import rows as derive
-from cgap.store import catalog, derived, draft, ids, screening, versions
+from cgap.store import catalog, draft, ids, reading, screening, versions
+from cgap.store.derived import Derived
 from cgap.store.tables import column_types, dataset_tables
 
 GAMES = [random_game(seed) for seed in range(20)]
@@ -33,9 +34,10 @@ def spy_on(monkeypatch, module, name):
     return calls
 
 
-def edit_the_code(monkeypatch, digest):
-    for module in (versions, derived):
-        monkeypatch.setattr(module, "code_digest", lambda: digest)
+def edit_the_sql(monkeypatch, name, old, new):
+    item = definitions()[name]
+    assert old in item.text
+    monkeypatch.setitem(definitions(), name, replace(item, text=item.text.replace(old, new)))
 
 
 def test_tables_have_their_declared_columns(simulated_store):
@@ -48,30 +50,34 @@ def test_tables_have_their_declared_columns(simulated_store):
             assert columns == list(column_types(table).items())
 
 
-def test_only_new_games_or_new_kernels_are_replayed(monkeypatch):
+def test_only_new_games_or_a_new_version_of_the_rows_are_replayed(monkeypatch):
     load(GAMES[:5])
     replays = spy_on(monkeypatch, derive, "from_games")
     load(GAMES[5:15])
-    (STORE / "cgap.duckdb").unlink()
-    edit_the_code(monkeypatch, "a view has changed")
-    assert value("select code_digest from store_state") == "a view has changed"
+    for module in (versions, reading):
+        monkeypatch.setattr(module, "catalog_version", lambda: "a view has changed")
+    cgap.connect().close()
+    assert Derived(STORE).index().catalog_version == "a view has changed"
     assert [len(batch.games) for batch, _ in replays] == [10]
-    edit_the_code(monkeypatch, "a kernel has changed")
-    monkeypatch.setattr(versions, "rows_version", lambda: "newer")
+    monkeypatch.setattr(versions, "FILES_VERSION", 0)
     assert value("select count(*) from games") == 15
     assert [len(batch.games) for batch, _ in replays] == [10, 5, 10]
 
 
-def test_the_version_of_the_rows_follows_the_kernels_code_and_not_their_comments(monkeypatch):
-    for layer in ("hanabi", "derive", "store"):
-        shutil.copytree(versions.PACKAGE / layer, f"copy/{layer}")
-    monkeypatch.setattr(versions, "PACKAGE", Path("copy"))
-    before, kernel = versions._rows_version(), Path("copy/hanabi/kernels/posterior.py")
-    kernel.write_text(kernel.read_text().replace('"""', '"""Reworded. ', 1) + "\n# Why.\n")
-    Path("copy/hanabi/story.py").write_text("")
-    assert versions._rows_version() == before
-    kernel.write_text(kernel.read_text() + "LIMIT = 1\n")
-    assert versions._rows_version() != before
+def test_two_versions_on_one_store_replay_once_each_and_keep_each_others_files(monkeypatch):
+    load(GAMES[:5])
+    ours, replays = versions.FILES_VERSION, spy_on(monkeypatch, derive, "from_games")
+    connections = []
+    for version in (ours, 0, ours, 0):
+        monkeypatch.setattr(versions, "FILES_VERSION", version)
+        connections.append(cgap.connect())
+    assert (
+        len({tuple(each.execute("select p_loss from plays").fetchall()) for each in connections})
+        == 1
+    )
+    assert (len(replays), len(list(STORE.glob("derived/*/plays-*")))) == (1, 2)
+    cgap.drop("test")
+    assert list(STORE.glob("derived/*/*")) == []
 
 
 @pytest.mark.slow
@@ -81,11 +87,10 @@ def test_a_measurement_is_kept_until_something_under_it_changes(monkeypatch):
     monkeypatch.setattr(opening, "_measure_paper", lambda _: (calls.append(1), rows)[1])
     load(GAMES[:5], "ah2ac2")
     load(GAMES[:5], "other")
-    edit_the_code(monkeypatch, "something else has changed")
+    edit_the_sql(monkeypatch, "paper_values", "-- Question:", "-- Question: reworded")
     assert (value("select value from paper_measurements"), len(calls)) == (1, 1)
     load(GAMES[5:], "ah2ac2")
-    edit_the_code(monkeypatch, "a statistic has changed")
-    monkeypatch.setattr(versions, "analysis_version", lambda _: "newer")
+    edit_the_sql(monkeypatch, "paper_measurements", "-- version: ", "-- version: 9")
     assert (value("select value from paper_measurements"), len(calls)) == (1, 3)
     cgap.drop("ah2ac2")
     assert tuples("from paper_measurements") == []

@@ -200,3 +200,9 @@ def test_exported_games_stay_screened_and_unnamed():
     counts = "select count(*), count(player), sum(p_loss) from counted_plays group by dataset"
     first, second = tuples(counts)
     assert first == pytest.approx(second)
+
+
+def test_games_that_differ_only_in_their_ids_stay_apart_when_exported_one_by_one():
+    for game_id in ("first", "second"):
+        load([random_game(0) | {"id": game_id}], players="human")
+        assert load(exported_games(), "theirs", store="other").loaded == 1

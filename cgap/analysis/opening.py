@@ -37,7 +37,7 @@ def _writer(lake: Lake, **options: Any) -> Writer:
             "an agent cannot write to a store while it is loaded or plays. Put what its file does "
             'as a script under `if __name__ == "__main__":`'
         )
-    paper = Measurement("paper_measurements", PAPER_DATASETS, _measure_paper, "cgap.analysis.paper")
+    paper = Measurement("paper_measurements", PAPER_DATASETS, _measure_paper)
     return Writer(lake, [paper], **options)
 
 

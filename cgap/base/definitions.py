@@ -33,14 +33,9 @@ class Definition:
         return [name for name in names_used(self.text) if name != self.name]
 
     @cached_property
-    def own_checksum(self) -> str:
+    def checksum(self) -> str:
         """Of the code alone: a reworded comment or a new line break is not a new version."""
         return _digest("".join(_code(self.text).split()))
-
-    @cached_property
-    def checksum(self) -> str:
-        """Of the code, and of every view, macro and table under it."""
-        return _digest(self.own_checksum + "".join(definitions()[n].checksum for n in self.needs))
 
     @cached_property
     def header(self) -> dict[str, str]:

@@ -14,13 +14,13 @@ from cgap.base.workers import Workers
 from cgap.derive import findings
 from cgap.derive.items import Job
 from cgap.derive.labels import Labels, check_dataset_name
-from cgap.derive.seals import Homecoming, content_of, is_among_agents, seal_of
 from cgap.ingest.containers.unpacking import Unpacker
 from cgap.ingest.formats import hle_parameters
 from cgap.ingest.formats.hanab_live_export import exported_forms
 from cgap.ingest.planning import plan
-from cgap.store.games import public_games
+from cgap.store.lake import GAMES
 from cgap.store.loading import Summary, load
+from cgap.store.recognition import Recogniser
 from cgap.store.writer import Writer
 
 # In bytes. Past the first, threads pay; past the second, processes are worth their start.
@@ -78,13 +78,13 @@ def ingest_into(
     pool = Workers.choose(workers, scheduler, is_big=work.n_bytes > _BIG_INGEST)
     if not workers and not scheduler and _MIDDLING_INGEST < work.n_bytes <= _BIG_INGEST:
         pool = Workers.threads()
-    seals = _seals_by_content(writer, dataset) if work.has_unsealed_export else {}
-    homecoming = Homecoming(writer.manifest.key, seals)
+    shards, key = tuple(writer.shards(GAMES, dataset)), writer.manifest.key
+    recognise = Recogniser(writer.lake.store, shards, key, exported_forms, work.has_unsealed_export)
     with pool.started() as on_workers:
         summary = load(
             writer,
             dataset,
-            (Job(partial(homecoming, job.items), job.size) for job in work.jobs(on_workers)),
+            (Job(partial(recognise, job.items), job.size) for job in work.jobs(on_workers)),
             labels=labels,
             on_workers=on_workers,
             total=work.n_bytes,
@@ -97,16 +97,6 @@ def ingest_into(
             raise CgapError(f"{objection}. Nothing was stored.")
         summary.notes += judge.remarks(summary.findings)
     return summary
-
-
-def _seals_by_content(writer: Writer, dataset: str) -> dict[int, int]:
-    key = writer.manifest.key
-    return {
-        content_of(form, key): seal_of(fingerprint, key, dataset)
-        for fingerprint, game in public_games(writer.lake, [dataset])
-        if not is_among_agents(game.kinds)
-        for form in exported_forms(game)
-    }
 
 
 def _check_agents_played(summary: Summary, labels: Labels) -> None:

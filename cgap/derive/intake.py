@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+import pyarrow as pa
 
 from cgap.base.errors import Unreadable
 from cgap.derive import findings
 from cgap.derive.batch import Batch, to_table
+from cgap.derive.export_ids import EXPORT_ID, Exported
 from cgap.derive.items import Item, Rejected, Rows
 from cgap.derive.labels import Labels
 from cgap.hanabi.game import MAX_HAND, MAX_MOVES, MAX_PLAYERS, MIN_PLAYERS, MOVE_BYTES, Game
@@ -48,7 +50,11 @@ def intake(
 def _replayed(
     games: Sequence[Game], fingerprints: Sequence[int]
 ) -> Iterator[Batch | Rejected | Counter[str]]:
-    batch = Batch(to_table(games, fingerprints))
+    table = to_table(games, fingerprints)
+    if Exported in set(map(type, games)):
+        export_ids = [game.seal if isinstance(game, Exported) else None for game in games]
+        table = table.append_column(EXPORT_ID, pa.array(export_ids, pa.uint64()))
+    batch = Batch(table)
     is_swapped = findings.looks_swapped(batch)
     yield findings.count_endings(batch, is_swapped)
     is_bad = ~batch.is_legal | is_swapped & findings.runs_on(batch)

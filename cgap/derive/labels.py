@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from cgap.base.errors import CgapError, Unreadable
-from cgap.derive.seals import Exported
+from cgap.derive.export_ids import Exported
 from cgap.hanabi.game import AGENT, EMPTY_HINTS, HUMAN, UNLABELLED, Game
 
 

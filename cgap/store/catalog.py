@@ -20,7 +20,7 @@ from cgap.store.derived import IDS, Derived, Index
 from cgap.store.keeping import kept
 from cgap.store.lake import ADDED
 from cgap.store.tables import column_types, dataset_tables
-from cgap.store.versions import cited_checksum
+from cgap.store.versions import catalog_version, cited_checksum
 
 
 class Catalog:
@@ -61,7 +61,7 @@ class Catalog:
         ]
         insert(self.connection, "shards", shards)
         insert(self.connection, "derived_files", files)
-        insert(self.connection, "store_state", [(index.code_digest, index.manifest.digest())])
+        insert(self.connection, "store_state", [(catalog_version(), index.manifest.digest())])
 
     def discard(self) -> None:
         self.connection.close()
@@ -128,8 +128,8 @@ def _glossary() -> dict[str, str]:
 @cache
 def _blank() -> bytes:
     """The catalog of an empty store. Binding every view takes a second, so it is kept."""
-    sources = [*SQL.rglob("*.*"), Path(__file__), PACKAGE / "base/definitions.py"]
-    return kept(f"catalog-{duckdb.__version__}-{digest_of(sources)}", _make_blank)
+    code = digest_of([PACKAGE / "base/definitions.py", PACKAGE / "store/versions.py"])
+    return kept(f"catalog-{duckdb.__version__}-{catalog_version()}-{code}", _make_blank)
 
 
 def _make_blank() -> bytes:

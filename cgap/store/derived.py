@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from cgap.base.paths import DERIVED
 from cgap.store.files import Stamp, sha256_of, stamp_of, sync
 from cgap.store.lake import ADDED, Manifest, Shard
-from cgap.store.versions import code_digest, digest
+from cgap.store.versions import computed_version, digest, rows_version
 
 # Beside a part's tables, the file of its games' fingerprints and ids.
 IDS = "ids"
@@ -51,7 +51,7 @@ class Part(msgspec.Struct, omit_defaults=True):
 
 
 class Result(msgspec.Struct):
-    """Rows computed from whole datasets, and digests of the code and the shards behind them."""
+    """Rows computed from whole datasets, and digests of the SQL and the shards behind them."""
 
     code: str
     inputs: str
@@ -62,14 +62,18 @@ class Result(msgspec.Struct):
 class Index(msgspec.Struct):
     # What all of this was derived from, and with.
     manifest: Manifest
-    code_digest: str = ""
     rows_version: str = ""
+    computed_version: str = ""
+    catalog_version: str = ""
     parts: list[Part] = []
     # By dataset, and by table.
     screens: dict[str, Result] = {}
     measurements: dict[str, Result] = {}
     # Files that an open connection may still read, and since when they no longer count.
     retired: dict[str, float] = {}
+    # The indexes of other versions of the rows, whose files are among those. Two installations
+    # of cgap that take turns on a store thus replay it once each.
+    other_versions: list["Index"] = []
     # What is known of shards that the manifest has ceased to list.
     unlisted: list[Shard] = []
     # The catalog as cgap left it, and the folder that its paths lead to.
@@ -118,9 +122,9 @@ class Derived:
             return b"", None
 
     def current_index(self, manifest: Manifest) -> Index | None:
-        """The index, if it is of this manifest and this code, and its files are unchanged."""
-        index = self.index()
-        if index is None or (index.manifest, index.code_digest) != (manifest, code_digest()):
+        """The index, if it is of this manifest and these versions, and its files are unchanged."""
+        index, wanted = self.index(), (manifest, rows_version(), computed_version())
+        if index is None or (index.manifest, index.rows_version, index.computed_version) != wanted:
             return None
         return index if all(self.is_intact(file) for *_, file in index.files()) else None
 

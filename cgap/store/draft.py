@@ -39,8 +39,6 @@ class Measurement:
     table: str
     datasets: Sequence[str]
     measure: Callable[[duckdb.DuckDBPyConnection], pa.Table]
-    # The module that does the work. A change to it, or to anything under it, measures again.
-    module: str
 
 
 class Draft:
@@ -52,13 +50,19 @@ class Draft:
         self._known: KnownGames | None = None
         blank = Index(replace(manifest, shards=[]))
         self._last = last = self._derived.index() or blank
-        self._is_same_code = last.code_digest == versions.code_digest()
-        version = last.rows_version if self._is_same_code else versions.rows_version()
-        is_usable = (last.rows_version, last.manifest.key) == (version, manifest.key)
-        usable = last if is_usable else blank
+        wanted = (versions.rows_version(), manifest.key)
+        indexes = [last, *last.other_versions]
+        usable = next((i for i in indexes if (i.rows_version, i.manifest.key) == wanted), blank)
+        self._other_versions = [index for index in indexes if index is not usable]
         self._usable = replace(usable)
         self._earlier_files = self._derived.files_present()
-        self.index = Index(manifest, versions.code_digest(), version, usable.parts.copy())
+        self.index = Index(
+            manifest,
+            versions.rows_version(),
+            versions.computed_version(),
+            versions.catalog_version(),
+            usable.parts.copy(),
+        )
         self._discard_damaged(usable.parts, is_thorough)
 
     def _discard_damaged(self, parts: Sequence[Part], is_thorough: bool = True) -> bool:
@@ -164,7 +168,7 @@ class Draft:
         listed, index = set(self.index.manifest.shards), deepcopy(self._last)
         index.manifest.shards = [shard for shard in index.manifest.shards if shard in listed]
         index.parts = [part for part in index.parts if listed.issuperset(part.shards)]
-        index.screens, index.retired, index.code_digest = {}, {}, ""
+        index.screens, index.retired, index.other_versions, index.computed_version = {}, {}, [], ""
         return index
 
     def _mergers(self) -> list[list[Part]]:
@@ -194,7 +198,7 @@ class Draft:
     def _screen(self, first: Shard) -> Result:
         dataset = first.name
         shards = [shard for shard in self.index.manifest.shards if shard.dataset == dataset]
-        result = Result(definitions()["bot_screen"].checksum, versions.digest(shards), None)
+        result = _wanted("screened_seats", shards)
         last = self._usable.screens.get(dataset)
         if last and self._still_holds(last, result):
             return last
@@ -211,9 +215,7 @@ class Draft:
     def _measure(self, measurement: Measurement) -> Result:
         last = self._usable.measurements.get(measurement.table)
         shards = [s for s in self.index.manifest.shards if s.dataset in measurement.datasets]
-        is_known = last and self._is_same_code
-        code = last.code if last and is_known else versions.analysis_version(measurement.module)
-        result = Result(code, versions.digest(shards), None)
+        result = _wanted(measurement.table, shards)
         if last and self._still_holds(last, result):
             return last
         from cgap.store.parts import write_table
@@ -237,3 +239,12 @@ class Draft:
             for path, when in since.items()
             if path not in live and path.partition("/")[0] in subfolders and now - when < _GRACE
         }
+        self.index.other_versions = [
+            replace(other, retired={}, other_versions=[])
+            for other in self._other_versions
+            if any(file.path in self.index.retired for *_, file in other.files())
+        ]
+
+
+def _wanted(table: str, shards: Sequence[Shard]) -> Result:
+    return Result(versions.cited_checksum(definitions()[table]), versions.digest(shards), None)

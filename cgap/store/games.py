@@ -8,8 +8,8 @@ from msgspec.structs import asdict
 
 from cgap.derive.aliases import alias_of, game_alias_of
 from cgap.derive.batch import SCHEMA, to_games, to_table
+from cgap.derive.export_ids import EXPORT_ID, Exported, export_id_of, is_among_agents
 from cgap.derive.items import RECORDS
-from cgap.derive.seals import Exported, is_among_agents
 from cgap.hanabi.game import AGENT, Game
 from cgap.store.lake import ADDED, GAMES, Lake, Shard
 from cgap.store.privacy import Privacy
@@ -18,7 +18,7 @@ from cgap.store.privacy import Privacy
 def stored_rows(lake: Lake, dataset: str, fingerprints: Sequence[int]) -> pa.Table:
     """The shards' rows for these games, in the order in which they were loaded."""
     found = (_among(lake.read(shard), fingerprints) for shard in _game_shards(lake, [dataset]))
-    return pa.concat_tables(list(found) or [SCHEMA.empty_table()])
+    return pa.concat_tables([rows.select(SCHEMA.names) for rows in found] or [SCHEMA.empty_table()])
 
 
 def stored_games(lake: Lake, dataset: str, fingerprints: Sequence[int]) -> dict[int, Game]:
@@ -42,24 +42,44 @@ def public_games(
 def exported_games(
     lake: Lake, datasets: Sequence[str], privacy: Privacy, fingerprints: Sequence[int] | None = None
 ) -> Iterator[Exported]:
-    """Games for another store to load, with their seals and the bot screen's verdicts."""
+    """Games for another store to load, with their export ids and the bot screen's verdicts."""
     for shard in _game_shards(lake, datasets):
         yield from _exported(_among(lake.read(shard), fingerprints), shard.name, privacy)
 
 
 def public_shard(lake: Lake, shard: Shard, privacy: Privacy) -> pa.Table:
-    """The rows of a shard of any kind, for a package. Its games' fingerprints are their seals."""
+    """The rows of a shard of any kind, for a package. Its games get keyed fingerprints."""
     rows = lake.read(shard)
     if shard.kind == ADDED:
         return privacy.added(rows)
     if shard.kind == GAMES:
         games = list(_exported(rows, shard.name, privacy))
-        return to_table(games, [game.seal or 0 for game in games])
+        stored = zip(rows["fingerprint"].to_pylist(), games, strict=True)
+        return to_table(
+            games, [privacy.fingerprint(n, is_among_agents(g.kinds)) for n, g in stored]
+        )
     if shard.kind == RECORDS:
-        seals = [privacy.seal(number, shard.name) for number in rows["fingerprint"].to_pylist()]
+        keyed = [privacy.fingerprint(number) for number in rows["fingerprint"].to_pylist()]
         place = rows.column_names.index("fingerprint")
-        rows = rows.set_column(place, "fingerprint", pa.array(seals, pa.uint64()))
+        rows = rows.set_column(place, "fingerprint", pa.array(keyed, pa.uint64()))
     return privacy.rows(shard.kind, rows)
+
+
+def export_ids(rows: pa.Table, dataset: str, key: str) -> list[int]:
+    """Of a shard's games."""
+    brought = rows[EXPORT_ID] if EXPORT_ID in rows.column_names else pa.nulls(len(rows))
+    columns = (column.to_pylist() for column in (brought, rows["fingerprint"], rows["kinds"]))
+    return [
+        export_id_of(fingerprint, kinds, dataset, key) if export_id is None else export_id
+        for export_id, fingerprint, kinds in zip(*columns, strict=True)
+    ]
+
+
+def public_players(game: Game, key: str) -> list[str | None]:
+    return [
+        player if player is None or kind == AGENT else alias_of(player, key)
+        for player, kind in zip(game.players, game.kinds or (), strict=True)
+    ]
 
 
 def _among(rows: pa.Table, fingerprints: Sequence[int] | None) -> pa.Table:
@@ -73,19 +93,17 @@ def _game_shards(lake: Lake, datasets: Sequence[str]) -> list[Shard]:
 
 
 def _exported(rows: pa.Table, dataset: str, privacy: Privacy) -> Iterator[Exported]:
-    for fingerprint, game in _disguised(rows, privacy.key, privacy.source_id):
+    games = _disguised(rows, privacy.key, privacy.source_id)
+    ids = export_ids(rows, dataset, privacy.key)
+    for (fingerprint, game), export_id in zip(games, ids, strict=True):
         game.excluded_seats |= privacy.screened.get(fingerprint, 0)
-        seal = privacy.seal(fingerprint, dataset, is_among_agents(game.kinds))
-        yield Exported(**asdict(game), seal=seal)
+        yield Exported(**asdict(game), seal=export_id)
 
 
 def _disguised(
     rows: pa.Table, key: str, source_id: Callable[[str, bool], str]
 ) -> Iterator[tuple[int, Game]]:
     for fingerprint, game in zip(rows["fingerprint"].to_pylist(), to_games(rows), strict=True):
-        game.players = [
-            player if player is None or kind == AGENT else alias_of(player, key)
-            for player, kind in zip(game.players, game.kinds or (), strict=True)
-        ]
+        game.players = public_players(game, key)
         game.source_id, game.file = source_id(game.source_id, is_among_agents(game.kinds)), ""
         yield fingerprint, game

@@ -77,7 +77,7 @@ def _add_verdicts(
     games = "select fingerprint, game_id from games where dataset = ?"
     ids = dict(package.draft().connection.execute(games, [dataset]).fetchall())
     rows = [
-        {"game_id": ids[privacy.seal(fingerprint, dataset, is_open)], "seat": seat, "step": step}
+        {"game_id": ids[privacy.fingerprint(fingerprint, is_open)], "seat": seat, "step": step}
         for fingerprint, is_open, seat, step in verdicts
     ]
     package.add(VERDICTS, dataset, pa.Table.from_pylist(rows))

@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.derive.aliases import alias_of, game_alias_of
-from cgap.derive.seals import seal_of
+from cgap.derive.export_ids import keyed_id
 from cgap.hanabi.game import AGENT, HUMAN, UNLABELLED
 
 _AMONG_AGENTS = "ai-ai"
@@ -73,10 +73,9 @@ class Privacy:
             return source_id
         return self._places.get(source_id) or game_alias_of(source_id, self.key)
 
-    def seal(self, fingerprint: int, dataset: str, is_among_agents: bool = False) -> int:
-        if is_among_agents and self._is_package:
-            return fingerprint  # It hides no person, and `simulate` knows its games by it.
-        return seal_of(fingerprint, "" if is_among_agents else self.key, dataset)
+    def fingerprint(self, fingerprint: int, is_among_agents: bool = False) -> int:
+        """In a package. One among agents hides no person, and `simulate` knows its games by it."""
+        return fingerprint if is_among_agents else keyed_id(fingerprint, self.key)
 
     @cached_property
     def screened(self) -> dict[int, int]:
@@ -152,8 +151,8 @@ class Privacy:
             for key in (source_id, name), (source_id, None):
                 is_open[key] = is_open.get(key, True) and is_among_agents
             if role == "game_id":
-                sealed = self.seal(fingerprint, name, is_among_agents) % 10**15
-                game_ids[str(game_id)] = str(sealed if self._is_package else game_id)
+                keyed = self.fingerprint(fingerprint, is_among_agents) % 10**15
+                game_ids[str(game_id)] = str(keyed if self._is_package else game_id)
 
         def public(text: str, name: str | None) -> str:
             return game_ids.get(text) or self.source_id(text, is_open.get((text, name), False))

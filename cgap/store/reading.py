@@ -8,6 +8,7 @@ from cgap.store.access import is_writable
 from cgap.store.derived import Derived, Index
 from cgap.store.files import stamp_of
 from cgap.store.lake import Lake
+from cgap.store.versions import catalog_version
 
 
 def open_current(lake: Lake, is_last_try: bool = False) -> duckdb.DuckDBPyConnection | None:
@@ -16,7 +17,8 @@ def open_current(lake: Lake, is_last_try: bool = False) -> duckdb.DuckDBPyConnec
     index = derived.current_index(lake.manifest())
     if index is None:
         return None
-    is_as_left = (index.catalog, index.folder) == (stamp_of(path), str(derived.folder))
+    wanted = (stamp_of(path), str(derived.folder), catalog_version())
+    is_as_left = (index.catalog, index.folder, index.catalog_version) == wanted
     is_beyond_mending = is_last_try or not is_writable(lake.workplace)
     try:
         connection = database.attach(path)

@@ -9,8 +9,8 @@ import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from cgap.base.errors import Unreadable
+from cgap.derive.export_ids import Exported
 from cgap.derive.items import Item, Rejected
-from cgap.derive.seals import Exported
 from cgap.hanabi.game import (
     OPTION_BITS,
     STANDARD_VARIANT,

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from cgap.derive.seals import Exported
+from cgap.derive.export_ids import Exported
 from cgap.hanabi.game import (
     COLOUR_HINT,
     DISCARD,

@@ -1,0 +1,51 @@
+"""The number under which a game leaves its store. In an exported file it is called the `seal`.
+
+A fingerprint is a plain hash of names, among other things, so it would confirm a guess at them. An
+export id is a keyed hash of the fingerprint, which only the store can work out. A game that came
+from an export keeps the id that it came with, so one id follows it through any chain of stores.
+"""
+
+import hmac
+from collections.abc import Iterable
+
+from cgap.hanabi.game import AGENT, Game, fingerprint_of
+
+# The column that a shard has if any of its games came with an export id.
+EXPORT_ID = "export_id"
+
+
+class Exported(Game, kw_only=True):
+    """A game from one of cgap's exports. The user's labels overrule its own."""
+
+    # Its export id.
+    seal: int | None = None
+    # If the dataset that it is coming into has it already.
+    stored_fingerprint: int | None = None
+
+    def fingerprint(self, dataset: str) -> int:
+        if self.stored_fingerprint is not None:
+            return self.stored_fingerprint
+        if self.seal is None:
+            return super().fingerprint(dataset)
+        return _toggle_dataset(self.seal, dataset)
+
+
+def keyed_id(fingerprint: int, key: str) -> int:
+    digest = hmac.digest(f"ids {key}".encode(), fingerprint.to_bytes(8), "sha256")
+    return int.from_bytes(digest[:8])
+
+
+def export_id_of(fingerprint: int, kinds: Iterable[str] | None, dataset: str, key: str) -> int:
+    """A game among agents hides nobody and needs no key, so any store knows it once simulated."""
+    if is_among_agents(kinds):
+        return _toggle_dataset(fingerprint, dataset)
+    return keyed_id(fingerprint, key)
+
+
+def is_among_agents(kinds: Iterable[str] | None) -> bool:
+    return set(kinds or ()) == {AGENT}
+
+
+def _toggle_dataset(number: int, dataset: str) -> int:
+    """A game has one export id, but another fingerprint in each dataset. This is no secret."""
+    return number ^ fingerprint_of(dataset, EXPORT_ID)
