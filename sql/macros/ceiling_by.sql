@@ -12,6 +12,6 @@ create macro ceiling_by(tbl, dims) as table
             ci_low,
             case when ci_high > 1 then 1 else ci_high end as ci_high,
             unit
-        from ratio_of(tbl, dims, p_loss - is_loss::integer, p_loss)
+        from ratio_of(tbl, dims, gap_of(p_loss, is_loss), p_loss)
     )
     order by all;

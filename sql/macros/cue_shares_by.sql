@@ -6,12 +6,12 @@ create macro cue_shares_by(tbl, dims) as table
         select
             columns(list_append(dims, 'game_id')),
             count(*) as denominator,
-            sum(p_loss - is_loss::integer) filter (cue = 'known_safe') as known_safe,
-            sum(p_loss - is_loss::integer) filter (cue = 'focus') as focus,
-            sum(p_loss - is_loss::integer) filter (cue = 'just_touched') as just_touched,
-            sum(p_loss - is_loss::integer) filter (cue = 'touched_earlier') as touched_earlier,
-            sum(p_loss - is_loss::integer) filter (cue = 'newest_untouched') as newest_untouched,
-            sum(p_loss - is_loss::integer) filter (cue = 'other_untouched') as other_untouched
+            sum(gap_of(p_loss, is_loss)) filter (cue = 'known_safe') as known_safe,
+            sum(gap_of(p_loss, is_loss)) filter (cue = 'focus') as focus,
+            sum(gap_of(p_loss, is_loss)) filter (cue = 'just_touched') as just_touched,
+            sum(gap_of(p_loss, is_loss)) filter (cue = 'touched_earlier') as touched_earlier,
+            sum(gap_of(p_loss, is_loss)) filter (cue = 'newest_untouched') as newest_untouched,
+            sum(gap_of(p_loss, is_loss)) filter (cue = 'other_untouched') as other_untouched
         from query_table(tbl)
         where cue is not null
         group by all

@@ -19,6 +19,6 @@ create macro gap_by(tbl, dims, cluster := null) as table
             estimate / nullif(estimate + beside_estimate, 0) as ceiling_share,
             unit,
             n_clusters
-        from ratio_of(tbl, dims, p_loss - is_loss::double, 1, beside := is_loss, cluster := cluster)
+        from ratio_of(tbl, dims, gap_of(p_loss, is_loss), 1, beside := is_loss, cluster := cluster)
     )
     order by all;

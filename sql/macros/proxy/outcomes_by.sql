@@ -8,7 +8,7 @@ create macro outcomes_by(tbl, dims) as table
     ),
 
     parts as (
-        select *, 'gap' as measure, p_loss - is_loss::double as numerator, 1 as denominator
+        select *, 'gap' as measure, gap_of(p_loss, is_loss) as numerator, 1 as denominator
         from chosen_plays
         union all by name
         select *, 'loss_rate' as measure, is_loss::double as numerator, 1 as denominator

@@ -3,7 +3,7 @@
 with partners_plays as (
     select
         game_id,
-        p_loss - is_loss::double as gap,
+        gap_of(p_loss, is_loss) as gap,
         if(cgap_covered.turn is null, 0, gap) as covered_gap
     from counted_plays
     inner join cgap_held_out using (game_id)

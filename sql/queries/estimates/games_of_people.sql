@@ -4,7 +4,7 @@ select
     (select count(*) from seats where seats.game_id = chosen.game_id and actor_kind != 'agent')
         as n_people,
     count(*) as size,
-    sum(p_loss - is_loss::integer) as total
+    sum(gap_of(p_loss, is_loss)) as total
 from cgap_chosen as chosen
 where left_out_as is null and actor_kind != 'agent' and team_id is not null
 group by all

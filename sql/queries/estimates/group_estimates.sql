@@ -32,7 +32,7 @@ left_out as (
 estimates as (
     select group_key.labels, * exclude (group_key)
     from ratio_of(
-            'counted', ['labels'], p_loss - is_loss::integer, 1,
+            'counted', ['labels'], gap_of(p_loss, is_loss), 1,
             beside := is_loss, cluster := cluster_key, sign := side
         )
 )

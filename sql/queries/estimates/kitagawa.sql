@@ -6,8 +6,8 @@ with cells as (
         stratum,
         countif(side > 0)::bigint as n_a,
         countif(side < 0)::bigint as n_b,
-        avg(p_loss - is_loss::integer) filter (side > 0) as gap_a,
-        avg(p_loss - is_loss::integer) filter (side < 0) as gap_b
+        avg(gap_of(p_loss, is_loss)) filter (side > 0) as gap_a,
+        avg(gap_of(p_loss, is_loss)) filter (side < 0) as gap_b
     from selection
     where left_out_as is null
     group by all

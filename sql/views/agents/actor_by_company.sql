@@ -27,7 +27,7 @@ ratios as (
     select
         sittings.*,
         if(seat_sums.actor = sittings.actor, 'own', 'partners') as measure,
-        risk - n_losses as top,
+        gap_of(risk, n_losses) as top,
         n_plays as bottom,
         n_losses as aside
     from sittings

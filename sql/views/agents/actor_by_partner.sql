@@ -12,7 +12,7 @@ ratios as (
     from pairings
     inner join games using (game_id)
     union all by name
-    select pairings.*, 'own' as measure, risk - n_losses as top, n_plays as bottom
+    select pairings.*, 'own' as measure, gap_of(risk, n_losses) as top, n_plays as bottom
     from pairings
     inner join seat_sums using (game_id, actor)
     union all by name

@@ -8,14 +8,14 @@ with ratios as (
     select
         *,
         case when is_own then 'own gap' else 'partners'' gap' end as measure,
-        risk - n_losses as numerator,
+        gap_of(risk, n_losses) as numerator,
         n_plays as denominator
     from plays_around_actor
     union all by name
-    select *, 'discard gap' as measure, p_loss - is_loss::integer as numerator, 1 as denominator
+    select *, 'discard gap' as measure, gap_of(p_loss, is_loss) as numerator, 1 as denominator
     from discard_risks
     union all by name
-    select *, 'hint signal' as measure, p_loss - is_loss::integer as numerator, 1 as denominator
+    select *, 'hint signal' as measure, gap_of(p_loss, is_loss) as numerator, 1 as denominator
     from hint_risks
 ),
 

@@ -7,7 +7,7 @@ with with_partner as materialized (
     select
         columns(within_dataset(['partner', 'player'])),
         count(*) as n_plays,
-        sum(p_loss - is_loss::integer) as total
+        sum(gap_of(p_loss, is_loss)) as total
     from counted_plays
     where actor_kind = 'human' and player is not null
     group by all

@@ -13,8 +13,8 @@ with own_plays as (
 windows as (
     select
         loss.* exclude (seat, p_loss, is_loss),
-        avg(near.p_loss - near.is_loss::integer) filter (near.turn < loss.turn) as gap_before,
-        avg(near.p_loss - near.is_loss::integer) filter (near.turn > loss.turn) as gap_after
+        avg(gap_of(near.p_loss, near.is_loss)) filter (near.turn < loss.turn) as gap_before,
+        avg(gap_of(near.p_loss, near.is_loss)) filter (near.turn > loss.turn) as gap_after
     from own_plays as loss
     inner join own_plays as near using (game_id, seat)
     where loss.is_loss and abs(near.turn - loss.turn) between 1 and 5

@@ -6,7 +6,7 @@ create view gap_by_cue as
 with counts as (
     select
         columns(within_dataset(['actor', 'cue'])),
-        count(*) as n_plays, avg(p_loss - is_loss::integer) as gap
+        count(*) as n_plays, avg(gap_of(p_loss, is_loss)) as gap
     from counted_plays
     group by all
 )

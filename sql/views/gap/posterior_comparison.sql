@@ -36,8 +36,8 @@ areas as (
 scores as (
     select
         columns(grain()),
-        sum(n_plays * p_loss - n_losses) / sum(n_plays) as gap,
-        sum(n_plays * p_loss_per_card - n_losses) / sum(n_plays) as gap_per_card,
+        sum(gap_of(n_plays * p_loss, n_losses)) / sum(n_plays) as gap,
+        sum(gap_of(n_plays * p_loss_per_card, n_losses)) / sum(n_plays) as gap_per_card,
         sum(n_plays * (abs(p_loss - p_loss_per_card) > 1e-9)::integer) / sum(n_plays)
             as changed_share,
         sum(n_plays * p_loss ** 2 + n_losses * (1 - 2 * p_loss)) / sum(n_plays) as brier,

@@ -12,8 +12,8 @@ group by all
 union all
 select
     columns(of_games(grain())), 'gap, by pair type' as outcome, pair_type as subject,
-    count(*) as n, avg(p_loss - is_loss::integer) as mean,
-    var_samp(p_loss - is_loss::integer) as variance, false as is_binary
+    count(*) as n, avg(gap_of(p_loss, is_loss)) as mean,
+    var_samp(gap_of(p_loss, is_loss)) as variance, false as is_binary
 from counted_plays
 inner join game_pair_types using (game_id)
 group by all

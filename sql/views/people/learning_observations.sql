@@ -7,7 +7,7 @@ create view learning_observations as
 with game_gaps as (
     select
         columns(within_dataset(['partner', 'player', 'game_id'])),
-        avg(p_loss - is_loss::integer) as gap
+        avg(gap_of(p_loss, is_loss)) as gap
     from counted_plays
     where actor_kind = 'human' and player is not null
     group by all

@@ -6,7 +6,7 @@ with cells as materialized (
     select
         columns(within_dataset(['player', 'partner'])),
         count(distinct game_id) as n_games,
-        avg(p_loss - is_loss::integer) as gap,
+        avg(gap_of(p_loss, is_loss)) as gap,
         avg(is_loss::integer) as loss_rate
     from counted_plays
     where setting = 'human-ai' and actor_kind = 'human'

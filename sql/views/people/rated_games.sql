@@ -11,7 +11,7 @@ with ratings as (
 select
     columns(within_dataset(['question', 'rating', 'game_id'])),
     count(*) as n_plays,
-    avg(p_loss - is_loss::integer) as gap
+    avg(gap_of(p_loss, is_loss)) as gap
 from counted_plays
 inner join (
     select game_id, question, rating from ratings inner join games using (dataset, source_id)
