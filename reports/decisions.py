@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cgap.base.measures import PLAY
 from cgap.base.sql import Row
 from cgap.reports.charts.squares import curves
 from cgap.reports.contents import findings, studies
@@ -13,8 +14,9 @@ from cgap.reports.pages import render
 
 _DECISIONS = Column("n_plays", "Decisions")
 _WHOLE = replace(
-    studies.grouped_gap(()),
+    studies.grouped_gap(PLAY, ()),
     name="gap",
+    label=lambda _: "all decisions",
     title=lambda lines, _: f"Decisions {findings.how_often(lines[0], 'the baseline predicts')}",
     how_to_read="Right of zero, decisions succeed more often than the baseline predicts.",
     columns=(GAP, PREDICTED, FAILED, _DECISIONS),
@@ -45,7 +47,7 @@ def decision_figures(
             _WHOLE,
             name=f"by-{anchor_of(column.removeprefix('by_'))}",
             title=findings.spread("The gap"),
-            label=studies.grouped_gap([column]).label,
+            label=studies.grouped_gap(PLAY, [column]).label,
             heading=lambda *_: "",
         )
         figures.append(LaidOut(figure, code, rows))

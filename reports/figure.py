@@ -43,6 +43,8 @@ class Figure:
     order: Callable[[Row], float] = lambda _: 0
     # The columns, beyond the grain, that a real play must share with a row to be its example.
     examples: Sequence[str] | None = None
+    # The column by which the largest rows are chosen, if it is not one of the usual counts.
+    count_column: str | None = None
     most_drawn: int = 20
     most_listed: int = MOST_LISTED
 
@@ -65,7 +67,10 @@ class LaidOut:
     def lines(self) -> list[Line]:
         figure = self.figure
         rows = sorted(self.rows, key=figure.order)
-        lines = [Line(figure.heading(self.names, row), figure.label(row), row) for row in rows]
+        lines = [
+            Line(figure.heading(self.names, row), figure.label(row), row, figure.count_column)
+            for row in rows
+        ]
         headings = list(dict.fromkeys(line.heading for line in lines))
         places = {heading: place for place, heading in enumerate(headings)}
         return sorted(lines, key=lambda line: places[line.heading])

@@ -40,9 +40,12 @@ class Line(NamedTuple):
     heading: str
     label: str
     row: Row
+    count_column: str | None = None
 
     @property
     def size(self) -> int:
+        if self.count_column:
+            return int(self.row[self.count_column])
         counts = (
             self.row.get(name) for name in ("n_all_plays", "n_plays", "n_games", "n_hints", "n")
         )

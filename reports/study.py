@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 
 import duckdb
 
-from cgap.analysis.estimates import RESULTS, Inference, decision_gaps, move_gaps
+from cgap.analysis.estimates import Inference, decision_gaps, move_gaps, result_columns
 from cgap.analysis.selection.decisions import Decisions, calibration_query, select_decisions
 from cgap.analysis.selection.joins import is_called_player
 from cgap.analysis.selection.moves import Selection, select_moves
 from cgap.base.definitions import GRAIN
+from cgap.base.measures import PLAY
 from cgap.base.sql import Row, equal_to, rows_of
 from cgap.base.words import count, listed
 from cgap.hanabi.game import HUMAN
@@ -34,22 +35,23 @@ class Study:
         # Imported here, so that the usual report does not wait for scipy.
         from cgap.analysis.comparison import Contrast, Side, compare_sides
 
-        inference = Inference(self.cluster)
+        inference, measure = Inference(self.cluster), selection.measure
+        size = measure.count_column
         options = {"join": selection.join, "on": selection.on, "cluster": listed(self.cluster)}
-        options["where"] = selection.where
+        options |= {"where": selection.where, "measure": [measure.name] * (measure != PLAY)}
         moves = select_moves(self.connection, selection)
-        rows = move_gaps(self.connection, moves.view, [*GRAIN, *self.by], inference)
-        columns = [name for name in rows[0] if name not in (*GRAIN, *RESULTS)]
-        rows = _largest_first(rows, columns)
+        rows = move_gaps(self.connection, moves.view, measure, [*GRAIN, *self.by], inference)
+        columns = [name for name in rows[0] if name not in (*GRAIN, *result_columns(measure))]
+        rows = _largest_first(rows, columns, size)
         shown = self._under_aliases(rows, moves.name_columns)
-        figure = studies.grouped_gap(columns)
+        figure = studies.grouped_gap(measure, columns)
         gaps = studies.with_units(figure, _command("gap", by=self.by, **options), shown)
-        leading = [row for row in rows if _group(row) == _group(rows[0]) and row["n_plays"]]
+        leading = [row for row in rows if _group(row) == _group(rows[0]) and row[size]]
         arms = [row for row in leading if None not in map(row.get, columns)]
-        if n_unmatched := sum(row["n_plays"] for row in leading if row not in arms):
+        if n_unmatched := sum(row[size] for row in leading if row not in arms):
             gaps.note = (
-                f"{count(n_unmatched, 'play')} of the first group have no value to be grouped by. "
-                "The command under this figure names any keys that found no row."
+                f"{count(n_unmatched, measure.noun)} of the first group have no value to be "
+                "grouped by. The command under this figure names any keys that found no row."
             )
         if len(arms) != 2 or shown != rows or any(name.startswith("by_") for name in columns):
             return [gaps]
@@ -57,7 +59,7 @@ class Study:
         contrast = Contrast(moves.view, selection, (Side(a, a), Side(b, b)))
         found = [one.summary for one in compare_sides(self.connection, contrast, inference)[0]]
         heading = " minus ".join(map(figure.label, arms))
-        difference = replace(studies.difference(False), heading=lambda *_: heading)
+        difference = replace(studies.difference(measure), heading=lambda *_: heading)
         return [gaps, studies.with_units(difference, _command("compare", a, b, **options), found)]
 
     def of_decisions(self, decisions: Decisions) -> list[LaidOut]:
@@ -84,11 +86,11 @@ class Study:
         return rows
 
 
-def _largest_first(rows: list[Row], columns: Sequence[str]) -> list[Row]:
+def _largest_first(rows: list[Row], columns: Sequence[str], size: str) -> list[Row]:
     """People lead. A joined table says nothing of the groups that none of its rows match."""
     sizes: Counter[object] = Counter()
     for row in rows:
-        sizes[_group(row)] += row["n_plays"] * any(row[name] is not None for name in columns)
+        sizes[_group(row)] += row[size] * any(row[name] is not None for name in columns)
 
     def place(row: Row) -> tuple[bool, int]:
         return row["actor_kind"] != HUMAN or not sizes[_group(row)], -sizes[_group(row)]

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import duckdb
 
-from cgap.analysis.estimates import Inference, estimates, move_roles
+from cgap.analysis.estimates import LEFT_OUT_NOTE, Inference, estimates, move_roles
 from cgap.analysis.naming import KINDS, group_label
-from cgap.analysis.selection.moves import MEASURES, Selection
+from cgap.analysis.selection.moves import Selection
 from cgap.analysis.selection.relations import find_column
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
+from cgap.base.measures import Measure
 from cgap.base.sql import Row, create_view, equal_to, identifier, named, rows_of, select
 from cgap.hanabi.game import HUMAN, UNLABELLED
 from cgap.stats.intervals import p_value
@@ -31,6 +32,7 @@ class Comparison:
 
     summary: Row
     strata: list[Row]
+    measure: Measure
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,9 @@ def _groups(connection: duckdb.DuckDBPyConnection, contrast: Contrast, side: Sid
     listing = select(contrast.moves, named(grain) or {"pooled": "1"}, where, is_distinct=True)
     found = rows_of(connection, f"{listing} order by all")
     if not found:
-        raise CgapError(f"no counted move fits {side.name}")
+        raise CgapError(
+            f"no {contrast.selection.measure.plural} match {side.name}. {LEFT_OUT_NOTE}"
+        )
     groups = [{name: row[name] for name in grain} for row in found]
     return sorted(groups, key=lambda group: group.get("actor_kind") != HUMAN)
 
@@ -90,7 +94,7 @@ def _compare(
 ) -> Comparison:
     measure = contrast.selection.measure
     _select_sides(connection, contrast, groups, inference)
-    (found,) = estimates(connection, inference)
+    (found,) = estimates(connection, measure, inference)
     strata = rows_of(connection, query_text("kitagawa"))
     a, b = rows_of(connection, query_text("side_facts"))
     if found["se"] is not None and "p_value" not in found:
@@ -102,8 +106,8 @@ def _compare(
         "compares": _whose(measure, a["actors"], b["actors"]),
         "n_a": sum(row["n_a"] for row in strata),
         "n_b": sum(row["n_b"] for row in strata),
-        "gap_a": sum(row["share_a"] * (row["gap_a"] or 0) for row in strata),
-        "gap_b": sum(row["share_b"] * (row["gap_b"] or 0) for row in strata),
+        "mean_a": sum(row["share_a"] * (row["mean_a"] or 0) for row in strata),
+        "mean_b": sum(row["share_b"] * (row["mean_b"] or 0) for row in strata),
         "difference": found["estimate"],
         **{name: found.get(name) for name in ("ci_low", "ci_high", "p_value", "n_clusters")},
         "mix": sum(row["mix"] for row in strata),
@@ -115,12 +119,11 @@ def _compare(
         },
         "note": found["note"],
     }
-    if measure == "score":
-        summary, *strata = (
-            {name.replace("gap_", "score_"): value for name, value in row.items()}
-            for row in (summary, *strata)
-        )
-    return Comparison(summary, strata)
+    summary, *strata = (
+        {name.replace("mean_", f"{measure.estimate_column}_"): value for name, value in row.items()}
+        for row in (summary, *strata)
+    )
+    return Comparison(summary, strata, measure)
 
 
 def _select_sides(
@@ -130,28 +133,31 @@ def _select_sides(
     inference: Inference,
 ) -> None:
     moves, measure = contrast.moves, contrast.selection.measure
-    stratum = find_column(connection, moves, contrast.strata or MEASURES[measure])
-    roles = move_roles(connection, moves, inference)
+    stratum = find_column(connection, moves, contrast.strata or measure.strata)
+    roles = move_roles(connection, moves, measure, inference)
     roles |= {"labels": "0", "stratum": identifier(stratum), "actor": "actor"}
-    if is_score := measure == "score":
-        # A game's score counts once on a side, however many of its seats are there.
-        roles |= {"p_loss": "score", "is_loss": "false", "person": "null", "actor": "null::text"}
+    if is_distinct := measure.is_per_game:
+        # A game counts once on a side, however many of its seats are there.
+        roles["actor"] = "null::text"
     sides = (
         select(
-            moves, roles | {"side": sign}, [side.condition, equal_to(group)], is_distinct=is_score
+            moves,
+            roles | {"side": sign},
+            [side.condition, equal_to(group)],
+            is_distinct=is_distinct,
         )
         for sign, side, group in zip(("1", "-1"), contrast.sides, groups, strict=True)
     )
     create_view(connection, "selection", " union all ".join(sides))
 
 
-def _whose(measure: str, *actors: Sequence[str]) -> str:
-    if measure == "score":
-        return "the strict scores of each side's games"
+def _whose(measure: Measure, *actors: Sequence[str]) -> str:
+    if measure.is_per_game:
+        return f"the {measure.title}s of each side's games"
     a, b = (
         ", ".join(KINDS[name] if name in (HUMAN, UNLABELLED) else name for name in names)
         if len(names) <= _MOST_NAMED
         else f"{len(names)} actors"
         for names in actors
     )
-    return f"{measure}s made by {a}" + ("" if a == b else f" with those made by {b}")
+    return f"{measure.plural} made by {a}" + ("" if a == b else f" with those made by {b}")

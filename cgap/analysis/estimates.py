@@ -8,6 +8,7 @@ import duckdb
 from cgap.analysis.selection.relations import find_column
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
+from cgap.base.measures import PLAY, Measure
 from cgap.base.sql import (
     Row,
     create_view,
@@ -24,11 +25,8 @@ METHODS = ("jackknife", "bootstrap")
 MOST_RESAMPLED = 10_000
 _DOMINANT_SHARE = 0.25
 _UNITS = {"play": "(game_id, turn)", "game": "game_id", "deck": "deck_id", "player": "player"}
-# A grouping column that has one of these names gets the prefix `by_`.
-RESULTS = (
-    "n_plays", "mean_p", "loss_rate", "gap", "ci_low", "ci_high", "n_clusters", "note",
-    "n_truncated", "n_screened",
-)  # fmt: skip
+LEFT_OUT_NOTE = "Unfinished games, and seats that the bot screen removed, are left out."
+_LEFT_OUT = ("n_truncated", "n_screened")
 
 
 @dataclass(frozen=True)
@@ -48,77 +46,106 @@ class Inference:
         return f"{self.cluster}s".lower() if is_usual else f"values of {self.cluster}"
 
 
+def result_columns(measure: Measure) -> list[str]:
+    """What a row of `gaps` has after its labels. A label of such a name gets the prefix `by_`."""
+    means = [quantity.column for quantity in (measure.predicted, measure.observed) if quantity]
+    interval = ["ci_low", "ci_high", "n_clusters", "note"]
+    return [measure.count_column, *means, "gap", *interval, *_LEFT_OUT]
+
+
 def move_roles(
-    connection: duckdb.DuckDBPyConnection, moves: str, inference: Inference
+    connection: duckdb.DuckDBPyConnection, moves: str, measure: Measure, inference: Inference
 ) -> dict[str, str]:
-    """What `selection` takes from a view of moves."""
+    """The columns that the queries in sql/queries/estimates/ read, from a view of moves."""
     cluster = inference.cluster and (
         _UNITS.get(inference.cluster.lower())
         or identifier(find_column(connection, moves, inference.cluster))
     )
-    return named(("game_id", "p_loss", "is_loss", "left_out_as")) | {
+    return named(("game_id", "left_out_as")) | {
+        "value": measure.value,
+        "observed": measure.observed.sql,
         "cluster_key": cluster or "null",
-        "person": "if(actor_kind = 'human', player, null)",
+        "person": "null" if measure.is_per_game else "if(actor_kind = 'human', player, null)",
     }
 
 
 def _decision_roles(inference: Inference) -> dict[str, str]:
-    """What `selection` takes from a view of decisions. A negative id is no game of the store's."""
-    return named(("p_loss", "is_loss")) | {
+    """The same from a view of decisions. A negative id is no game of the store's."""
+    return {
         "game_id": "-cgap_row",
         "left_out_as": "null::varchar",
+        "value": PLAY.value,
+        "observed": PLAY.observed.sql,
         "cluster_key": "cgap_cluster" if inference.cluster else "-cgap_row",
         "person": "null",
     }
 
 
 def move_gaps(
-    connection: duckdb.DuckDBPyConnection, moves: str, by: Sequence[str], inference: Inference
+    connection: duckdb.DuckDBPyConnection,
+    moves: str,
+    measure: Measure,
+    by: Sequence[str],
+    inference: Inference,
 ) -> list[Row]:
-    roles = move_roles(connection, moves, inference)
-    return _with_some_play(gaps(connection, moves, roles, by, inference))
+    select_groups(connection, moves, move_roles(connection, moves, measure, inference), by)
+    rows = gaps(connection, measure, inference)
+    if not any(row[measure.count_column] for row in rows):
+        raise CgapError(f"no {measure.plural} match the filter. {LEFT_OUT_NOTE}")
+    return rows
 
 
 def decision_gaps(
     connection: duckdb.DuckDBPyConnection, decisions: str, by: Sequence[str], inference: Inference
 ) -> list[Row]:
-    """No decision is truncated or screened."""
-    rows = _with_some_play(gaps(connection, decisions, _decision_roles(inference), by, inference))
-    return [{name: row[name] for name in row if name not in RESULTS[-2:]} for row in rows]
+    """Decisions have the columns of plays, and none is left out."""
+    select_groups(connection, decisions, _decision_roles(inference), by)
+    if not (rows := gaps(connection, PLAY, inference, has_games=False)):
+        raise CgapError("no rows of the table match the filter")
+    return [{name: row[name] for name in row if name not in _LEFT_OUT} for row in rows]
 
 
-def _with_some_play(rows: list[Row]) -> list[Row]:
-    if not any(row["n_plays"] for row in rows):
-        raise CgapError("no counted move fits. Truncated games and screened seats never count.")
-    return rows
-
-
-def gaps(
+def select_groups(
     connection: duckdb.DuckDBPyConnection,
     relation: str,
     roles: Mapping[str, str],
     by: Sequence[str],
-    inference: Inference,
-) -> list[Row]:
-    """The gap of each group of `relation`."""
+) -> None:
+    """Make the view `selection`, which `gaps` reads, with a group for each value of `by`."""
     columns = dict.fromkeys(find_column(connection, relation, name) for name in by)
     chosen = select(relation, {**roles, "labels": struct(columns), "side": "1"})
     create_view(connection, "selection", chosen)
-    rows = []
-    for group in estimates(connection, inference, has_games=roles["game_id"] == '"game_id"'):
+
+
+def gaps(
+    connection: duckdb.DuckDBPyConnection,
+    measure: Measure,
+    inference: Inference,
+    *,
+    has_games: bool = True,
+) -> list[Row]:
+    """The gap of each group of `selection`, under the measure's own column names."""
+    rows, results = [], result_columns(measure)
+    for group in estimates(connection, measure, inference, has_games=has_games):
         labels = (group["labels"] or {}).items()
-        gap, loss_rate = group["estimate"], group["beside_estimate"]
-        group |= {"n_plays": group["n"] or 0, "gap": gap, "loss_rate": loss_rate}
-        group["mean_p"] = None if gap is None else gap + loss_rate
+        gap, observed = group["estimate"], group["beside_estimate"]
+        group |= {measure.count_column: group["n"] or 0, "gap": gap}
+        group[measure.observed.column] = observed
+        if measure.predicted:
+            group[measure.predicted.column] = None if gap is None else gap + observed
         rows.append(
-            {f"by_{name}" if name in RESULTS else name: label for name, label in labels}
-            | {name: group[name] for name in RESULTS}
+            {f"by_{name}" if name in results else name: label for name, label in labels}
+            | {name: group[name] for name in results}
         )
     return rows
 
 
 def estimates(
-    connection: duckdb.DuckDBPyConnection, inference: Inference, *, has_games: bool = True
+    connection: duckdb.DuckDBPyConnection,
+    measure: Measure,
+    inference: Inference,
+    *,
+    has_games: bool = True,
 ) -> list[Row]:
     """The rows of the query `group_estimates`, each with a `note` that says how it was made."""
     groups = rows_of(connection, query_text("group_estimates"))
@@ -143,7 +170,7 @@ def estimates(
         else:
             note = f"jackknife over {unit}" + (", too many to resample" if resampled else "")
         if _DOMINANT_SHARE < (group["top_share"] or 0) < 1:
-            note += f"; one person made {group['top_share']:.0%} of these moves"
+            note += f"; one person made {group['top_share']:.0%} of these {measure.plural}"
         group["note"] = note
     return groups
 

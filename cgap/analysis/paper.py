@@ -6,8 +6,9 @@ import duckdb
 import pyarrow as pa
 
 from cgap.analysis.corpora import PAPER_DATASETS
-from cgap.analysis.estimates import Inference, gaps, move_roles
+from cgap.analysis.estimates import Inference, gaps, move_roles, select_groups
 from cgap.base.definitions import query_text
+from cgap.base.measures import PLAY
 from cgap.base.sql import Row, rows_of
 from cgap.stats import significance
 from cgap.stats.logistic import logistic_models
@@ -31,12 +32,14 @@ def _inferred(connection: duckdb.DuckDBPyConnection) -> Iterator[Measurement]:
     """The figures that take resampling or a fitted model, which a view cannot hold."""
     for cluster in ("play", "game", "player"):
         inference = Inference(cluster, "bootstrap")
-        roles = move_roles(connection, "headline_plays", inference) | {"left_out_as": "null::text"}
+        roles = move_roles(connection, "headline_plays", PLAY, inference)
+        roles["left_out_as"] = "null::text"
         for relation, by in (
             ("headline_plays", ["dataset"]),
             ("(from counted_plays where setting = 'human-ai')", ["dataset", "actor", "partner"]),
         ):
-            rows = gaps(connection, relation, roles, by, inference)
+            select_groups(connection, relation, roles, by)
+            rows = gaps(connection, PLAY, inference)
             yield from _long(f"bootstrap by {inference.unit}", rows, *by[1:])
     yield from _long("logistic_models", logistic_models(connection)[0], "model")
     yield from _long("omnibus_tests", significance.omnibus_tests(connection), "outcome")

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 import cgap
+from cgap.base.measures import MEASURES
 from cgap.base.output import warn
 from cgap.cli import options
 from cgap.cli.options import comma_list, say, show, show_dicts
@@ -15,6 +16,7 @@ commands = click.Group()
 by_option = click.option(
     "--by", metavar="COL,...", multiple=True, callback=comma_list, help="Columns to group by."
 )
+_USUAL_STRATA = ", ".join(f"{measure.strata} for {name}" for name, measure in MEASURES.items())
 
 
 # A query that starts with a comment looks like an option.
@@ -69,7 +71,7 @@ def _prompt(form: str | None) -> None:
 
 @commands.command()
 @by_option
-@options.estimate_options("play", "discard", "hint")
+@options.estimate_options(*(measure for measure in MEASURES.values() if measure.predicted))
 @options.decision_options
 @options.output_options
 def gap(
@@ -93,8 +95,8 @@ def gap(
 @commands.command()
 @click.argument("a")
 @click.argument("b")
-@options.estimate_options("play", "discard", "hint", "score")
-@options.column_option("--strata", "Split the difference over this.  [default: hints on the card]")
+@options.estimate_options(*MEASURES.values())
+@options.column_option("--strata", f"Split the difference over this.  [default: {_USUAL_STRATA}]")
 @click.option("--games", type=click.IntRange(1), help="Let both play the panel, on so many decks.")
 @click.option("--n-players", type=click.IntRange(2, 6), help="Only tables of this size.")
 @click.option("--with-people", is_flag=True, help="Rank two agents by what human-proxy predicts.")

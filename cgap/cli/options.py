@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import click
 
 from cgap.base.errors import CgapError
+from cgap.base.measures import PLAY, Measure
 from cgap.base.output import FORMAT_OF_SUFFIX, FORMATS, replacing, terminal_text, write_rows
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -83,16 +84,16 @@ def column_option(name: str, description: str) -> Callable[[Command], Command]:
     return click.option(name, metavar="COL", multiple=True, callback=_only_one, help=description)
 
 
-def estimate_options(*measures: str) -> Callable[[Command], Command]:
+def estimate_options(*measures: Measure) -> Callable[[Command], Command]:
     """What `gap` and `compare` share."""
     shared = (
         where_option,
         click.option(
             "--measure",
-            type=click.Choice(measures),
-            default="play",
+            type=click.Choice([measure.name for measure in measures]),
+            default=PLAY.name,
             show_default=True,
-            help="discard is the discard gap, and hint the hint signal.",
+            help="; ".join(f"{measure.name}: the {measure.title}" for measure in measures) + ".",
         ),
         join_options,
         click.option("--pool", is_flag=True, help="Keep nothing apart but the columns of --by."),

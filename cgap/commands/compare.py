@@ -29,7 +29,7 @@ class Comparisons(Result):
 
     def __init__(self, comparisons: Sequence[Comparison], notes: Sequence[str]) -> None:
         summaries = [comparison.summary for comparison in comparisons]
-        super().__init__(summaries, studies.difference("score_a" in summaries[0]), notes)
+        super().__init__(summaries, studies.difference(comparisons[0].measure), notes)
         self._comparisons = comparisons
 
     def __iter__(self) -> Iterator[Comparison]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from cgap.analysis.estimates import RESULTS, Inference, decision_gaps, move_gaps
+from cgap.analysis.estimates import Inference, decision_gaps, move_gaps, result_columns
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.decisions import Decisions, select_decisions
 from cgap.analysis.selection.moves import Selection, select_moves
 from cgap.base.errors import CgapError
+from cgap.base.measures import PLAY
 from cgap.base.paths import StrPath
 from cgap.base.words import listed
 from cgap.reports.contents import studies
@@ -32,15 +33,19 @@ def gap(
     by:        columns of moves, games or joined tables. The grain stays apart unless `pool`.
     cluster:   the independent unit: a column, "play", "game" or "deck". By default it is chosen.
     method:    "jackknife" or "bootstrap", which takes `seed`.
-    measure:   "play", "discard" (the discard gap) or "hint" (the hint signal).
+    measure:   as for --measure, such as "hint". The result's columns are named after it.
     join, on:  added tables whose columns the others may use, and the columns to match.
     decisions: an added table to measure in place of Hanabi moves.
     """
     selection = Selection(measure, listed(where), listed(join), listed(on), pool)
     inference, by = Inference(cluster, method, seed), listed(by)
-    if measure == "score":
-        raise CgapError("a score has no gap; see `cgap compare --measure score` or score_by_team")
-    if decisions and (join or measure != "play"):
+    measured = selection.measure
+    if not measured.predicted:
+        raise CgapError(
+            f"nothing predicts the {measured.title}, so it has no gap. To compare two groups, use "
+            f"`cgap compare --measure {measure}`."
+        )
+    if decisions and (join or measured != PLAY):
         raise CgapError("--join, --on and --measure are for Hanabi moves, not for --table")
     with open_for_analysis(store) as connection:
         if decisions:
@@ -48,6 +53,7 @@ def gap(
             rows = decision_gaps(connection, relation, by, inference)
         else:
             moves = select_moves(connection, selection).view
-            rows = move_gaps(connection, moves, [*selection.kept_apart, *by], inference)
-    labels = [name for name in rows[0] if name not in (*selection.kept_apart, *RESULTS)]
-    return Result(rows, studies.grouped_gap(labels))
+            rows = move_gaps(connection, moves, measured, [*selection.kept_apart, *by], inference)
+    usual = (*selection.kept_apart, *result_columns(measured))
+    labels = [name for name in rows[0] if name not in usual]
+    return Result(rows, studies.grouped_gap(measured, labels))

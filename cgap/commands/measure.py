@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from cgap.base.errors import CgapError
+from cgap.base.measures import DISCARD, HINT, PLAY
 from cgap.derive.batch import Batch, to_table
 from cgap.derive.rows import from_games
 from cgap.hanabi.environment import Environment, IllegalMove
@@ -21,12 +22,8 @@ _PLAY_COLUMNS = (
     "game", "turn", "seat", "slot", "suit", "rank", "n_hints", "lives", "tokens", "deck_left",
     "cue", "p_loss", "p_loss_per_card", "is_loss",
 )  # fmt: skip
-# For the gap, the discard gap and the hint signal: the rows, the chance and the outcome.
-_RISKS = (
-    ("plays", "p_loss", "is_loss"),
-    ("discards", "p_critical", "is_critical"),
-    ("hints", "p_focus_unplayable", "is_focus_unplayable"),
-)
+# In the order of Measurement's fields. Each reads plain columns of the table of its moves.
+_MEASURES = (PLAY, DISCARD, HINT)
 
 
 @dataclass(repr=False)
@@ -153,18 +150,22 @@ def _play(environment: Environment, moves: np.ndarray) -> int:
 
 
 def _gaps(tables: dict[str, pa.Table]) -> list[tuple[Any, Any, Any]]:
-    """For each of _RISKS, its estimate and interval. Games on one deck are one unit."""
+    """For each of _MEASURES, its estimate and interval. Games on one deck are one unit."""
     games, totals, sizes = tables["games"], [], []
     is_finished = games["is_completed"].to_numpy()
     decks, deck_of = np.unique(games["deck_id"].to_numpy(), return_inverse=True)
-    for name, chance, outcome in _RISKS:
-        game = tables[name]["game"].to_numpy()
-        surprise = tables[name][chance].to_numpy() - tables[name][outcome].to_numpy()
-        totals.append(np.bincount(deck_of[game], surprise * is_finished[game], len(decks)))
+    for one in _MEASURES:
+        assert one.predicted
+        game, predicted, observed = (
+            tables[one.plural][name].to_numpy()
+            for name in ("game", one.predicted.sql, one.observed.sql)
+        )
+        gaps = predicted - observed
+        totals.append(np.bincount(deck_of[game], gaps * is_finished[game], len(decks)))
         sizes.append(np.bincount(deck_of[game], is_finished[game], len(decks)))
-    rows = intervals_over_units(np.arange(len(_RISKS))[:, None], totals, sizes).to_pylist()
+    rows = intervals_over_units(np.arange(len(_MEASURES))[:, None], totals, sizes).to_pylist()
     found = {row["study"]: (row["estimate"], row["ci_low"], row["ci_high"]) for row in rows}
-    return [found.get(study, (None, None, None)) for study in range(len(_RISKS))]
+    return [found.get(study, (None, None, None)) for study in range(len(_MEASURES))]
 
 
 def _mean(values: pa.ChunkedArray) -> float | None:

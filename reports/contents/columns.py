@@ -1,23 +1,25 @@
 """The columns and labels that many figures share."""
 
+from cgap.base.measures import DISCARD, PLAY, Measure
 from cgap.base.sql import Row
 from cgap.reports.lines import Column
 from cgap.reports.names import in_words
 from cgap.reports.numbers import PERCENT, POINTS
 
-GAP = Column("gap", "Gap", POINTS, "")
-PLAYS, GAMES, HINTS = (
-    Column(f"n_{noun}", noun.capitalize()) for noun in ("plays", "games", "hints")
-)
-PREDICTED = Column("mean_p", "Predicted to fail", PERCENT)
-FAILED = Column("loss_rate", "Failed", PERCENT)
-GAP_COLUMNS = (GAP, PREDICTED, FAILED, PLAYS)
-DISCARD_COLUMNS = (
-    Column("gap", "Discard gap", POINTS, ""),
-    Column("mean_p", "Predicted critical", PERCENT),
-    Column("critical_rate", "Were critical", PERCENT),
-    Column("n_discards", "Discards"),
-)
+
+def gap_columns(measure: Measure) -> tuple[Column, ...]:
+    """The gap with its interval, the two rates that it lies between, and the count."""
+    rates = filter(None, (measure.predicted, measure.observed))
+    return (
+        Column("gap", measure.title.capitalize(), POINTS, ""),
+        *(Column(rate.column, rate.header, PERCENT) for rate in rates),
+        Column(measure.count_column, measure.plural.capitalize()),
+    )
+
+
+GAP_COLUMNS, DISCARD_COLUMNS = gap_columns(PLAY), gap_columns(DISCARD)
+GAP, PREDICTED, FAILED, PLAYS = GAP_COLUMNS
+GAMES, HINTS = Column("n_games", "Games"), Column("n_hints", "Hints")
 CALIBRATION_COLUMNS = (Column("loss_rate", "Failed", PERCENT, ""), PREDICTED, PLAYS)
 CUE_COLUMNS = (Column("gap_share", "Part of the gap", POINTS, ""), PLAYS)
 # Paul Tol's muted colours, light and dark by turns.

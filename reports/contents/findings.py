@@ -99,22 +99,37 @@ def how_often(line: Line, baseline: str = "the hints alone predict") -> str:
     return f"fail {way} often than {baseline}: a gap of {GAP.told(line.row)} points"
 
 
-def arms(lines: Sequence[Line], _columns: Sequence[Column]) -> str:
-    leading = [line for line in _leading(lines) if line.row["gap"] is not None]
-    leading = [line for line in leading if MISSING not in line.label] or leading
-    subject = f"The gap of {mark_of(lines[0].row).meaning}{_table(lines[0])}"
-    if not 1 < len(leading) <= 4:
-        return spread(subject)(leading, [GAP])
-    values = [f"{_value(a, GAP)}{' points' * (a is leading[0])} for {a.label}" for a in leading]
-    return f"{subject} is {listing(values)}"
+def arms(subject: str) -> Finding:
+    """The first column in each of the leading groups, or its two ends if they are many."""
+
+    def title(lines: Sequence[Line], columns: Sequence[Column]) -> str:
+        column = columns[0]
+        leading = [line for line in _leading(lines) if line.row[column.name] is not None]
+        leading = [line for line in leading if MISSING not in line.label] or leading
+        whose = f"{subject} of {mark_of(lines[0].row).meaning}{_table(lines[0])}"
+        if not 1 < len(leading) <= 4:
+            return spread(whose)(leading, columns)
+        values = [
+            f"{_value(line, column)}{' points' * (line is leading[0])} for {line.label}"
+            for line in leading
+        ]
+        return f"{whose} is {listing(values)}"
+
+    return title
 
 
-def difference(lines: Sequence[Line], columns: Sequence[Column]) -> str:
-    row, column = lines[0].row, columns[0]
-    told = f"The gap of {lines[0].heading} is {column.told(row)} points"
-    if row["p_value"] is None:
-        return f"{told}, from too few for an interval"
-    return f"{told}, {'more than chance explains' if row['p_value'] < 0.05 else 'within chance'}"
+def difference(subject: str) -> Finding:
+    def title(lines: Sequence[Line], columns: Sequence[Column]) -> str:
+        row, column = lines[0].row, columns[0]
+        unit = " points" * (column.unit == POINTS)
+        told = f"{subject} of {lines[0].heading} is {column.told(row)}{unit}"
+        if row["p_value"] is None:
+            return f"{told}, from too few for an interval"
+        return (
+            f"{told}, {'more than chance explains' if row['p_value'] < 0.05 else 'within chance'}"
+        )
+
+    return title
 
 
 def calibration(lines: Sequence[Line], _columns: Sequence[Column]) -> str:

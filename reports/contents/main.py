@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from cgap.base.measures import DISCARD
 from cgap.base.sql import Row
 from cgap.reports.charts.rows import dots, stacks
 from cgap.reports.charts.squares import curves
@@ -133,9 +134,8 @@ SIGNALS = (
     ),
     Figure(
         "discards",
-        findings.spread("The discard gap"),
-        "Right of zero, discards hit the last needed copy of a card less often than the hints "
-        "alone predict. That is what a convention for saving cards looks like.",
+        findings.spread(f"The {DISCARD.title}"),
+        f"{DISCARD.how_to_read} That is what a convention for saving cards looks like.",
         "from discard_gap_by_actor where {chosen}",
         actor,
         DISCARD_COLUMNS,

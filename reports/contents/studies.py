@@ -3,22 +3,26 @@
 import re
 from collections.abc import Sequence
 
+from cgap.base.measures import Measure
 from cgap.base.sql import Row
 from cgap.reports.charts.rows import dots
 from cgap.reports.charts.squares import curves
 from cgap.reports.contents import findings
-from cgap.reports.contents.columns import GAMES, GAP_COLUMNS
+from cgap.reports.contents.columns import GAMES, gap_columns
 from cgap.reports.figure import Figure, LaidOut
 from cgap.reports.lines import Column
 from cgap.reports.names import Names, mark_of, value_in_words
 from cgap.reports.numbers import P_VALUE, PERCENT, POINTS, SCORE
 
 
-def grouped_gap(by: Sequence[str]) -> Figure:
+def grouped_gap(measure: Measure, by: Sequence[str]) -> Figure:
     """`by` are the columns of the rows beyond the grain."""
 
     def label(row: Row) -> str:
-        return ", ".join(f"{name} {value_in_words(row[name])}" for name in by) or "all moves"
+        return (
+            ", ".join(f"{name} {value_in_words(row[name])}" for name in by)
+            or f"all {measure.plural}"
+        )
 
     def heading(names: Names, row: Row) -> str:
         is_split = "dataset" not in by and "dataset" in row
@@ -26,13 +30,14 @@ def grouped_gap(by: Sequence[str]) -> Figure:
 
     return Figure(
         "study",
-        findings.arms,
-        "Right of zero, plays succeed more often than the hints alone allow.",
+        findings.arms(f"The {measure.title}"),
+        measure.how_to_read,
         "",
         label,
-        GAP_COLUMNS,
+        gap_columns(measure),
         dots,
         heading=heading,
+        count_column=measure.count_column,
     )
 
 
@@ -45,15 +50,16 @@ def with_units(figure: Figure, command: str, rows: Sequence[Row]) -> LaidOut:
     return LaidOut(figure, command, rows, hidden=("unit",))
 
 
-def difference(is_score: bool) -> Figure:
+def difference(measure: Measure) -> Figure:
+    unit = POINTS if measure.predicted else SCORE
     return Figure(
         "difference",
-        findings.difference,
+        findings.difference(f"The {measure.title}"),
         "An interval that leaves out zero is a difference at the 5% level.",
         "",
         lambda row: row["compared_in"],
         (
-            Column("difference", "Difference", SCORE if is_score else POINTS, ""),
+            Column("difference", f"Difference in the {measure.title}", unit, ""),
             Column("p_value", "p", P_VALUE),
         ),
         dots,

@@ -23,7 +23,7 @@ left_out as (
         labels,
         count(distinct game_id) filter (left_out_as = 'truncated') as n_truncated,
         count(distinct game_id) filter (left_out_as = 'screened') as n_screened,
-        count(p_loss) as n_rows
+        count(value) as n_rows
     from selection
     where left_out_as is not null
     group by all
@@ -32,8 +32,8 @@ left_out as (
 estimates as (
     select group_key.labels, * exclude (group_key)
     from ratio_of(
-            'counted', ['labels'], gap_of(p_loss, is_loss), 1,
-            beside := is_loss, cluster := cluster_key, sign := side
+            'counted', ['labels'], value, 1,
+            beside := observed, cluster := cluster_key, sign := side
         )
 )
 

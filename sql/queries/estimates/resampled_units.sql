@@ -6,7 +6,7 @@ with counted as (
 
 sums as materialized (
     select *
-    from game_sums('counted', ['labels'], gap_of(p_loss, is_loss), 1, null, cluster_key, side)
+    from game_sums('counted', ['labels'], value, 1, null, cluster_key, side)
 ),
 
 totals as materialized (

@@ -1,4 +1,4 @@
--- Question: which rows can be chosen for the discard gap?
-select * from discard_risks
+-- Question: which discards can a measure choose from? Those that do not count have `left_out_as`.
+select * from counted_discards
 union all by name
-select *, p_critical as p_loss, is_critical as is_loss from left_out_moves('discards');
+select * from left_out_moves('discards');

@@ -1,4 +1,4 @@
--- Question: which rows can be chosen for the hint signal?
-select * from hint_risks
+-- Question: which hints can a measure choose from? Those that do not count have `left_out_as`.
+select * from counted_hints
 union all by name
-select *, p_focus_unplayable as p_loss, is_focus_unplayable as is_loss from left_out_moves('hints');
+select * from left_out_moves('hints');
