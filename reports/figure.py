@@ -14,7 +14,7 @@ from cgap.base.output import as_csv, write_text
 from cgap.base.sql import Row
 from cgap.reports.charts.base import Chart, Spec, save, to_svg
 from cgap.reports.charts.squares import heat_map
-from cgap.reports.latex import latex_matrix, latex_table
+from cgap.reports.latex import latex_lines, latex_matrix
 from cgap.reports.lines import Column, Line, largest
 from cgap.reports.matrices import Matrix, matrix_of
 from cgap.reports.names import Names
@@ -152,7 +152,7 @@ class LaidOut:
     def files(self) -> dict[str, str]:
         """The CSV has all rows as the code gives them; the LaTeX has them as the page does."""
         names = [name for name in self.rows[0] if name not in self.hidden]
-        listed = latex_table(self.listed, self.figure.columns)
+        listed = latex_lines(self.listed, self.figure.columns)
         return {
             "csv": as_csv(names, ([row[name] for name in names] for row in self.rows)),
             "tex": latex_matrix(self.matrix) if self.matrix else listed,

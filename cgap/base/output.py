@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from cgap.base import interrupts, temporary
+from cgap.base.latex import latex_table
 from cgap.base.paths import outside_stores
 
 FORMATS = ("table", "csv", "json", "markdown", "latex")
@@ -19,7 +20,7 @@ Row = Sequence[Any]
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))} | {9: " ", 10: " "}
-_STYLES = {"table": "simple", "markdown": "pipe", "latex": "latex_booktabs"}
+_STYLES = {"table": "simple", "markdown": "pipe"}
 _MARKDOWN = {ord(char): f"\\{char}" for char in "\\`*[]|<&"}
 
 
@@ -90,10 +91,13 @@ def tabulated(
         text = terminal_text("" if value is None else str(value))
         return text.translate(_MARKDOWN) if form == "markdown" else text
 
+    headers, cells = list(map(cell, columns)), [list(map(cell, row)) for row in rows]
+    if form == "latex":
+        return latex_table(headers, cells, is_numeric)
     return (
         tabulate(
-            [[cell(value) for value in row] for row in rows],
-            headers=[cell(name) for name in columns],
+            cells,
+            headers=headers,
             tablefmt=_STYLES.get(form, form),
             colalign=["right" if numeric else "left" for numeric in is_numeric] if rows else None,
             # Otherwise an id such as 007 or 1e5 would be printed as a number.
