@@ -162,14 +162,3 @@ def participant_tests(connection: duckdb.DuckDBPyConnection) -> list[Row]:
             contrast["p_sign"] = float(stats.binomtest(contrast["n_positive"], n_signed).pvalue)
             contrast["p_wilcoxon"] = float(stats.wilcoxon(values).pvalue)
     return contrasts
-
-
-def rating_tests(connection: duckdb.DuckDBPyConnection) -> list[Row]:
-    """Kendall's tau between a rating and the gap in the rated game."""
-    rows = []
-    for key, games in grouped(rows_of(connection, "from rated_games order by all"), "question"):
-        ratings, gaps = [row["rating"] for row in games], [round(row["gap"], 12) for row in games]
-        if len(set(ratings)) > 1 and len(set(gaps)) > 1:
-            test = stats.kendalltau(ratings, gaps)
-            rows.append(key | {"n_games": len(games), "tau": test.statistic, "p_tau": test.pvalue})
-    return rows
