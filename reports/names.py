@@ -1,4 +1,4 @@
-"""What groups and movers are called, and how they are marked."""
+"""What groups and actors are called, and how they are marked."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field

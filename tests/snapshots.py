@@ -108,7 +108,10 @@ def described(item):
 
 if __name__ == "__main__":
     if stale := changed_without_a_new_version():
-        sys.exit(f"raise the version of: {', '.join(stale)}")
+        sys.exit(
+            f"raise the version of: {', '.join(stale)}. If its rows cannot have changed, as after "
+            f"a renaming, delete its line from {VERSIONS.name} instead."
+        )
     fixed_rows.record()
     entries = (f"  {json.dumps(name)}: {json.dumps(entry)}" for name, entry in versions().items())
     VERSIONS.write_text("{\n" + ",\n".join(entries) + "\n}\n")

@@ -48,7 +48,7 @@ class Contrast:
 def compare_sides(
     connection: duckdb.DuckDBPyConnection, contrast: Contrast, inference: Inference
 ) -> tuple[list[Comparison], list[str]]:
-    """A comparison for each pair of like groups, and a note on each group that has no partner."""
+    """A comparison for each pair of matching groups, and a note on each group with no match."""
     groups = [_groups(connection, contrast, side) for side in contrast.sides]
     pairs = _pair_up(*groups)
     notes = [
@@ -73,7 +73,7 @@ def _groups(connection: duckdb.DuckDBPyConnection, contrast: Contrast, side: Sid
 
 
 def _pair_up(a: list[Row], b: list[Row]) -> list[tuple[Row, Row]]:
-    """Like with like. A column on which the sides never agree is what they are contrasted by."""
+    """Pair equal groups. If there are none, ignore the columns on which the sides never agree."""
     if shared := [(group, group) for group in a if group in b]:
         return shared
     alike = [name for name in a[0] if {g[name] for g in a} & {g[name] for g in b}]
@@ -82,7 +82,8 @@ def _pair_up(a: list[Row], b: list[Row]) -> list[tuple[Row, Row]]:
         return pairs
     spanned = "; ".join(map(group_label, a if len(a) > 1 else b))
     raise CgapError(
-        f"a side spans several groups ({spanned}). Choose with --where, or give --pool."
+        f"a side spans several groups that are analysed separately ({spanned}). Choose one with "
+        "--where, or combine them with --pool."
     )
 
 
@@ -96,14 +97,14 @@ def _compare(
     _select_sides(connection, contrast, groups, inference)
     (found,) = estimates(connection, measure, inference)
     strata = rows_of(connection, query_text("kitagawa"))
-    a, b = rows_of(connection, query_text("side_facts"))
+    a, b = rows_of(connection, query_text("side_counts"))
     if found["se"] is not None and "p_value" not in found:
         found["p_value"] = p_value(found["estimate"], found["se"], found["freedom"])
     summary = {
         "a": contrast.sides[0].name,
         "b": contrast.sides[1].name,
         "compared_in": "; ".join(dict.fromkeys(map(group_label, groups))),
-        "compares": _whose(measure, a["actors"], b["actors"]),
+        "compares": _description(measure, a["actors"], b["actors"]),
         "n_a": sum(row["n_a"] for row in strata),
         "n_b": sum(row["n_b"] for row in strata),
         "mean_a": sum(row["share_a"] * (row["mean_a"] or 0) for row in strata),
@@ -151,7 +152,7 @@ def _select_sides(
     create_view(connection, "selection", " union all ".join(sides))
 
 
-def _whose(measure: Measure, *actors: Sequence[str]) -> str:
+def _description(measure: Measure, *actors: Sequence[str]) -> str:
     if measure.is_per_game:
         return f"the {measure.title}s of each side's games"
     a, b = (

@@ -156,7 +156,7 @@ def estimates(
     units = iter(rows_of(connection, query_text("resampled_units")) if is_resampled else ())
     for group in groups:
         if not group["n"]:
-            group["note"] = "no game of this group counts"
+            group["note"] = "every game of this group is unfinished or removed by the bot screen"
             continue
         unit, resampled = str(names.get(group["unit"], group["unit"])), next(units, None)
         if inference.cluster and group["has_unknown"]:

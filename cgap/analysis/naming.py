@@ -1,4 +1,4 @@
-"""What kinds of actor and groups of the grain are called."""
+"""Labels for kinds of actor, and for the groups that every analysis keeps apart."""
 
 from cgap.base.sql import Row
 from cgap.hanabi.game import AGENT, HUMAN, UNLABELLED, usual_hand_size

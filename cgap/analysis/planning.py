@@ -77,7 +77,7 @@ def plan_study(connection: duckdb.DuckDBPyConnection, study: Study) -> tuple[lis
         f"About {needed * team_size} people{teams} detect a difference of {study.effect:g} points "
         f"{WANTED_POWER:.0%} of the time, if each plays {study.n_games} games {design}."
     ]
-    if study.is_within and not population.knows_carry_over:
+    if study.is_within and not population.has_several_partners:
         notes.append(
             "Too few of these people met two partners to tell whether a condition suits some more "
             "than others. This assumes not, so take it as the least that you need."

@@ -30,7 +30,8 @@ def gap(
 ) -> Result:
     """Predicted minus observed failure rate, for each group.
 
-    by:        columns of moves, games or joined tables. The grain stays apart unless `pool`.
+    by:        columns of moves, games or joined tables. Datasets, table sizes, variants, settings
+               and kinds of actor are kept apart too, unless `pool`.
     cluster:   the independent unit: a column, "play", "game" or "deck". By default it is chosen.
     method:    "jackknife" or "bootstrap", which takes `seed`.
     measure:   as for --measure, such as "hint". The result's columns are named after it.

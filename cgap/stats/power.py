@@ -1,8 +1,8 @@
 """Simulate studies from the games of real people, and count those that find a given effect.
 
-A person's gap in a few games is mostly noise. Drawing people as they are would count that noise as
-a trait, so what is drawn is scaled to how much people really differ, which the likeness of their
-own games tells.
+A person's gap in a few games is mostly noise. Resampling people as they are would count that noise
+as a difference between them. So their effects are scaled to the variance between people, which is
+estimated from the covariance of each person's own games.
 """
 
 from dataclasses import dataclass
@@ -32,53 +32,55 @@ class Population:
         if is_repeated.sum() < FEWEST_TEAMS:
             raise CgapError(
                 f"it takes {FEWEST_TEAMS} named people or teams with two or more games each to "
-                f"tell how much they differ, and there are {is_repeated.sum()}"
+                f"estimate how much they differ, and there are {is_repeated.sum()}"
             )
         weight = (np.minimum(n_games, _MOST_WEIGHT) / n_games)[cell]
         # A study holds the partner fixed in each arm, so differences between partners are no noise.
         partner = pd.factorize(games["partner"])[0]
-        usual = np.bincount(partner, weight * total) / np.bincount(partner, weight * size)
-        residual = total - size * usual[partner]
+        partner_gap = np.bincount(partner, weight * total) / np.bincount(partner, weight * size)
+        residual = total - size * partner_gap[partner]
         own_gap = np.bincount(cell, residual) / cell_size
 
-        is_telling = is_repeated[cell]
-        luck = (residual - size * own_gap[cell])[is_telling]
-        self._luck = luck / np.sqrt(size * (1 - size / cell_size[cell]))[is_telling]
-        self._chances = weight[is_telling] / weight[is_telling].sum()
-        noise = np.average(self._luck**2, weights=self._chances) / cell_size
+        is_in_repeated = is_repeated[cell]
+        noise = (residual - size * own_gap[cell])[is_in_repeated]
+        self._noise = noise / np.sqrt(size * (1 - size / cell_size[cell]))[is_in_repeated]
+        self._noise_weights = weight[is_in_repeated] / weight[is_in_repeated].sum()
+        noise_variance = np.average(self._noise**2, weights=self._noise_weights) / cell_size
 
-        likeness = (
+        covariances = (
             _cross_products(cell, residual)[is_repeated] / _cross_products(cell, size)[is_repeated]
         )
-        shared = np.average(likeness, weights=np.minimum(n_games, _MOST_WEIGHT)[is_repeated] - 1)
+        covariance = np.average(
+            covariances, weights=np.minimum(n_games, _MOST_WEIGHT)[is_repeated] - 1
+        )
         # Measuring from the group's own mean took this much away.
-        self.variance = max(0.0, shared + own_gap.var() / len(own_gap))
-        self._traits = own_gap / np.sqrt(self.variance + noise + 1e-12)
+        self.variance = max(0.0, covariance + own_gap.var() / len(own_gap))
+        self._effects = own_gap / np.sqrt(self.variance + noise_variance + 1e-12)
         self._size, self._n_games = size, n_games
 
-        # How much of that goes with a person from one partner to the next, if enough met several.
+        # The part of that variance that is stable across partners, if enough people met several.
         team = pd.factorize(games.groupby(cell)["team_id"].first())[0]
         n_pairs = _cross_products(team, cell_size.clip(max=np.median(cell_size)))
         products = _cross_products(team, own_gap * cell_size.clip(max=np.median(cell_size)))
-        self.knows_carry_over = (n_pairs > 0).sum() >= FEWEST_TEAMS
-        carried = products.sum() / n_pairs.sum() if self.knows_carry_over else self.variance
-        self._carried = float(np.clip(carried, 0, self.variance))
+        self.has_several_partners = (n_pairs > 0).sum() >= FEWEST_TEAMS
+        stable = products.sum() / n_pairs.sum() if self.has_several_partners else self.variance
+        self._stable_variance = float(np.clip(stable, 0, self.variance))
 
     def participants(self, n_games: int, rng: np.random.Generator) -> np.ndarray:
         """Many teams' total and size in one condition, and in another, with no true difference."""
-        who = rng.integers(len(self._traits), size=_N_PARTICIPANTS)
+        who = rng.integers(len(self._effects), size=_N_PARTICIPANTS)
         first_game = (self._n_games.cumsum() - self._n_games)[who]
-        traits = (self._traits - self._traits.mean()) / (self._traits.std() or 1)
+        effects = (self._effects - self._effects.mean()) / (self._effects.std() or 1)
         columns = []
         for _ in range(2):
-            gap = np.sqrt(self._carried) * traits[who]
-            gap += np.sqrt(self.variance - self._carried) * rng.choice(traits, len(who))
-            size, luck = np.zeros((2, len(who)))
+            gap = np.sqrt(self._stable_variance) * effects[who]
+            gap += np.sqrt(self.variance - self._stable_variance) * rng.choice(effects, len(who))
+            size, noise = np.zeros((2, len(who)))
             for _ in range(n_games):
                 played = self._size[first_game + rng.integers(self._n_games[who])]
                 size += played
-                luck += np.sqrt(played) * rng.choice(self._luck, len(who), p=self._chances)
-            total = size * gap + luck
+                noise += np.sqrt(played) * rng.choice(self._noise, len(who), p=self._noise_weights)
+            total = size * gap + noise
             columns += [total - size * total.sum() / size.sum(), size]
         return np.column_stack(columns)
 

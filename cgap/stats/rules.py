@@ -21,9 +21,9 @@ LEAST_EFFECT = 0.05
 FEWEST_ROWS = 20
 # A further condition must add this many nats, and this share of the rule's gain.
 _NATS_PER_CONDITION, _SHARE_PER_CONDITION = 3, 0.08
-# Beside the first rule's gain, less than this share is a detail.
+# The search stops at a rule that gains less than this share of what the first did.
 _LEAST_SHARE = 0.02
-_N_FITTED, _CERTAIN, _MOSTLY = 12, 1e-9, 0.75
+_N_FITTED, _CERTAIN, _MOST_OVERLAP = 12, 1e-9, 0.75
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,8 @@ def is_open(chances: np.ndarray) -> np.ndarray:
     return (chances > _CERTAIN) & (chances < 1 - _CERTAIN)
 
 
-class Belief:
-    """The chances of some evidence, as the rules so far have moved them."""
+class RuleModel:
+    """The chances of some evidence, as adjusted by the rules adopted so far."""
 
     def __init__(self, stated: Evidence) -> None:
         self.stated = stated
@@ -107,16 +107,16 @@ class Round(NamedTuple):
 
 
 def propose(
-    evidence: Evidence, rounds: Sequence[Round], twofold: int = 0
+    evidence: Evidence, rounds: Sequence[Round], two_part_mask: int = 0
 ) -> Iterator[tuple[Rule, float]]:
     """Greedily, the rule that most improves the log score, with its factor.
 
-    twofold: the conditions that have two parts. Each counts as one and a half.
+    two_part_mask: the conditions that have two parts. Each counts as one and a half.
     """
     masks, cell_of = np.unique(evidence.conditions, return_inverse=True)
     conjunctions, places = _conjunctions(int(masks.max(initial=1)).bit_length())
-    lengths = np.array([m.bit_count() + (m & twofold).bit_count() / 2 for m in conjunctions])
-    claims, belief = list(evidence.claims), Belief(evidence)
+    lengths = np.array([m.bit_count() + (m & two_part_mask).bit_count() / 2 for m in conjunctions])
+    claims, model = list(evidence.claims), RuleModel(evidence)
     opens = [is_open(evidence.chance(claim)) for claim in claims]
 
     def summed(*columns: Sequence[np.ndarray]) -> list[np.ndarray]:
@@ -139,7 +139,7 @@ def propose(
     def best(lowered: Sequence[str]) -> tuple[float, Rule, float]:
         moved = np.where(np.isin(claims, lowered), abs(effect), effect)
         is_eligible = (n >= FEWEST_ROWS) & (moved >= LEAST_EFFECT)
-        chances = [belief.now.chance(claim) for claim in claims]
+        chances = [model.now.chance(claim) for claim in claims]
         expected, variance = summed(chances, [chance * (1 - chance) for chance in chances])
         at = np.nonzero(
             is_eligible & ((actual - expected / sizes) * np.sign(effect) >= LEAST_EFFECT)
@@ -148,23 +148,23 @@ def propose(
         # The gain if all rows had one chance, scaled for their spread. The best are fitted exactly.
         rough = n[at] * (rel_entr(seen, mean) + rel_entr(1 - seen, 1 - mean))
         rough *= n[at] * mean * (1 - mean) / variance[at]
-        order = np.argsort(-_worth(rough, lengths[at[0]]).round(6), kind="stable")
+        order = np.argsort(-_penalised_gain(rough, lengths[at[0]]).round(6), kind="stable")
         fitted = []
         for place, claim in zip(at[0][order[:_N_FITTED]], at[1][order[:_N_FITTED]], strict=True):
             rule = Rule(claims[claim], conjunctions[place], bool(effect[place, claim] > 0))
-            factor, gain = belief.fit(rule)
-            fitted.append((round(_worth(gain, lengths[place]), 6), rule, factor))
+            factor, gain = model.fit(rule)
+            fitted.append((round(_penalised_gain(gain, lengths[place]), 6), rule, factor))
         return max(fitted, key=lambda one: one[0], default=(0, Rule("", 0), 1))
 
     least = 0.0
     earlier: list[Rule] = []
     for most_rules, lowered in rounds:
         for _ in range(most_rules):
-            worth, rule, factor = best(lowered)
-            if worth <= least:
+            merit, rule, factor = best(lowered)
+            if merit <= least:
                 break
-            least = least or _LEAST_SHARE * worth
-            belief.adopt(rule, factor)
+            least = least or _LEAST_SHARE * merit
+            model.adopt(rule, factor)
             if not _restates(rule, earlier, evidence):
                 yield rule, factor
             earlier.append(rule)
@@ -180,17 +180,19 @@ def _restates(rule: Rule, earlier: Sequence[Rule], evidence: Evidence) -> bool:
             is_met[evidence.fitting(replace(other, claim=rule.claim))] = True
         return is_met
 
-    rivals = under(other for other in earlier if other.is_raised and other.claim != rule.claim)
-    if not rule.is_raised and rivals[own].mean() > _MOSTLY:
+    other_claims = under(
+        other for other in earlier if other.is_raised and other.claim != rule.claim
+    )
+    if not rule.is_raised and other_claims[own].mean() > _MOST_OVERLAP:
         return True
     alike = under(other for other in earlier if replace(other, mask=rule.mask) == rule)
-    if alike[own].mean() <= _MOSTLY:
+    if alike[own].mean() <= _MOST_OVERLAP:
         return False
     sharper = evidence.holds(rule.claim, own).mean() - evidence.holds(rule.claim, alike).mean()
     return bool((sharper if rule.is_raised else -sharper) < LEAST_EFFECT)
 
 
-def _worth(gain: Any, length: Any) -> Any:
+def _penalised_gain(gain: Any, length: Any) -> Any:
     return gain * (1 - _SHARE_PER_CONDITION) ** length - _NATS_PER_CONDITION * length
 
 

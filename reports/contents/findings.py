@@ -33,7 +33,7 @@ def _size(line: Line) -> int:
 
 
 def _leading(lines: Sequence[Line]) -> list[Line]:
-    """The first group's first kind of mover. A report puts the user's own people there."""
+    """The first group's first kind of actor. A report puts the user's own people there."""
     first = lines[0].heading, lines[0].row.get("actor_kind")
     return [line for line in lines if (line.heading, line.row.get("actor_kind")) == first]
 

@@ -21,7 +21,7 @@ create macro game_sums(tbl, dims, top, bottom, beside, cluster, sign) as table
             count(*) as cgap_n,
             sum(cgap_top) as cgap_total,
             sum(cgap_bottom) as cgap_size,
-            sum(cgap_beside) as cgap_aside
+            sum(cgap_beside) as cgap_beside_total
         from cgap_rows
         where cgap_top is not null
         group by all
@@ -33,7 +33,7 @@ create macro game_sums(tbl, dims, top, bottom, beside, cluster, sign) as table
             if(cgap_part > 0, 1, -1) as side,
             cgap_game as game_id,
             nullif(abs(cgap_part), 1)::ubigint as cluster_id,
-            cgap_n as n, cgap_total as total, cgap_size as size, cgap_aside as beside_total
+            cgap_n as n, cgap_total as total, cgap_size as size, cgap_beside_total as beside_total
         from (select *, true as cgap_whole from cgap_sums)
     )
 

@@ -1,5 +1,6 @@
 -- Question: to which independent unit does each row of game_sums belong, what share of its side
---           is it, and how far does it pull the estimate? `totals` is from side_totals.
+--           is it (its leverage), and what is its influence on the estimate? `totals` is from
+--           side_totals.
 -- Grain:    that of game_sums.
 -- version: 1
 create macro in_units(sums, totals) as table
@@ -12,7 +13,7 @@ create macro in_units(sums, totals) as table
             else hash(game_id)
         end as unit_id,
         size / weight as share,
-        side * (total - size * ratio) / weight as pull
+        side * (total - size * ratio) / weight as influence
     from query_table(sums)
     inner join query_table(totals) using (group_key, side)
     where size > 0;

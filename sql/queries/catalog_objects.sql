@@ -1,5 +1,5 @@
 -- Question: what is in the catalog, and did cgap make it? The variable `names` lists cgap's own.
---           A table or view of cgap's has a comment, which a user's namesake lacks.
+--           A table or view of cgap's has a comment, which a user's of the same name lacks.
 with objects as (
     select 'table' as kind, database_name, schema_name, table_name as name, comment
     from duckdb_tables()

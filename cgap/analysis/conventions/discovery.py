@@ -26,7 +26,7 @@ from cgap.base.sql import Row, fewest_clusters, rows_of
 from cgap.hanabi.conventions.cards import AFTER_DECOY, AFTER_HINT, BEFORE_MOVE
 from cgap.hanabi.conventions.conditions import TWOFOLD, as_sql
 from cgap.stats.intervals import p_value
-from cgap.stats.rules import LEAST_EFFECT, Belief, Rule, propose
+from cgap.stats.rules import LEAST_EFFECT, Rule, RuleModel, propose
 
 # The chance of showing any false rule for an actor is at most this.
 ERROR_RATE = 0.02
@@ -82,7 +82,7 @@ class _Trial:
 
     def add_tests(self, means: Means) -> list[str]:
         """Each rule must beat the literal chances and the rules before it. Returns the tests."""
-        belief, sample = Belief(self.held), self.sample
+        belief, sample = RuleModel(self.held), self.sample
         for rule, factor in self.proposed.items():
             rows = self.held.fitting(rule)
             for test, evidence in (("literal", self.held), ("earlier", belief.now)):
@@ -106,7 +106,7 @@ class _Trial:
         sample, side, cards = self.sample, self.question.side, self.question.cards
         held_cards = cards[["game", "turn"]][sample.is_held_out[cards["game"]]]
         n_moves = 1 + np.count_nonzero(held_cards[1:] != held_cards[:-1])
-        fitted, scored, found = Belief(self.chosen_on), Belief(self.held), []
+        fitted, scored, found = RuleModel(self.chosen_on), RuleModel(self.held), []
         for rule, excess in kept.items():
             factor, _ = fitted.fit(rule)
             fitted.adopt(rule, factor)

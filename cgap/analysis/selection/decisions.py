@@ -26,7 +26,7 @@ def select_decisions(
     cluster: str | None,
     where: Sequence[str],
 ) -> str:
-    """The table with p_loss and is_loss. Rows that cannot be counted are refused, never dropped."""
+    """The table with p_loss and is_loss. An invalid row is an error, and is never dropped."""
     table = added_table(connection, decisions.table)
     predicted, outcome, unit = _columns(connection, decisions, cluster)
     ours = {
@@ -56,7 +56,8 @@ def select_decisions(
             for fault in faults
         )
         raise CgapError(
-            f"{faults[0]['n_rows']} rows of {decisions.table} cannot be counted:\n{listed}"
+            f"{faults[0]['n_rows']} rows of {decisions.table} have a missing or invalid value:\n"
+            + listed
         )
     return relation
 

@@ -85,31 +85,33 @@ def _check_keys(
     ours = {"dataset": "dataset", "game_id": "game_id", "is_counted": "left_out_as is null"}
     create_view(connection, "our_keys", select(moves, ours | {"key": our_key}))
     create_view(connection, "their_keys", select(added_table(connection, name), {"key": their_key}))
-    fates = {row["fate"]: row for row in rows_of(connection, query_text("join_keys"))}
+    statuses = {row["status"]: row for row in rows_of(connection, query_text("join_keys"))}
     columns = ", ".join(keys)
-    if "doubled" in fates:
+    if "doubled" in statuses:
         raise CgapError(
-            f"{name} has several rows for {_named(fates['doubled'])}, which would count those "
+            f"{name} has several rows for {_named(statuses['doubled'])}, which would count those "
             "moves more than once. Match on more columns with --on."
         )
-    if "source_id" in keys and "of several games" in fates:
+    if "source_id" in keys and "of several games" in statuses:
         raise CgapError(
-            f"several games of one dataset fit the rows of {name} for "
-            f"{_named(fates['of several games'])}, since source ids repeat between its files. "
+            f"several games of one dataset match the rows of {name} for "
+            f"{_named(statuses['of several games'])}, since source ids repeat between its files. "
             "Match on game_id, or on file too."
         )
-    if not fates.keys() & {"matched", "of several games"}:
-        theirs = f": it has {_named(fates['without a move'])}" if "without a move" in fates else ""
+    if not statuses.keys() & {"matched", "of several games"}:
+        theirs = (
+            f": it has {_named(statuses['without a move'])}" if "without a move" in statuses else ""
+        )
         raise CgapError(
             f"no row of {name} matches a move on {columns}{theirs}. For ids from the logs, "
             f"give --on source_id={next(iter(keys.values()))}"
         )
-    for fate, words in (
+    for status, words in (
         ("without a move", f"no move matches these values of {columns} in {name}"),
         ("without a row", f"{name} has no row for these values of {columns}, so they get NULL"),
     ):
-        if fate in fates:
-            warn(f"{words}: {_named(fates[fate])}.")
+        if status in statuses:
+            warn(f"{words}: {_named(statuses[status])}.")
 
 
 def _named(keys: Row) -> str:

@@ -4,17 +4,17 @@ with seated as (
     select game_id, sum(1 << seat)::bigint as seats from cgap_seats group by game_id
 ),
 
-drawn as materialized (
-    select game_id, fingerprint, seats, hash(deck_id, n_turns, score_lenient) as lot
+sampled as materialized (
+    select game_id, fingerprint, seats, hash(deck_id, n_turns, score_lenient) as random_order
     from seated
     inner join games using (game_id)
     where is_replayed
-    order by lot, game_id
+    order by random_order, game_id
     limit $1
 ),
 
 sums as materialized (
-    select * from game_sums('drawn', []::varchar[], 1, 1, null, null, 1)
+    select * from game_sums('sampled', []::varchar[], 1, 1, null, null, 1)
 ),
 
 totals as materialized (
@@ -28,7 +28,7 @@ numbered as (
 
 select
     game_id, fingerprint, seats, unit_id,
-    row_number() over (partition by unit_id order by lot, game_id) as place_in_unit
-from drawn
+    row_number() over (partition by unit_id order by random_order, game_id) as place_in_unit
+from sampled
 inner join in_units('numbered', 'totals') on game_id = total
-order by lot, game_id;
+order by random_order, game_id;

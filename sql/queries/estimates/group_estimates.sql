@@ -9,7 +9,7 @@ per_person as (
     group by all
 ),
 
-facts as (
+per_group as (
     select
         labels,
         max(n_rows) filter (person is not null) / sum(n_rows) as top_share,
@@ -41,7 +41,7 @@ select
     labels, estimates.* exclude (labels), top_share, has_unknown,
     coalesce(n_truncated, 0) as n_truncated, coalesce(n_screened, 0) as n_screened
 from estimates
-inner join facts using (labels)
+inner join per_group using (labels)
 full join left_out using (labels)
 where n > 0 or n_rows > 0
 order by labels;

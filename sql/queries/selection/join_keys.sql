@@ -16,33 +16,34 @@ theirs as (
     select key, count(*) as n_rows from their_keys group by all
 ),
 
-judged as (
+classified as (
     select
-        array_to_string(list_transform(key, lambda part: coalesce(part, '')), ', ') as spelt,
-        regexp_replace(lower(spelt), '[\s\p{Z}]', '', 'g') as squeezed,
+        array_to_string(list_transform(key, lambda part: coalesce(part, '')), ', ') as key_text,
+        regexp_replace(lower(key_text), '[\s\p{Z}]', '', 'g') as normalised,
         case
             when n_rows is null then if(is_counted, 'without a row', 'unneeded')
             when n_games is null then 'without a move'
             when n_rows > 1 then 'doubled'
             when n_games > 1 then 'of several games'
             else 'matched'
-        end as fate
+        end as status
     from ours
     full join theirs using (key)
 ),
 
-likened as (
+with_look_alikes as (
     select
         *,
-        case when fate = 'without a move' then
-                min(spelt) filter (fate != 'without a move') over (partition by squeezed)
+        case when status = 'without a move' then
+                min(key_text) filter (status != 'without a move') over (partition by normalised)
         end as look_alike
-    from judged
+    from classified
 )
 
 select
-    fate,
+    status,
     count(*) as n_keys,
-    min_by({ 'key': spelt, 'look_alike': look_alike }, (look_alike is null, spelt), 5) as examples
-from likened
+    min_by({ 'key': key_text, 'look_alike': look_alike }, (look_alike is null, key_text), 5)
+        as examples
+from with_look_alikes
 group by all;

@@ -1,5 +1,5 @@
 -- Question: which rows of a user's decisions lack a probability, an outcome or a cluster?
-with judged as (
+with checked as (
     select
         cgap_row,
         case
@@ -14,7 +14,7 @@ with judged as (
 )
 
 select cgap_row, fault.role, fault.cell, fault.expected, count(*) over () as n_rows
-from judged
+from checked
 where fault is not null
 order by cgap_row
 limit 10;

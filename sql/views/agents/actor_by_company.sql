@@ -1,9 +1,9 @@
--- Question: how does each actor fare with itself, with people and with others?
+-- Question: what are each actor's score and gap with each kind of partner: itself, people, others?
 -- Grain:    one row per (GRAIN, actor, company).
 -- Caveat:   partners are seats of another actor, so self-play has no partners' gap.
 -- version: 2
 create view actor_by_company as
-with sittings as materialized (
+with own_games as materialized (
     select distinct
         columns(within_dataset(['actor', 'game_id'])),
         case
@@ -16,23 +16,25 @@ with sittings as materialized (
 
 ratios as (
     select
-        sittings.*,
+        own_games.*,
         unnest(['score', 'strike-outs']) as measure,
-        unnest([score, (end_reason = 'strikeout')::integer]) as top,
-        1 as bottom,
-        score_lenient as aside
-    from sittings
+        unnest([score, (end_reason = 'strikeout')::integer]) as numerator,
+        1 as denominator,
+        score_lenient as second_numerator
+    from own_games
     inner join games using (game_id)
     union all
     select
-        sittings.*,
-        if(seat_sums.actor = sittings.actor, 'own', 'partners') as measure,
-        gap_of(risk, n_losses) as top,
-        n_plays as bottom,
-        n_losses as aside
-    from sittings
+        own_games.*,
+        if(seat_sums.actor = own_games.actor, 'own', 'partners') as measure,
+        gap_of(risk, n_losses) as numerator,
+        n_plays as denominator,
+        n_losses as second_numerator
+    from own_games
     inner join seat_sums using (game_id)
-    where company != 'people' or seat_sums.actor_kind = 'human' or seat_sums.actor = sittings.actor
+    where
+        company != 'people' or seat_sums.actor_kind = 'human' or seat_sums.actor = own_games.actor
 )
 
-select * exclude (n_partner_plays) from fortunes_by('ratios', within_dataset(['actor', 'company']));
+select * exclude (n_partner_plays)
+from actor_results_by('ratios', within_dataset(['actor', 'company']));

@@ -1,4 +1,4 @@
--- Question: how does each actor fare with each partner, and each partner with it?
+-- Question: what are each actor's score and gap with each partner, and that partner's gap with it?
 -- Grain:    one row per (GRAIN, actor, partner).
 -- Caveat:   a game with several partners counts under each of them.
 -- version: 2
@@ -8,16 +8,19 @@ with pairings as materialized (
 ),
 
 ratios as (
-    select pairings.*, 'score' as measure, score as top, 1 as bottom, null as aside
+    select
+        pairings.*, 'score' as measure, score as numerator, 1 as denominator,
+        null as second_numerator
     from pairings
     inner join games using (game_id)
     union all by name
-    select pairings.*, 'own' as measure, gap_of(risk, n_losses) as top, n_plays as bottom
+    select
+        pairings.*, 'own' as measure, gap_of(risk, n_losses) as numerator, n_plays as denominator
     from pairings
     inner join seat_sums using (game_id, actor)
     union all by name
-    select *, 'partners' as measure, numerator as top, denominator as bottom from partners_plays
+    select *, 'partners' as measure from partners_plays
 )
 
 select * exclude (mean_score_lenient, strikeout_rate, loss_rate, partner_loss)
-from fortunes_by('ratios', within_dataset(['actor', 'partner']));
+from actor_results_by('ratios', within_dataset(['actor', 'partner']));

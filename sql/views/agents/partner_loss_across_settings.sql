@@ -1,4 +1,4 @@
--- Question: does an agent's Partner Loss among agents foretell that with humans? (Figure 4)
+-- Question: does an agent's Partner Loss among agents predict that with humans? (Figure 4)
 -- Grain:    one row per agent that met humans, and per dataset in which it or its namesake played.
 -- Caveat:   the paper pairs two of Eger's agents with rule agents that only share their names.
 -- version: 2

@@ -57,7 +57,7 @@ timed as (
 ),
 
 -- People who play together have the same pauses because they have the same games.
-twins as (
+same_timing as (
     select distinct dataset, one.player
     from timed as one
     inner join timed as other using (dataset, timing)
@@ -71,12 +71,12 @@ verdicts as (
         people.seat,
         case
             when accounts.is_bot_partner then 'bot partner'
-            when twins.player is not null then 'identical timing'
+            when same_timing.player is not null then 'identical timing'
             when accounts.has_bot_tag or people.has_bot_tag then 'version tag'
         end as step
     from people
     left join accounts using (dataset, player)
-    left join twins using (dataset, player)
+    left join same_timing using (dataset, player)
 ),
 
 removals as (

@@ -16,7 +16,7 @@ human_datasets as (
     where actor_kind = 'human' and (is_screenable or is_excluded)
 ),
 
-fates as (
+per_step as (
     select
         plays.dataset,
         case when plays.is_completed then screened_seats.step else 'truncated game' end as step,
@@ -30,18 +30,18 @@ fates as (
 ),
 
 totals as (
-    select dataset, sum(n_plays) as n_loaded from fates group by all
+    select dataset, sum(n_plays) as n_loaded from per_step group by all
 )
 
 select
     totals.dataset,
     steps.step_number,
     steps.step,
-    coalesce(fates.n_games, 0) as n_games_affected,
-    coalesce(fates.n_plays, 0) as n_plays_removed,
+    coalesce(per_step.n_games, 0) as n_games_affected,
+    coalesce(per_step.n_plays, 0) as n_plays_removed,
     (totals.n_loaded - sum(n_plays_removed) over in_order)::bigint as n_plays_left
 from totals
 cross join steps
-left join fates using (dataset, step)
+left join per_step using (dataset, step)
 window in_order as (partition by totals.dataset order by steps.step_number)
 order by all;

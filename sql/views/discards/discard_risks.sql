@@ -1,4 +1,4 @@
--- Question: what would the discard gap's rows be if they were plays? Pass this to gap_by.
+-- Question: what are the discard gap's rows, under the column names that gap_by reads?
 -- Grain:    one row per counted discard.
 -- version: 1
 create view discard_risks as

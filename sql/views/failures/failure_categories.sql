@@ -20,7 +20,7 @@ with losses as (
     where is_loss
 ),
 
-judged as (
+categorised as (
     select *, found = category as numerator, 1 as denominator
     from losses
     cross join unnest([
@@ -32,5 +32,5 @@ select
     columns(within_dataset(['subject', 'category'])),
     round(estimate * n)::bigint as n_losses, n as n_all_losses, estimate as share,
     ci_low, ci_high, unit
-from rate_by('judged', within_dataset(['subject', 'category']))
+from rate_by('categorised', within_dataset(['subject', 'category']))
 order by all;

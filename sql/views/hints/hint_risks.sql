@@ -1,4 +1,4 @@
--- Question: what would the hint signal's rows be if they were plays? Pass this to gap_by.
+-- Question: what are the hint signal's rows, under the column names that gap_by reads?
 -- Grain:    one row per counted hint that touches a card.
 -- version: 1
 create view hint_risks as

@@ -1,4 +1,4 @@
--- Question: does an agent's hint signal among agents foretell the gap that humans reach with it?
+-- Question: does an agent's hint signal among agents predict the gap that humans reach with it?
 -- Grain:    one row per agent and pair of an AI-AI and a human-AI dataset that it played in.
 -- Caveat:   exploratory. A few agents can fall in order by chance.
 -- version: 2

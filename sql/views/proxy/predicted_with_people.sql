@@ -1,7 +1,7 @@
 -- Question: how would people fare with each agent that has played human-proxy, and how did they
 --           with HanabiData's agents?
 -- Grain:    one row per (dataset, partner, is_predicted).
--- Caveat:   a prediction's range joins the luck of its games with the proxy's error in validation.
+-- Caveat:   a prediction's range combines its sampling error with the proxy's error in validation.
 -- version: 1
 create view predicted_with_people as
 with proxy_seats as (

@@ -1,8 +1,9 @@
--- Question: how does an actor fare in each group? `tbl` has the columns top, bottom and aside of
---           ratio_of for each `measure`: score, strike-outs, own (its plays) and partners (theirs).
+-- Question: what are an actor's score, its gap and its partners' gap in each group? `tbl` has the
+--           columns numerator, denominator and second_numerator for each `measure`: score,
+--           strike-outs, own (its plays) and partners (theirs).
 -- Grain:    one row per combination of the columns that dims names.
 -- version: 1
-create macro fortunes_by(tbl, dims) as table
+create macro actor_results_by(tbl, dims) as table
     select
         columns(dims),
         max(n) filter (measure = 'score') as n_games,
@@ -24,7 +25,10 @@ create macro fortunes_by(tbl, dims) as table
         max(unit) filter (measure = 'score') as unit
     from (
         select unnest(group_key), * exclude (group_key)
-        from ratio_of(tbl, list_append(dims, 'measure'), top, bottom, beside := aside)
+        from ratio_of(
+                tbl, list_append(dims, 'measure'), numerator, denominator,
+                beside := second_numerator
+            )
     )
     group by all
     order by all;
