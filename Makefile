@@ -60,6 +60,7 @@ bench: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/speed.py
 	$(BIN)/python tests/benchmarks/environment.py
 	$(BIN)/python tests/benchmarks/policies.py
+	$(BIN)/python tests/benchmarks/agent_speed.py
 
 bench-intervals: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/intervals.py

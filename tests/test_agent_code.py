@@ -7,8 +7,9 @@ import sys
 import threading
 from pathlib import Path
 
+import psutil
 import pytest
-from helpers import tuples, value
+from helpers import run, tuples, value
 from naive_agents import Twin
 
 import cgap
@@ -109,7 +110,7 @@ def test_a_change_that_the_replay_misses_is_refused_when_it_shows(monkeypatch):
     first, second = Twin("flawed"), Twin("simple")
     second.name = first.name
     cgap.simulate(first, games=2, dataset="d")
-    monkeypatch.setattr("cgap.analysis.sameness.Namesakes.check_by_replay", lambda _: None)
+    monkeypatch.setattr("cgap.runs.agent_identity.IdentityCheck._replay", lambda *_: None)
     with pytest.raises(cgap.CgapError, match="Nothing was stored"):
         cgap.simulate(second, games=2, dataset="d")
     assert value("select count(*) from games") == 2
@@ -141,7 +142,7 @@ def act(obs):
 
 def test_an_agent_keeps_its_directory_and_its_output_to_itself(monkeypatch, capfd):
     monkeypatch.setattr("cgap.reports.card.render_card", lambda numbers: "")
-    monkeypatch.setattr("cgap.commands.evaluate.PANEL_DECKS", 1)
+    monkeypatch.setattr("cgap.runs.evaluation.PANEL_DECKS", 1)
     monkeypatch.delenv("CGAP_STORE")
     Path("far").mkdir()
     Path("far/bot.py").write_text(NOISY)
@@ -154,9 +155,97 @@ def test_an_agent_keeps_its_directory_and_its_output_to_itself(monkeypatch, capf
     assert {path.name for path in Path("far").iterdir()} == {"bot.py", "weights"}
 
 
-def test_a_file_that_writes_to_the_store_when_it_is_loaded_is_refused():
-    Path("eager.py").write_text(
-        "import cgap\ncgap.add({'x': [1]}, 'notes')\ndef act(obs):\n    return obs.legal_moves[0]\n"
+FAILING = """
+import os, signal, time
+from cgap.agents import Play
+
+n_games = 0
+
+def act(obs):
+    global n_games
+    n_games += obs.turn == 0
+    if n_games == 3 and obs.turn == 2:
+        {}
+    return obs.legal_moves[-1]
+"""
+
+
+@pytest.mark.parametrize(
+    ("failure", "reason"),
+    [
+        ("os.abort()", r"crashed \(Abort"),
+        ("os._exit(3)", "exited with status 3"),
+        ("os.kill(os.getpid(), signal.SIGKILL)", "was killed .* memory runs out"),
+        ("bytearray(1 << 60)", r"ran out of memory \(.*bot.py, line 11"),
+        ("time.sleep(600)", "gave no answer for 2 seconds"),
+    ],
+)
+def test_an_agent_that_dies_or_hangs_is_named_and_its_games_are_kept(failure, reason, monkeypatch):
+    if "sleep" in failure:
+        monkeypatch.setenv("CGAP_MOVE_TIMEOUT", "2")
+    Path("bot.py").write_text(FAILING.format(failure))
+    with pytest.raises(cgap.CgapError, match=f"/0/2, turn 2: the agent bot:act {reason}"):
+        cgap.simulate("bot.py:act", games=5, dataset="d")
+    assert value("select count(*) from games") == 2
+    assert not any("bot.py:act" in child.cmdline() for child in psutil.Process().children())
+
+
+def test_a_crash_beside_another_users_agent_is_named_too():
+    Path("bot.py").write_text(FAILING.format("os.abort()"))
+    team = [find_player("bot.py:act"), find_player(Twin("iggi"))]
+    *games, reject = Match(team, 0, "", range(5))()
+    assert (len(games), reject.turn, reject.source_id[-2:]) == (2, 2, "/2")
+    assert reject.reason.startswith("the agent bot:act crashed")
+
+
+WATCHFUL = """
+import random
+from cgap.agents import Fallback
+
+class Bot:
+    name, seen = "bot", 0
+
+    def observe(self, obs):
+        self.seen += obs.tokens
+
+    def act(self, obs):
+        move = obs.legal_moves[(self.seen + random.randrange(9)) % len(obs.legal_moves)]
+        return Fallback(obs.legal_moves[-1]) if obs.turn < 6 else move
+"""
+
+
+@pytest.mark.parametrize("partner", ["piers", Twin("simple")], ids=["built-in", "object"])
+def test_an_agent_plays_the_same_games_in_its_own_process_as_in_memory(partner):
+    Path("bot.py").write_text(WATCHFUL)
+    exec(WATCHFUL, names := {})
+    apart, within = (
+        list(Match([*map(find_player, (partner, agent, partner))], 0, "", range(6))())
+        for agent in ("bot.py:Bot", names["Bot"])
     )
-    with pytest.raises(cgap.CgapError, match="cannot write to a store"):
-        cgap.simulate("eager.py:act", games=1, dataset="test")
+    assert apart == within
+    assert apart[0].fallbacks == [0, 2, 0]
+
+
+def test_others_write_to_the_store_while_an_agent_plays():
+    def act(obs):
+        if not Path("done").exists():
+            Path("done").touch()
+            Path("notes.csv").write_text("x,y\n1,2\n")
+            assert "waiting" not in run("add", "notes.csv", "--as", "notes", timeout=60).stderr
+        return obs.legal_moves[0]
+
+    assert cgap.simulate(act, games=2, dataset="d").loaded == 2
+    assert tuples("select count(*), max(y) from games, added.notes") == [(2, 2)]
+    assert cgap.check() == []
+
+
+def test_another_agent_that_took_the_name_meanwhile_is_noticed():
+    def act(obs):
+        if not Path("done").exists():
+            Path("done").touch()
+            cgap.simulate(rival, games=2, seed=1, dataset="d")
+        return obs.legal_moves[0]
+
+    (rival := Twin("simple")).name = "act"
+    with pytest.raises(cgap.CgapError, match="act does not play as it did"):
+        cgap.simulate(act, games=2, dataset="d")

@@ -73,8 +73,8 @@ def test_an_evaluated_agent_is_compared_by_its_latest_whole_evaluation(evaluatio
     with pytest.raises(cgap.CgapError):
         cgap.evaluate("mine.py:act", games=4)
     found = cgap.compare("mine:act", "piers")
-    assert found[0].summary["compared_in"].startswith("eval-mine-act, 2 players")
-    assert "panel-v2" in found[0].summary["compared_in"]
+    assert found.comparisons[0].summary["compared_in"].startswith("eval-mine-act, 2 players")
+    assert "panel-v2" in found.comparisons[0].summary["compared_in"]
     assert "was stopped" in found.notes[0]
 
 
@@ -82,7 +82,7 @@ def test_agent_objects_are_compared_on_the_same_decks():
     def reckless(obs):
         return Play(0)
 
-    (found,) = cgap.compare(reckless, "piers", games=4, seed=3, measure="score")
+    (found,) = cgap.compare(reckless, "piers", games=4, seed=3, measure="score").comparisons
     assert (found.summary["n_a"], found.summary["score_a"]) == (84, 0)
     assert found.summary["note"] == "jackknife over decks"
     assert value("select count(distinct deck_id) from games") == 4
@@ -112,11 +112,13 @@ def test_a_card_leads_with_the_prediction_whose_games_count_nowhere_else(evaluat
 
 def test_agents_are_ranked_for_people_and_a_weak_prediction_is_named(evaluation):
     found = cgap.compare("blind", "eger-full", with_people=True, games=150)
-    assert found[0].summary["ci_high"] < 0
+    assert found.comparisons[0].summary["ci_high"] < 0
     assert found.notes[0] == "eger-full ranks above blind by predicted gap with people."
     (weak,) = found.notes[1:]
     assert re.match(r"The prediction is weak: \d+% of the situations that blind", weak)
-    (stored,) = cgap.compare("mine:act", "eval-mine-act", with_people=True, measure="score")
+    (stored,) = cgap.compare(
+        "mine:act", "eval-mine-act", with_people=True, measure="score"
+    ).comparisons
     assert stored.summary["score_a"] == pytest.approx(evaluation["mean_score"][0].as_py())
     with pytest.raises(cgap.CgapError, match="no validated proxy"):
         cgap.compare("piers", "bergh", with_people=True, n_players=3)

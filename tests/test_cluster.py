@@ -26,7 +26,7 @@ def test_threads_give_the_rows_of_one(monkeypatch):
     path = write_lines([games[n % 20] | {"id": n % 350} for n in range(400)])
     monkeypatch.setattr(json_records, "PIECE_BYTES", 60_000)
     cgap.ingest_logs(path, "logs", store="alone")
-    monkeypatch.setattr("cgap.commands.ingest._MIDDLING_INGEST", 0)
+    monkeypatch.setattr("cgap.runs.ingestion._MIDDLING_INGEST", 0)
     cgap.ingest_logs(path, "logs", store="threads")
     assert all_rows("threads") == all_rows("alone")
 

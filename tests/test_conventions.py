@@ -15,19 +15,20 @@ from planted import CONVENTIONS, planted_game
 
 import cgap
 from cgap.agents.roster import find_player
+from cgap.agents.schedule import Schedule
 from cgap.analysis.conventions.agreement import PEOPLES_RULES
 from cgap.analysis.conventions.moves import rules_of_moves
 from cgap.analysis.conventions.sample import Sample, Source, cards_of
 from cgap.analysis.conventions.summaries import leading_conventions, portrait_of
 from cgap.analysis.conventions.wording import in_words
-from cgap.analysis.opening import open_for_analysis, writing
+from cgap.analysis.opening import open_for_analysis
 from cgap.base.paths import store_path
 from cgap.cli import cli
-from cgap.commands.simulate import simulate_into
 from cgap.hanabi.conventions.cards import AFTER_HINT, BEFORE_MOVE
 from cgap.hanabi.conventions.conditions import Condition, conditions_in
 from cgap.reports.contents.conventions import card_sections, report_section
 from cgap.reports.names import Names
+from cgap.runs.simulation import simulate
 from cgap.stats.rule_sums import sum_conjunctions
 from cgap.stats.rules import Rule, _conjunctions
 from cgap.store.lake import Lake
@@ -134,10 +135,8 @@ def test_the_built_in_conventions_come_first(simulated_store):
 @pytest.mark.slow
 def test_a_blind_sender_has_no_rule_even_among_players_who_have(simulated_store):
     assert len(cgap.conventions("ladder", "blind", store=simulated_store)) == 0
-    with writing() as writer:
-        simulate_into(
-            writer, "mixed", [[*map(find_player, ("blind", "ladder-4", "ladder-4"))]], 200, 0
-        )
+    team = [*map(find_player, ("blind", "ladder-4", "ladder-4"))]
+    simulate(store_path(), "mixed", Schedule([team], 200, 0))
     found = cgap.conventions("mixed", games=200)
     assert set(found["actor"].to_pylist()) == {"ladder-4"}
     arguments = ["conventions", "--dataset", "mixed", "--actor", "blind", "--format", "json"]

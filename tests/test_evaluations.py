@@ -1,24 +1,33 @@
 """Panels, and which evaluation stands for an agent."""
 
+from pathlib import Path
+
 import pytest
 from helpers import plays_of, tuples, value
 
 import cgap
 from cgap.agents.compiled.registry import BUILT_IN
 from cgap.agents.panel import PANEL
+from cgap.agents.roster import find_player
 from cgap.analysis.evaluations import Evaluations
-from cgap.commands.evaluate import _card_name, play_panel
+from cgap.base.paths import store_path
+from cgap.commands.evaluate import _card_name
+from cgap.runs import evaluation
 
 
 @pytest.fixture(autouse=True)
 def small_and_undrawn(monkeypatch):
     monkeypatch.setattr("cgap.reports.card.render_card", lambda numbers: "")
-    monkeypatch.setattr("cgap.commands.evaluate.PANEL_DECKS", 3)
+    monkeypatch.setattr("cgap.runs.evaluation.PANEL_DECKS", 3)
 
 
 def evaluations():
     with cgap.connect() as connection:
         return Evaluations(connection)
+
+
+def play_panel(agent, games):
+    return evaluation.play_panel(store_path(), find_player(agent), evaluation.Terms(games))
 
 
 def mine(n_games_survived=None):
@@ -47,7 +56,7 @@ def test_a_stopped_evaluation_is_never_the_latest_and_gets_no_card():
         play_panel(mine(5), games=2)
     with pytest.raises(cgap.CgapError, match="eval-act is not whole"):
         evaluations().latest(["act"])
-    assert play_panel(mine(), games=2) == ("eval-act-2", "act")
+    assert play_panel(mine(), games=2) == "eval-act-2"
     with pytest.raises(cgap.CgapError):
         play_panel(mine(5), games=2)
     known = evaluations()
@@ -58,19 +67,53 @@ def test_a_stopped_evaluation_is_never_the_latest_and_gets_no_card():
         cgap.evaluate(dataset="eval-act-3", actor="act")
 
 
-def test_evaluations_meet_only_on_one_panel():
-    numbers = cgap.evaluate(mine(), games=2, partners="panel-v1").numbers
-    assert {row["dataset"] for row in numbers["references"]} == {numbers["panel"]} == {"panel-v1"}
-    assert [r.dataset for r in evaluations().latest(["piers", "act"])] == ["panel-v1", "eval-act"]
+def test_games_of_the_first_panel_still_open_and_meet_no_other(monkeypatch):
+    with monkeypatch.context() as first_release:
+        first_release.setattr(evaluation, "name_of_panel", lambda *_: "panel-v1")
+        play_panel(mine(), games=2)
+    numbers = cgap.evaluate(dataset="eval-act", actor="act").numbers
+    assert (numbers["panel"], numbers["reference_panel"]) == ("panel-v1", "panel-v2")
     play_panel("blind", games=2)
     with pytest.raises(cgap.CgapError, match=r"act played panel-v1 .* blind played panel-v2"):
         evaluations().latest(["act", "blind"])
 
 
+def test_two_checkpoints_with_one_name_are_kept_apart():
+    for folder, slot in (("old", 0), ("new", 1)):
+        Path(folder).mkdir()
+        code = f"def act(obs):\n    return obs.legal_moves[{slot}]\nact.name = 'act'"
+        Path(folder, "bot.py").write_text(code)
+    play_panel(mine(), games=2)
+    found = cgap.compare("old/bot.py:act", "new/bot.py:act", games=2)
+    assert [found[side][0].as_py() for side in "ab"] == ["act@old", "act@new"]
+    assert tuples("select distinct actor, slot from plays where actor like '%@%' order by 2") == [
+        ("act@old", 0),
+        ("act@new", 1),
+    ]
+    assert (evaluations().latest(["act"])[0].dataset, found.notes) == ("eval-act", [])
+
+    assert cgap.compare(mine(), mine(), games=2)["b"][0].as_py() == "act@b"
+    notes = cgap.compare(mine(), "piers", games=2).notes
+    assert notes == ["the name act now stands for eval-act-2. It stood for eval-act."]
+
+
+def test_an_evaluation_whose_name_is_taken_while_it_plays_gets_the_next():
+    def act(obs):
+        if not store_path().joinpath("lake").exists():
+            cgap.simulate("iggi", games=1, dataset="eval-act")
+        return obs.legal_moves[0]
+
+    assert play_panel(act, games=2) == "eval-act-2"
+    assert play_panel(act, games=2) == "eval-act-3"
+    assert plays_of("eval-act-2") == plays_of("eval-act-3")
+    assert value("select count(*) from games where dataset = 'eval-act'") == 1
+    assert cgap.check() == []
+
+
 def test_the_marks_on_a_card_are_evaluations_at_the_same_table():
-    evaluation = cgap.evaluate("piers", n_players=3, games=3)
-    numbers = evaluation.numbers
-    assert "no validated proxy" in evaluation.card_path.read_text()
+    result = cgap.evaluate("piers", n_players=3, games=3)
+    numbers = result.numbers
+    assert "no validated proxy" in result.card_path.read_text()
     assert (numbers["panel"], len(numbers["partners"])) == ("panel-v2", 7)
     assert {row["n_players"] for row in numbers["references"]} == {3}
     assert plays_of("eval-piers") == plays_of("panel-v2-3p-piers")

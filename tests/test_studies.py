@@ -145,7 +145,7 @@ def test_keys_without_a_match_are_named(capsys):
 
 
 def test_a_comparison_is_of_like_with_like_and_says_whose_plays():
-    with_agents, in_pairs = cgap.compare(*ARMS, join="arms")
+    with_agents, in_pairs = cgap.compare(*ARMS, join="arms").comparisons
     summary = with_agents.summary
     gaps = [gap_where(f"setting = 'human-ai' and {arm}") for arm in ARMS]
     assert summary["difference"] == pytest.approx(gaps[0] - gaps[1])
@@ -175,18 +175,20 @@ def test_sides_without_a_common_group_are_contrasted_on_what_tells_them_apart():
 
 def test_a_comparison_takes_a_unit_a_method_and_any_measure():
     sides = "partner = 'calm'", "partner = 'wild'"
-    by_lab = cgap.compare(*sides, join="arms", cluster="lab")[0].summary
+    by_lab = cgap.compare(*sides, join="arms", cluster="lab").comparisons[0].summary
     assert (by_lab["n_clusters"], by_lab["note"]) == (3, "jackknife over values of lab")
-    usual, resampled = (cgap.compare(*sides, method=m)[0].summary for m in estimates.METHODS)
+    usual, resampled = (
+        cgap.compare(*sides, method=m).comparisons[0].summary for m in estimates.METHODS
+    )
     assert resampled["ci_low"] == pytest.approx(usual["ci_low"], abs=0.02)
     assert resampled["p_value"] == pytest.approx(usual["p_value"], abs=0.1)
     scores = dict(tuples("select actor, avg(score) from actor_games group by all"))
-    (found,) = cgap.compare("calm", "wild", measure="score")
+    (found,) = cgap.compare("calm", "wild", measure="score").comparisons
     assert (found.summary["n_a"], found.summary["score_a"]) == (24, pytest.approx(scores["calm"]))
     assert found.summary["difference"] == pytest.approx(scores["calm"] - scores["wild"])
     for measure in ("discard", "hint"):
         by_actor = cgap.gap("actor", measure=measure).to_pandas().set_index("actor")["gap"]
-        found = cgap.compare("calm", "wild", measure=measure)[0].summary
+        found = cgap.compare("calm", "wild", measure=measure).comparisons[0].summary
         assert found["difference"] == pytest.approx(by_actor["calm"] - by_actor["wild"])
 
 

@@ -29,6 +29,8 @@ class LanguageModel:
 
     # The cap holds for the whole run only if one process counts.
     single_process = True
+    # An endpoint may ask for a wait of any length, and requests have a limit of their own.
+    is_timed = False
 
     def __init__(
         self,

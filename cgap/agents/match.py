@@ -1,21 +1,25 @@
 """Play seeded games with one team of agents."""
 
-import traceback
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import sys
+import threading
+from collections.abc import Iterator, MutableSequence, Sequence
+from contextlib import ExitStack, chdir, redirect_stdout
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import or_
+from pathlib import Path
 
 import numpy as np
 
 from cgap.agents.compiled import selfplay
 from cgap.agents.compiled.agent_parts import MIND
-from cgap.agents.roster import Player
-from cgap.agents.seats import FailedInGame, Place, Seat
-from cgap.agents.workspace import running_agents, seeded_globals
-from cgap.base.errors import CgapError
+from cgap.agents.external.process import ExternalAgent
+from cgap.agents.external.python_agent import GAME, SEAT, TURN, PythonAgent
+from cgap.agents.player import Player
+from cgap.agents.seats import AgentFailed, Place, Seat
+from cgap.agents.seeding import batch_seed, seeded_globals
 from cgap.derive.items import Rejected
-from cgap.hanabi.environment import Environment, IllegalMove
+from cgap.hanabi.environment import Environment
 from cgap.hanabi.game import AGENT, Game, hash64
 from cgap.hanabi.numbering import SORTED_DECK
 
@@ -24,6 +28,10 @@ SIMULATION = "simulation"
 
 # By seat.
 Team = Sequence[Player]
+Outcome = Game | Rejected
+
+# Agents in memory share the process's generators, and a Dask worker has several threads.
+_ONE_BATCH_AT_A_TIME = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -37,8 +45,56 @@ class Match:
     numbers: range
     source: str = SIMULATION
 
-    def __call__(self) -> Iterator[Game | Rejected]:
+    def __call__(self) -> Iterator[Outcome]:
         """The games in order. If an agent fails, those before the first unfinished one, and why."""
+        if all(player.is_compiled for player in self.players):
+            return self._play_compiled()
+        guests = {player for player in self.players if not player.is_built_in}
+        if len(guests) == 1 and isinstance((guest := guests.pop()).agent, PythonAgent):
+            return self._play_in_child(guest)
+        return (outcome for batch in self.batches([0, 0, 0]) for outcome in batch)
+
+    def batches(self, progress: MutableSequence[int]) -> Iterator[list[Outcome]]:
+        """Play in this process. `progress` is kept at the GAME, TURN and SEAT that are at work."""
+        games, decks, minds = self._deal()
+        n_played = 0
+        while n_played < len(games):
+            rows = slice(n_played, n_played + self._batch_size(n_played))
+            batch = _Batch(self.players, games[rows], decks[rows], minds[rows], progress, n_played)
+            yield (outcomes := batch.play())
+            if isinstance(outcomes[-1], Rejected):
+                return
+            n_played += len(outcomes)
+
+    def _batch_size(self, n_played: int) -> int:
+        traits = [player.traits for player in self.players]
+        limits = [one.games_at_once or len(self.numbers) for one in traits]
+        return max(1, min(limits + [n_played for one in traits if one.starts_small]))
+
+    def _play_compiled(self) -> Iterator[Outcome]:
+        games, decks, minds = self._deal()
+        played = selfplay.play_out([player.agent for player in self.players], decks, minds)
+        for game, moves in zip(games, played, strict=True):
+            game.moves = moves
+        return iter(games)
+
+    def _play_in_child(self, guest: Player) -> Iterator[Outcome]:
+        # The child puts the agent that it has loaded where one is missing.
+        team = [
+            replace(player, agent=None) if player is guest else player for player in self.players
+        ]
+        other_seats = {seat for seat, player in enumerate(team) if player.agent is not None}
+        outcomes: list[Outcome] = []
+        try:
+            for batch in guest.agent.play(replace(self, players=team), other_seats):
+                outcomes += batch
+        except AgentFailed as failure:
+            game = self._deal()[0][failure.game or 0]
+            outcomes.append(_rejected(game, failure.turn, guest, failure))
+        return iter(outcomes)
+
+    def _deal(self) -> tuple[list[Game], np.ndarray, np.ndarray]:
+        """Games without moves, their decks, and a MIND for each game and seat."""
         decks = np.tile(SORTED_DECK, (len(self.numbers), 1))
         selfplay.shuffle(decks, self._minds(f"decks {self.deck_series}"))
         names = [player.name for player in self.players]
@@ -58,95 +114,75 @@ class Match:
             )
             for number, deck in zip(self.numbers, decks, strict=True)
         ]
-        if not all(player.is_compiled for player in self.players):
-            return iter(self._play_in_batches(games, decks, minds))
-        played = selfplay.play_out([player.source for player in self.players], decks, minds)
-        for game, moves in zip(games, played, strict=True):
-            game.moves = moves
-        return iter(games)
+        return games, decks, minds
 
     def _minds(self, purpose: str) -> np.ndarray:
         minds = np.zeros(len(self.numbers), MIND)
         minds["dice"] = [hash64(f"{self.seed} {purpose} {n}".encode()) for n in self.numbers]
         return minds
 
-    def _play_in_batches(
-        self, games: list[Game], decks: np.ndarray, minds: np.ndarray
-    ) -> list[Game | Rejected]:
-        outcomes: list[Game | Rejected] = []
-        with running_agents():
-            while (first := len(outcomes)) < len(games):
-                batch = slice(first, first + min(player.games_at_once for player in self.players))
-                sitting = _Sitting(self.players, games[batch], decks[batch], minds[batch])
-                outcomes += sitting.play()
-                if isinstance(outcomes[-1], Rejected):
-                    break
-        return outcomes
 
+@dataclass
+class _Batch:
+    """Games that are played in step. `first` is the place of the first one in its match."""
 
-class _Sitting:
-    """A batch of games, played in step."""
+    team: Team
+    games: list[Game]
+    decks: np.ndarray
+    minds: np.ndarray
+    progress: MutableSequence[int]
+    first: int
 
-    def __init__(self, team: Team, games: list[Game], decks: np.ndarray, minds: np.ndarray) -> None:
-        self._team, self._games, self._minds = team, games, minds
-        self._environment = Environment(decks, len(team))
-        self._workspaces = [player.workspace for player in team]
-        self._seat_at_work = 0
-        for game in games:
-            game.fallbacks = [0] * len(team)
-
-    def play(self) -> Sequence[Game | Rejected]:
-        environment, rejects = self._environment, []
+    def play(self) -> list[Outcome]:
+        self._environment = environment = Environment(self.decks, len(self.team))
+        seats: list[Seat] = []
+        n_finished, rejects = len(self.games), []
         try:
-            with seeded_globals(int(self._minds[0, 0]["dice"]) % 2**32):
-                seats = [self._sit(seat) for seat in range(len(self._team))]
-                while len(environment.live):
-                    self._take_turn(seats)
+            with self._isolated():
+                self._play_out(seats)
         except (Exception, SystemExit) as error:
-            rejects.append(self._reject(error))
-        for game, moves in zip(self._games, environment.moves(), strict=True):
-            game.moves = moves
-        # Later games that have ended are the short ones, and no fair sample.
-        return [*self._games[: min(environment.live, default=len(self._games))], *rejects]
+            failure = AgentFailed.of(error)
+            # Later games that have ended are the short ones, and no fair sample.
+            first_unfinished = min(environment.live, default=0)
+            game = first_unfinished if failure.game is None else failure.game
+            n_finished = min(game, first_unfinished)
+            turn = environment.turn if failure.turn is None else failure.turn
+            rejects = [_rejected(self.games[game], turn, self.team[self.progress[SEAT]], failure)]
+        for row, (game, moves) in enumerate(zip(self.games, environment.moves(), strict=True)):
+            game.moves, game.fallbacks = moves, [seat.fallbacks.count(row) for seat in seats]
+        return [*self.games[:n_finished], *rejects]
 
-    def _turn_to(self, seat: int) -> None:
-        self._seat_at_work = seat
-        if workspace := self._workspaces[seat]:
-            workspace.enter()
+    def _isolated(self) -> ExitStack:
+        """Agents in memory are seeded, print to stderr, and cannot move the caller elsewhere."""
+        with ExitStack() as stack:
+            agents = (player.agent for player in self.team if not player.is_built_in)
+            if not all(isinstance(agent, ExternalAgent) for agent in agents):
+                stack.enter_context(_ONE_BATCH_AT_A_TIME)
+                stack.enter_context(chdir(Path.cwd()))
+                stack.enter_context(redirect_stdout(sys.stderr))
+                stack.enter_context(seeded_globals(batch_seed(self.minds)))
+            return stack.pop_all()
 
-    def _sit(self, seat: int) -> Seat:
-        self._turn_to(seat)
-        return self._team[seat].sit(Place(self._environment, seat, self._games, self._minds))
-
-    def _take_turn(self, seats: Sequence[Seat]) -> None:
-        mover, live = self._environment.seat, self._environment.live
-        for number, seat in enumerate(seats):
-            if number != mover:
-                self._turn_to(number)
-                seat.watch()
-        self._turn_to(mover)
-        numbers = seats[mover].choose()
-        self._environment.step(numbers, is_lenient=seats[mover].is_lenient)
-        for seat in seats:
-            seat.notice(live, numbers)
-
-    def _reject(self, error: BaseException) -> Rejected:
-        is_of_one = isinstance(error, FailedInGame | IllegalMove)
-        game = self._games[error.game if is_of_one else self._environment.live[0]]  # type: ignore[attr-defined]
-        return Rejected(
-            file=game.file,
-            source_id=game.source_id,
-            turn=self._environment.turn,
-            reason=f"the agent {self._team[self._seat_at_work].name} {_describe(error)}",
-        )
+    def _play_out(self, seats: list[Seat]) -> None:
+        environment, progress = self._environment, self.progress
+        progress[GAME], progress[TURN] = self.first, 0
+        for progress[SEAT], player in enumerate(self.team):
+            seats.append(player.sit(Place(environment, len(seats), self.games, self.minds)))
+        while len(live := environment.live):
+            progress[GAME], progress[TURN] = self.first + int(live[0]), environment.turn
+            mover = seats[environment.seat]
+            for progress[SEAT], seat in enumerate(seats):
+                if seat is not mover:
+                    seat.watch()
+            progress[SEAT] = environment.seat
+            numbers = mover.choose()
+            environment.step(numbers, is_lenient=mover.is_lenient)
+            for seat in seats:
+                seat.notice(live, numbers)
+        for progress[SEAT], seat in enumerate(seats):
+            seat.finish()
 
 
-def _describe(error: BaseException) -> str:
-    if isinstance(error, FailedInGame) and error.__cause__:
-        error = error.__cause__
-    if isinstance(error, IllegalMove):
-        return f"made an illegal move ({error.reason})"
-    if isinstance(error, CgapError):
-        return str(error)
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"raised {type(error).__name__}: {error} ({frame.filename}, line {frame.lineno})"
+def _rejected(game: Game, turn: int | None, player: Player, failure: AgentFailed) -> Rejected:
+    reason = f"the agent {player.name} {failure}"
+    return Rejected(file=game.file, source_id=game.source_id, turn=turn, reason=reason)

@@ -5,26 +5,22 @@ from collections.abc import Collection
 from cgap.agents.compiled.registry import BUILT_IN
 from cgap.hanabi.game import hash64
 
-_RULE_AGENTS = ("simple", "iggi", "internal", "outer", "piers", "bergh", "flawed")
-_EGERS = ("eger-outer", "eger-intentional", "eger-full")
 # Evaluations can be compared only within one panel. Any change to its agents needs a new name.
-PANELS = {
-    "panel-v1": (*_RULE_AGENTS, *_EGERS),
-    "panel-v2": (*_RULE_AGENTS, *(f"{name}-standard" for name in _EGERS)),
-}
 PANEL_NAME = "panel-v2"
-PANEL = PANELS[PANEL_NAME]
+PANEL = (
+    *("simple", "iggi", "internal", "outer", "piers", "bergh", "flawed"),
+    *("eger-outer-standard", "eger-intentional-standard", "eger-full-standard"),
+)
 PANEL_DECKS = 100
 
 
-def members(panel: str, n_players: int) -> list[str]:
-    return [name for name in PANELS[panel] if BUILT_IN[name].max_players >= n_players]
+def members(n_players: int) -> list[str]:
+    return [name for name in PANEL if BUILT_IN[name].max_players >= n_players]
 
 
 def name_of_panel(partners: Collection[str], n_players: int) -> str:
-    for panel in reversed(PANELS):
-        if set(partners) == set(members(panel, n_players)):
-            return panel
+    if set(partners) == set(members(n_players)):
+        return PANEL_NAME
     return f"panel-{hash64(repr(sorted(partners)).encode()) >> 32:08x}"
 
 

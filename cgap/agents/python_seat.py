@@ -11,13 +11,14 @@ import numpy as np
 
 from cgap.agents.interface import Fallback, Move, Play
 from cgap.agents.observer import Observer, moves_by_number
-from cgap.agents.seats import FailedInGame, Place, Seat
+from cgap.agents.seats import AgentFailed, Place, Seat
 from cgap.base.errors import CgapError
 
 
 class PythonSeat(Seat):
     def __init__(self, agent: Any, place: Place) -> None:
         self._place = place
+        self.fallbacks: list[int] = []
         self._moves = moves_by_number(place.environment.n_players, place.seat)
         self._agents = [_for_one_game(agent) for _ in place.games]
         self._observers = [
@@ -48,13 +49,13 @@ class PythonSeat(Seat):
         try:
             move = getattr(agent, "act", agent)(observation)
             if isinstance(move, Fallback) and not isinstance(move.move, Play):
-                self._place.games[game].fallbacks[self._place.seat] += 1  # type: ignore[index]
+                self.fallbacks.append(game)
                 move = move.move
             if not isinstance(move, Move) or move not in observation.legal_moves:
                 tokens = observation.tokens
                 raise CgapError(f"made the illegal move {move!r:.80}, with {tokens} tokens")
         except (Exception, SystemExit) as error:
-            raise FailedInGame(game) from error
+            raise AgentFailed.of(error, game) from error
         return self._moves.index(move)
 
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
+from cgap.agents.external.process import ExternalAgent
 from cgap.agents.match import SIMULATION, Match, Team
-from cgap.agents.roster import Player
+from cgap.agents.player import Player
+from cgap.agents.seats import BATCH_COST
 from cgap.base.errors import CgapError
 from cgap.base.workers import Workers
 from cgap.derive.intake import GAMES_PER_SHARD
 from cgap.derive.items import Item, Job, Rejected
 from cgap.hanabi.numbering import TABLE_SIZES
 
-# What a game costs, in games among compiled agents. Slow ones get small jobs, so progress shows.
-_BATCH_COST, _PYTHON_COST, _SLOW_COST = 10, 50, GAMES_PER_SHARD // 16
-LARGEST_BATCH = GAMES_PER_SHARD // _BATCH_COST
+LARGEST_BATCH = GAMES_PER_SHARD // BATCH_COST
 _BIG_SIMULATION = 50_000
 _MOST_GAMES = 100_000_000
 
@@ -50,15 +50,20 @@ class Schedule:
     def total(self) -> int:
         return self.n_games * len(self.teams)
 
+    @property
+    def players(self) -> set[Player]:
+        return {player for team in self.teams for player in team}
+
     def workers(self, count: int | None = None, scheduler: str | None = None) -> Workers:
-        players = [player for team in self.teams for player in team]
-        if any(player.needs_one_process for player in players):
+        if any(player.traits.needs_one_process for player in self.players):
             if scheduler:
                 raise CgapError("this agent runs in one process, so it cannot use --scheduler")
             count = 1
         is_big = self.n_games * sum(map(_cost, self.teams)) > _BIG_SIMULATION
         # A worker would import an object's code anew, and its file may have been edited since.
-        has_object = any(player.is_object for player in players)
+        has_object = not all(
+            player.is_compiled or isinstance(player.agent, ExternalAgent) for player in self.players
+        )
         return Workers.choose(count, scheduler, is_big and not has_object)
 
     def matches(self) -> Iterator[Match]:
@@ -86,9 +91,7 @@ class Schedule:
 
 
 def _cost(team: Team) -> int:
-    if all(player.is_batched for player in team):
-        return 1 if all(player.is_compiled for player in team) else _BATCH_COST
-    return _SLOW_COST if any(player.needs_one_process for player in team) else _PYTHON_COST
+    return max(player.traits.cost for player in team)
 
 
 def _job(matches: Sequence[Match]) -> Job:

@@ -1,15 +1,36 @@
 """What the match loop asks of an agent of any kind: one seat's moves in a batch of games."""
 
+import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from cgap.agents.compiled.registry import BuiltIn
-from cgap.agents.compiled.selfplay import choose_numbers
-from cgap.hanabi.environment import Environment
+from cgap.base.errors import CgapError
+from cgap.hanabi.environment import Environment, IllegalMove
 from cgap.hanabi.game import Game
+
+# What a game costs, in games among compiled agents. Slow ones get small jobs, so progress shows.
+COMPILED_COST, BATCH_COST, PYTHON_COST, SLOW_COST = 1, 10, 50, 625
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What scheduling needs to know of an agent."""
+
+    cost: int = BATCH_COST
+    # None is as many as a match has.
+    games_at_once: int | None = None
+    # Whether batches start with one game and double, so that an early crash leaves finished games.
+    starts_small: bool = False
+    needs_one_process: bool = False
+    # Whether a move that takes too long counts as a hang.
+    is_timed: bool = True
+
+    @property
+    def takes_whole_batches(self) -> bool:
+        return self.cost <= BATCH_COST and not self.starts_small
 
 
 @dataclass(frozen=True)
@@ -27,6 +48,8 @@ class Seat(ABC):
 
     # Whether it may give an empty hint, or discard at 8 tokens.
     is_lenient = False
+    # The game of each move that it made for want of a real answer, by its place in the batch.
+    fallbacks: Sequence[int] = ()
 
     @abstractmethod
     def choose(self) -> np.ndarray:
@@ -38,6 +61,9 @@ class Seat(ABC):
     def notice(self, games: np.ndarray, numbers: np.ndarray) -> None:  # noqa: B027 (optional)
         """These moves have been made, by any seat."""
 
+    def finish(self) -> None:  # noqa: B027 (optional)
+        """All the games are over."""
+
 
 class BatchAgent(ABC):
     """An agent that moves in many games at once."""
@@ -45,19 +71,47 @@ class BatchAgent(ABC):
     @abstractmethod
     def sit(self, place: Place) -> Seat: ...
 
+    def traits(self) -> Traits:
+        return traits_asked_by(self, BATCH_COST, None)
 
-class FailedInGame(Exception):
-    """Raised from an agent's error that belongs to one game of a batch."""
-
-    def __init__(self, game: int) -> None:
-        self.game = game
+    def check_table_size(self, n_players: int) -> None:  # noqa: B027 (optional)
+        """Raise CgapError if it cannot play with so many."""
 
 
-class CompiledSeat(Seat):
-    def __init__(self, agent: BuiltIn, place: Place) -> None:
-        self._agent, self._place = agent, place
-        self.is_lenient = not agent.is_standard
+def traits_asked_by(agent: object, cost: int, games_at_once: int | None) -> Traits:
+    """The usual traits of its kind, unless the agent has attributes that ask for others."""
+    asked = getattr(agent, "games_at_once", None)
+    needs_one_process = bool(getattr(agent, "single_process", False))
+    return Traits(
+        SLOW_COST if needs_one_process and cost == PYTHON_COST else cost,
+        asked if isinstance(asked, int) else games_at_once,
+        needs_one_process=needs_one_process,
+        is_timed=bool(getattr(agent, "is_timed", True)),
+    )
 
-    def choose(self) -> np.ndarray:
-        environment = self._place.environment
-        return choose_numbers(self._agent, environment.states, environment.live, self._place.minds)
+
+class AgentFailed(Exception):
+    """Its text follows "the agent NAME". `game` is a place in the batch, where that is known."""
+
+    def __init__(self, reason: str, game: int | None = None, turn: int | None = None) -> None:
+        super().__init__(reason, game, turn)
+        self.reason, self.game, self.turn = reason, game, turn
+
+    def __str__(self) -> str:
+        return self.reason
+
+    @classmethod
+    def of(cls, error: BaseException, game: int | None = None) -> "AgentFailed":
+        if isinstance(error, AgentFailed):
+            return error
+        if isinstance(error, IllegalMove):
+            return cls(f"made an illegal move ({error.reason})", error.game)
+        if isinstance(error, CgapError):
+            return cls(str(error), game)
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        what = "ran out of memory" if isinstance(error, MemoryError) else f"raised {told(error)}"
+        return cls(f"{what} ({frame.filename}, line {frame.lineno})", game)
+
+
+def told(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"

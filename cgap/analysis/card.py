@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import duckdb
 
-from cgap.agents.panel import PANEL_NAME, PANELS, members, reference_dataset
+from cgap.agents.panel import PANEL_NAME, members, reference_dataset
 from cgap.analysis.corpora import EGER_AGENTS
 from cgap.analysis.evaluations import Evaluations
 from cgap.analysis.fetching import fetching
@@ -42,15 +42,14 @@ class Subject:
         self.table_sizes: list[int] = sorted(sizes[actor])
         # The partners in an evaluation have played one agent, and not the panel.
         self.panel = run.panel if run and (run.actor == actor or run.is_reference) else None
-        self.reference_panel = self.panel if self.panel in PANELS else PANEL_NAME
         # Where its games with human-proxy are, if it has any.
         self.proxy_dataset = proxy_dataset(dataset) if self.panel else dataset
 
     def references(self) -> Iterator[tuple[str, str, int]]:
         """The dataset, name and table size of each reference agent."""
         for size in (size for size in self.table_sizes if size in TABLE_SIZES):
-            for member in members(self.reference_panel, size):
-                yield reference_dataset(self.reference_panel, member, size), member, size
+            for member in members(size):
+                yield reference_dataset(PANEL_NAME, member, size), member, size
 
 
 def card_numbers(subject: Subject, store: StrPath | None) -> Row:
@@ -77,7 +76,7 @@ def card_numbers(subject: Subject, store: StrPath | None) -> Row:
         "warnings": [*fallback_warnings(fallbacks), *(trust.pop("warnings") if trust else ())],
         "trust_in_prediction": trust,
         "panel": subject.panel,
-        "reference_panel": subject.reference_panel,
+        "reference_panel": PANEL_NAME,
         "n_fallbacks": sum(row["n_fallbacks"] for row in fallbacks if row["actor"] == actor),
         "measures": [_bare(row) for row in summaries if row["is_own"]],
         "references": [_bare(row) for row in summaries if not row["is_own"]],

@@ -59,8 +59,9 @@ class Evaluations:
             )
         return run
 
-    def is_evaluated(self, actor: str) -> bool:
-        return any(run.actor == actor and not run.is_reference for run in self.runs)
+    def of(self, actor: str) -> list[PanelRun]:
+        """Its own evaluations, oldest first."""
+        return [run for run in self.runs if run.actor == actor and not run.is_reference]
 
     def latest(self, actors: Sequence[str], n_players: int | None = None) -> list[PanelRun]:
         """Each actor's latest whole evaluation, all with one panel at one table size.

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import sys
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
 from cgap.analysis.corpora import PAPER_DATASETS
-from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
 from cgap.store.access import is_writable, private_workplace
 from cgap.store.database import WITHIN_MEMORY
@@ -31,12 +29,6 @@ def _writer(lake: Lake, **options: Any) -> Writer:
     from cgap.store.draft import Measurement
     from cgap.store.writer import Writer
 
-    # In a worker, such a write would wait for ever for the run that it is a part of.
-    if (agents := sys.modules.get("cgap.agents.workspace")) and agents.is_running_agents():
-        raise CgapError(
-            "an agent cannot write to a store while it is loaded or plays. Put what its file does "
-            'as a script under `if __name__ == "__main__":`'
-        )
     paper = Measurement("paper_measurements", PAPER_DATASETS, _measure_paper)
     return Writer(lake, [paper], **options)
 

@@ -24,7 +24,7 @@ class Sides:
         """An evaluated agent stands for its latest evaluation, and meets the panel in theirs."""
         evaluations = self._evaluations
         on_panel = {run.actor for run in evaluations.runs}
-        if any(map(evaluations.is_evaluated, names)) and on_panel.issuperset(names):
+        if any(map(evaluations.of, names)) and on_panel.issuperset(names):
             return list(map(self._of_run, evaluations.latest(names, n_players)))
         runs = [run for run in map(evaluations.whole, names) if run]
         if len({run.terms for run in runs}) > 1:
@@ -49,7 +49,7 @@ class Sides:
 
     def _of_run(self, run: PanelRun) -> Side:
         self.notes += self._evaluations.passed_over(run)
-        return evaluated(run.dataset, run.actor)
+        return Side(run.actor, equal_to({"dataset": run.dataset, "actor": run.actor}))
 
     def _of_condition(self, condition: str, moves: str) -> Side:
         try:
@@ -60,7 +60,3 @@ class Sides:
                 f"moves ({str(error).splitlines()[0]}). `cgap evaluate` adds an agent."
             ) from error
         return Side(condition, condition)
-
-
-def evaluated(dataset: str, actor: str) -> Side:
-    return Side(actor, equal_to({"dataset": dataset, "actor": actor}))

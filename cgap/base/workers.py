@@ -128,13 +128,18 @@ def _serve(parent: int, n_alike: int) -> None:
     global _n_alike
     _n_alike = n_alike
     tune_gc()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    exit_with(parent)
+
+
+def exit_with(parent: int) -> None:
+    """End this process if its parent is killed."""
 
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(0.2)
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 
 

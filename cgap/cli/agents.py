@@ -35,7 +35,8 @@ n_players_option = click.option(
 def simulate(agents: tuple[str, ...], **arguments: Any) -> None:
     """Play every ordered pair of agents.
 
-    An agent is a built-in name, file.py:object, module:object, clone:FILE, obl:LEVEL or llm:MODEL.
+    An agent is a built-in name, or a text such as file.py:object or 'exec:COMMAND'. To give it
+    another name, write 'AGENT as NAME'.
 
     \b
     cgap simulate piers my_agent.py:act --games 200 --seed 1 --dataset trial

@@ -117,7 +117,7 @@ def compare(a: str, b: str, form: str | None, out: Path | None, **arguments: Any
     if out or form not in (None, "table"):
         show_dicts(comparisons.to_pylist(), form, out)
         return
-    for comparison in comparisons:
+    for comparison in comparisons.comparisons:
         show(["", "value"], [*comparison.summary.items()], form, None)
         click.echo()
         show_dicts(comparison.strata, form, None)

@@ -8,7 +8,6 @@ import pyarrow as pa
 from cgap.analysis.opening import writing
 from cgap.base.errors import CgapError, Unreadable
 from cgap.base.paths import StrPath, store_path
-from cgap.commands.build import build
 from cgap.commands.fetch import fetch_game, progress
 from cgap.derive import rows as derive
 from cgap.derive.batch import Batch, to_table
@@ -16,6 +15,7 @@ from cgap.derive.intake import check_limits
 from cgap.derive.items import RECORDS, Job
 from cgap.hanabi.game import HUMAN, Game, published_identity
 from cgap.ingest.remote.hanab_live_site import Site
+from cgap.runs.building import build_datasets
 from cgap.store.lake import GAMES, Lake
 from cgap.store.loading import Summary, load
 from cgap.store.writer import Writer
@@ -32,7 +32,7 @@ def fetch_paper(*, store: StrPath | None = None, site: Site | None = None) -> Su
     site, lake = site or Site(), Lake(store_path(store))
     shards = lake.manifest().shards if lake.exists() else []
     if not any(shard.dataset == DATASET and shard.kind in (GAMES, RECORDS) for shard in shards):
-        built = build([DATASET], store=store)
+        built = build_datasets(lake.store, [DATASET])
         if built.missing:
             raise CgapError(f"the published records name the games, and are needed first. {built}")
     published: dict[str, list[Record]] = defaultdict(list)

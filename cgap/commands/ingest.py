@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from cgap.analysis.opening import open_database, writing
@@ -10,21 +9,9 @@ from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
 from cgap.base.sql import equal_to
 from cgap.base.words import listed
-from cgap.base.workers import Workers
-from cgap.derive import findings
-from cgap.derive.items import Job
 from cgap.derive.labels import Labels, check_dataset_name
-from cgap.ingest.containers.unpacking import Unpacker
-from cgap.ingest.formats import hle_parameters
-from cgap.ingest.formats.hanab_live_export import exported_forms
-from cgap.ingest.planning import plan
-from cgap.store.lake import GAMES
-from cgap.store.loading import Summary, load
-from cgap.store.recognition import Recogniser
-from cgap.store.writer import Writer
-
-# In bytes. Past the first, threads pay; past the second, processes are worth their start.
-_MIDDLING_INGEST, _BIG_INGEST = 20 << 20, 1 << 30
+from cgap.runs.ingestion import ingest_into
+from cgap.store.loading import Summary
 
 
 def ingest_logs(
@@ -62,40 +49,6 @@ def ingest_logs(
             summary.notes.append(f"the bot screen leaves out seats in {n_screened} games")
     if summary.already_present and (players or agents or seats):
         summary.notes.append("games already present keep their labels; drop the dataset to relabel")
-    return summary
-
-
-def ingest_into(
-    writer: Writer,
-    paths: Sequence[Path],
-    dataset: str,
-    labels: Labels,
-    workers: int | None = None,
-    scheduler: str | None = None,
-) -> Summary:
-    unpacker = Unpacker(writer.scratch)
-    work = plan(unpacker.files(paths))
-    pool = Workers.choose(workers, scheduler, is_big=work.n_bytes > _BIG_INGEST)
-    if not workers and not scheduler and _MIDDLING_INGEST < work.n_bytes <= _BIG_INGEST:
-        pool = Workers.threads()
-    shards, key = tuple(writer.shards(GAMES, dataset)), writer.manifest.key
-    recognise = Recogniser(writer.lake.store, shards, key, exported_forms, work.has_unsealed_export)
-    with pool.started() as on_workers:
-        summary = load(
-            writer,
-            dataset,
-            (Job(partial(recognise, job.items), job.size) for job in work.jobs(on_workers)),
-            labels=labels,
-            on_workers=on_workers,
-            total=work.n_bytes,
-            unit="B",
-            files=[*unpacker.opened, *(str(path.resolve()) for path in paths)],
-        )
-    summary.strays = work.strays
-    for judge in (findings, hle_parameters):
-        for objection in judge.objections(summary.findings):
-            raise CgapError(f"{objection}. Nothing was stored.")
-        summary.notes += judge.remarks(summary.findings)
     return summary
 
 

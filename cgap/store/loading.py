@@ -1,10 +1,9 @@
 """The publisher's share of a load: take what workers staged, and store each game once."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import takewhile
 from pathlib import PurePath
 
 import pyarrow as pa
@@ -20,7 +19,7 @@ from cgap.store.draft import Draft
 from cgap.store.ids import PRESENT, read_ids
 from cgap.store.lake import read_shard
 from cgap.store.parts import admitted, replayed
-from cgap.store.staging import Destination, StagedShard, stage, stage_shard
+from cgap.store.staging import Destination, Staged, StagedShard, stage, stage_shard
 from cgap.store.writer import Writer
 
 _REJECTS = pa.schema(
@@ -82,36 +81,42 @@ def load(
     on_workers: Mapper = map,
     total: int | None = None,
     unit: str = " games",
-    stops_at_reject: bool = False,
     files: Iterable[str] = (),
 ) -> Summary:
     check_dataset_name(dataset)
-    summary = Summary(dataset)
-    destination = destination_in(writer, dataset, labels)
-    files_read = set(files)
-    if stops_at_reject:
-        jobs = takewhile(lambda _: not summary.rejects, jobs)
-    results = on_workers(partial(stage, destination), jobs)
+    to = destination_in(writer, dataset, labels)
+    results = on_workers(partial(stage, to), jobs)
+    return publish_all(writer, to, with_progress(results, dataset, total, unit), files)
+
+
+def with_progress(
+    results: Iterable[Staged], dataset: str, total: int | None, unit: str
+) -> Iterator[Staged]:
     with tqdm(
         desc=dataset, total=total, unit=unit, unit_scale=True, disable=None, leave=False
     ) as progress:
-        draft = writer.draft()
         for staged in results:
-            for shard in staged.shards:
-                publish(draft, destination, shard, summary)
-            for rows in staged.side_rows:
-                merge_rows(writer, dataset, rows)
-            # A game that loaded under other options, such as --allow-empty-hints, is no reject.
-            rejects = [
-                reject for reject in staged.rejects if not draft.known.has(reject.fingerprint)
-            ]
-            summary.already_present += len(staged.rejects) - len(rejects)
-            summary.rejects += rejects
-            summary.findings += staged.findings
-            files_read |= staged.files
+            yield staged
             progress.update(staged.size)
-    _replace_rejects(writer, dataset, summary.rejects, files_read)
-    summary.notes += _warnings(writer, dataset)
+
+
+def publish_all(
+    writer: Writer, to: Destination, results: Iterable[Staged], files: Iterable[str] = ()
+) -> Summary:
+    summary, files_read, draft = Summary(to.dataset), set(files), writer.draft()
+    for staged in results:
+        for shard in staged.shards:
+            publish(draft, to, shard, summary)
+        for rows in staged.side_rows:
+            merge_rows(writer, to.dataset, rows)
+        # A game that loaded under other options, such as --allow-empty-hints, is no reject.
+        rejects = [reject for reject in staged.rejects if not draft.known.has(reject.fingerprint)]
+        summary.already_present += len(staged.rejects) - len(rejects)
+        summary.rejects += rejects
+        summary.findings += staged.findings
+        files_read |= staged.files
+    _replace_rejects(writer, to.dataset, summary.rejects, files_read)
+    summary.notes += _warnings(writer, to.dataset)
     return summary
 
 
@@ -128,8 +133,9 @@ def publish(draft: Draft, to: Destination, staged: StagedShard, summary: Summary
     summary.loaded += len(new_ids)
     summary.already_present += len(ids) - len(new_ids)
     if (ids != guessed).any():
-        rows = admitted(staged.kind, read_shard(staged.file)[0], ids) if len(new_ids) else None
-        for path in (staged.file, *(to.folder / file.path for file in staged.part.files.values())):
+        shard = to.folder / staged.file
+        rows = admitted(staged.kind, read_shard(shard)[0], ids) if len(new_ids) else None
+        for path in (shard, *(to.folder / file.path for file in staged.part.files.values())):
             path.unlink()
         if rows is None:
             return

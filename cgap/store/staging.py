@@ -31,7 +31,8 @@ class Destination:
 @dataclass(frozen=True)
 class StagedShard:
     kind: str
-    file: Path
+    # In the destination's folder.
+    file: str
     part: Part
     actors: list[str]
     n_dropped_moves: int
@@ -80,7 +81,7 @@ def stage_shard(
     shard = write_shard(rows, Label(kind, to.dataset, to.key, to.is_built), to.folder)
     return StagedShard(
         kind,
-        to.folder / shard.file,
+        shard.file,
         write_games(shard, len(rows), tables, to.folder, ids),
         actors=tables["seats"]["actor"].unique().to_pylist(),
         n_dropped_moves=pc.sum(tables["games"]["n_dropped_moves"]).as_py() if kind == GAMES else 0,

@@ -46,15 +46,22 @@ class Writer:
         self._measurements, self._rebuild = measurements, rebuild
         self._if_lost, self._is_temporary = if_lost, is_temporary
         self.lake, self._derived = lake, Derived(lake.workplace)
-        self.scratch = lake.scratch
+        self.scratch, self._first_manifest = lake.scratch, Manifest.new()
         # A store that cannot change its lake still derives its rows from it.
         self._may_change_lake = lake.workplace == lake.store and is_writable(lake.folder)
         # Unlisted shards whose rows this change takes back in.
         self.taken_back: list[str] = []
 
-    def __enter__(self) -> Self:
+    def foreseen_manifest(self) -> Manifest:
+        """What the manifest will be on entering, unless another writer comes first."""
+        self._check_store()
+        if not self._may_change_lake:
+            raise _read_only(self.lake.folder)
+        return self.lake.manifest() if self.lake.exists() else self._first_manifest
+
+    def _check_store(self) -> None:
+        """Refuses, for one thing, a newer format before anything is touched."""
         lake = self.lake
-        # These refuse, for one thing, a newer format before anything is touched.
         if self._if_lost:
             lake.unverified_manifest()
         elif lake.exists():
@@ -63,6 +70,10 @@ class Writer:
             raise not_ours(lake.store / CATALOG)
         if not is_writable(lake.workplace):
             raise _read_only(lake.workplace)
+
+    def __enter__(self) -> Self:
+        lake = self.lake
+        self._check_store()
         with ExitStack() as undo:
             undo.enter_context(interrupts.remembered())
             undo.enter_context(locked(lake.workplace))
@@ -72,7 +83,7 @@ class Writer:
             undo.callback(self._tidy)
             self.scratch.mkdir(exist_ok=True)
             if not lake.exists():
-                lake.create()
+                lake.create(self._first_manifest.key)
             self._read_manifest()
             self._draft = Draft(lake, self.manifest, self._rebuild)
             undo.callback(self._draft.close)

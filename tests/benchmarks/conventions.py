@@ -16,21 +16,21 @@ from scipy import stats
 import cgap
 from cgap.agents.panel import PANEL
 from cgap.agents.roster import find_player
+from cgap.agents.schedule import Schedule
 from cgap.analysis.conventions.agreement import PEOPLES_RULES, borne_out
 from cgap.analysis.conventions.discovery import discover
 from cgap.analysis.conventions.sample import Source
 from cgap.analysis.corpora import CORPORA
-from cgap.analysis.opening import open_for_analysis, writing
+from cgap.analysis.opening import open_for_analysis
 from cgap.base.paths import store_path
 from cgap.base.sql import rows_of
-from cgap.commands.simulate import simulate_into
 from cgap.derive.batch import Batch
+from cgap.runs.simulation import simulate
 from cgap.store.lake import Lake
 
 
 def play(store, dataset, teams, n_games, seed):
-    with writing(store) as writer:
-        simulate_into(writer, dataset, [[*map(find_player, t)] for t in teams], n_games, seed)
+    simulate(store, dataset, Schedule([[*map(find_player, t)] for t in teams], n_games, seed))
 
 
 def false(store, n_runs=100, n_games=200):

@@ -8,7 +8,6 @@ import numpy as np
 
 import cgap
 from cgap.agents import VectorPolicy
-from cgap.commands.evaluate import play_panel
 from cgap.hanabi.environment import observation_size
 from cgap.hanabi.game import usual_hand_size
 from cgap.hanabi.numbering import count_moves
@@ -44,7 +43,7 @@ def timed(function, *arguments, **options):
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        play_panel(network(2), games=1, store=Path(folder, "warm"))
+        cgap.simulate([network(2), "piers"], games=1, dataset="d", store=Path(folder, "warm"))
         for n_players in (2, 5):
             where = {"store": Path(folder, f"store{n_players}"), "out": Path(folder, "card.html")}
             for state in ("a new store", "a store with the panel's games"):

@@ -22,13 +22,14 @@ from cgap.agents.clones.decisions import Moves
 from cgap.agents.imitation.fitting import Design, fit, likeness
 from cgap.agents.imitation.learning import learn
 from cgap.agents.imitation.trials import by_partner, outcome_of, play, temper
-from cgap.agents.roster import find_players
+from cgap.agents.roster import find_player
+from cgap.agents.schedule import Schedule
 from cgap.analysis.cloning import Source
 from cgap.analysis.corpora import EGER_AGENTS
-from cgap.analysis.opening import open_for_analysis, writing
+from cgap.analysis.opening import open_for_analysis
 from cgap.base.paths import SQL
 from cgap.base.sql import rows_of
-from cgap.commands.simulate import simulate_into
+from cgap.runs.simulation import simulate
 from cgap.store.lake import Lake
 from cgap.store.tables import column_types
 
@@ -145,8 +146,8 @@ def people(store):
 
 
 def control(store):
-    with writing(store) as writer:
-        simulate_into(writer, "control", [find_players(["blind", PROXY])], N_CONTROLS, SEED)
+    team = [find_player("blind"), find_player(PROXY)]
+    simulate(store, "control", Schedule([team], N_CONTROLS, SEED))
     gap = outcomes(store, f"actor = '{PROXY}' and partner = 'blind'")["blind"]["gap"]
     names = {"subject": PROXY, "partner": "blind", "predictor": "clone"}
     yield gap | names | {"predicted": gap["actual"], "actual": 0}

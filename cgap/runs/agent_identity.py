@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import duckdb
 
-from cgap.agents.roster import Player
+from cgap.agents.player import HOW_TO_RENAME, Player
 from cgap.agents.schedule import LARGEST_BATCH, Schedule
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
@@ -13,26 +13,28 @@ from cgap.base.sql import Row, rows_of
 from cgap.derive.items import Rejected
 
 _RUNS_REPLAYED, _GAMES_REPLAYED = 4, 20
-_ADVICE = "Use another dataset, or give the agent another attribute `name`."
+_ADVICE = f"Use another dataset or another name. {HOW_TO_RENAME}"
 
 
-class Namesakes:
-    """The games that a dataset already has under the names of a schedule's own agents."""
+class IdentityCheck:
+    """Whether a schedule's agents are those whose games a dataset has under the same names."""
 
-    def __init__(
-        self, connection: duckdb.DuckDBPyConnection, dataset: str, schedule: Schedule
-    ) -> None:
+    def __init__(self, dataset: str, schedule: Schedule) -> None:
         self._dataset, self._n_players = dataset, len(schedule.teams[0])
         self._players = {player.name: player for team in schedule.teams for player in team}
-        self._names = [name for name, player in self._players.items() if not player.is_compiled]
-        self.runs = self._runs(connection)
+        # A compiled agent never changes.
+        self.names = [name for name, player in self._players.items() if not player.is_compiled]
+        self._stored: list[Row] = []
 
-    def check_by_replay(self) -> None:
-        replayable = [run for run in self.runs if self._team(run)]
+    def replay_stored_games(self, connection: duckdb.DuckDBPyConnection) -> None:
+        """Those of a few runs for each name, of the runs that this check has not yet seen."""
+        seen, self._stored = self._stored, self._runs(connection)
+        unseen = [run for run in self._stored if run not in seen]
+        replayable = [run for run in unseen if self._team(run)]
         chosen = []
-        for name in self._names:
+        for name in self.names:
             its_runs = [run for run in replayable if name in run["team"]]
-            if not its_runs and any(name in run["team"] for run in self.runs):
+            if not its_runs and any(name in run["team"] for run in unseen):
                 raise CgapError(
                     f"{self._dataset} has games of {name} that cannot be played again, so this "
                     f"may be another agent. {_ADVICE}"
@@ -43,17 +45,17 @@ class Namesakes:
 
     def check_new_games(self, connection: duckdb.DuckDBPyConnection) -> None:
         """An edit that shows only now and then may pass the replay, but not the same seed."""
-        before = {(*run["team"], run["seed"]): run["n_repeated"] for run in self.runs}
+        before = {(*run["team"], run["seed"]): run["n_repeated"] for run in self._stored}
         for run in self._runs(connection):
             team = self._team(run)
             # A policy that samples draws other numbers for a game in a batch of another size.
-            is_repeatable = not all(player.is_batched for player in team)
+            is_repeatable = not all(player.traits.takes_whole_batches for player in team)
             if is_repeatable and run["n_repeated"] > before.get((*run["team"], run["seed"]), 0):
                 raise self._changed(team)
 
     def _runs(self, connection: duckdb.DuckDBPyConnection) -> list[Row]:
         query = query_text("simulated_runs")
-        runs = rows_of(connection, query, self._dataset, self._names, LARGEST_BATCH)
+        runs = rows_of(connection, query, self._dataset, self.names, LARGEST_BATCH)
         return [run for run in runs if len(run["team"]) == self._n_players]
 
     def _team(self, run: Row) -> list[Player]:
@@ -65,7 +67,7 @@ class Namesakes:
     def _replay(self, run: Row) -> None:
         team, stored = self._team(run), set(run["first_fingerprints"] or ())
         match = next(Schedule([team], run["n_games"], run["seed"]).matches())
-        if not all(player.is_batched for player in team):
+        if not all(player.traits.takes_whole_batches for player in team):
             match = replace(match, numbers=match.numbers[:_GAMES_REPLAYED])
         for game in match():
             if isinstance(game, Rejected):

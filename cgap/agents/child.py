@@ -1,0 +1,173 @@
+"""The process in which a user's Python agent runs. `external.python_agent` is the other end."""
+
+import importlib
+import importlib.util
+import mmap
+import os
+import pickle
+import sys
+import sysconfig
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType
+from typing import IO, Any
+
+import numpy as np
+from numba.core import event
+
+from cgap.agents.external.python_agent import IS_COMPILING, Loaded
+from cgap.agents.match import Match
+from cgap.agents.player import Player, own_name
+from cgap.agents.seats import AgentFailed, Place, Seat, told
+from cgap.agents.seeding import batch_seed, seed_globals
+from cgap.base.errors import CgapError
+from cgap.base.workers import exit_with, tune_gc
+from cgap.hanabi.environment import Environment
+from cgap.hanabi.game import Game, hash64
+
+MAIN_GUARD = 'Put what it does as a script under `if __name__ == "__main__":`'
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+is_loading = False
+
+
+def main(spec: str, progress_file: str) -> None:
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # Whatever the agent reads or prints, native code included, must not touch those two.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    exit_with(os.getppid())
+    tune_gc()
+    with Path(progress_file).open("r+b") as shared:
+        progress = memoryview(mmap.mmap(shared.fileno(), 0)).cast("q")
+    event.register("numba:compiler_lock", _CompileListener(progress))
+    try:
+        server = Server(_load(spec), spec, progress, answers)
+    except CgapError as error:
+        return _send(answers, CgapError(str(error)))
+    _send(answers, server.loaded())
+    while requests.peek(1):
+        method, *arguments = pickle.load(requests)
+        try:
+            answer = getattr(server, method)(*arguments)
+        except (Exception, SystemExit) as error:
+            answer = AgentFailed.of(error)
+        _send(answers, answer)
+
+
+def _send(answers: IO[bytes], answer: object) -> None:
+    pickle.dump(answer, answers)
+    answers.flush()
+
+
+class Server:
+    """Plays whole matches beside built-in agents, and single seats beside any others."""
+
+    def __init__(self, agent: object, spec: str, progress: Any, answers: IO[bytes]) -> None:
+        self._name, self._player = own_name(agent, spec), Player(spec, agent)
+        self._progress, self._answers = progress, answers
+        self._seats: dict[int, tuple[Environment, Seat]] = {}
+
+    def loaded(self) -> Loaded:
+        return Loaded(self._name, self._player.traits)
+
+    def play(self, match: Match) -> None:
+        """Each batch is sent as it ends, so that a crash loses no finished game."""
+        agent = self._player.agent
+        team = [replace(one, agent=agent) if one.agent is None else one for one in match.players]
+        for outcomes in replace(match, players=team).batches(self._progress):
+            _send(self._answers, outcomes)
+
+    def sit(self, seat: int, games: Sequence[Game], decks: np.ndarray, minds: np.ndarray) -> None:
+        seed_globals(batch_seed(minds))
+        environment = Environment(decks, len(games[0].players))
+        self._seats[seat] = environment, self._player.sit(Place(environment, seat, games, minds))
+
+    def choose(self, seat: int, turns: list[list[int]]) -> list[int]:
+        return list(self._after(seat, turns).choose().tolist())
+
+    def finish(self, seat: int, turns: list[list[int]]) -> tuple[Sequence[int], Loaded]:
+        (finished := self._after(seat, turns)).finish()
+        return finished.fallbacks, self.loaded()
+
+    def _after(self, number: int, turns: list[list[int]]) -> Seat:
+        environment, seat = self._seats[number]
+        for numbers in map(np.array, turns):
+            live = environment.live
+            try:
+                if environment.seat != number:
+                    seat.watch()
+            except (Exception, SystemExit) as error:
+                failure = AgentFailed.of(error)
+                game = int(live[0]) if failure.game is None else failure.game
+                raise AgentFailed(failure.reason, game, environment.turn) from None
+            environment.step(numbers, is_lenient=True)
+            seat.notice(live, numbers)
+        return seat
+
+
+class _CompileListener(event.Listener):
+    """The time that numba takes to compile is no hang."""
+
+    def __init__(self, progress: Any) -> None:
+        self._progress = progress
+
+    def on_start(self, _started: Any) -> None:
+        self._progress[IS_COMPILING] += 1
+
+    def on_end(self, _ended: Any) -> None:
+        self._progress[IS_COMPILING] -= 1
+
+
+def _load(spec: str) -> object:
+    global is_loading
+    place, _, name = spec.rpartition(":")
+    file = Path(place).expanduser().absolute() if place.endswith(".py") else None
+    # As for a script, but after the standard library, so that a file named random.py does no harm.
+    standard = [e for e in sys.path if e.startswith(_STANDARD_LIBRARY) and "-packages" not in e]
+    sys.path[:] = dict.fromkeys([*standard, str(file.parent if file else Path.cwd()), *sys.path])
+    sys.argv[:] = [place]
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), _SourceFinder)
+    # Weights that are drawn on import are then the same in every process.
+    seed_globals(0)
+    is_loading = True
+    try:
+        return getattr(_run_file(file) if file else importlib.import_module(place), name)
+    except CgapError:
+        raise
+    except SystemExit as error:
+        raise CgapError(f"cannot load {spec}: it exits when imported. {MAIN_GUARD}") from error
+    except Exception as error:
+        raise CgapError(f"cannot load {spec}: {told(error)}") from error
+    finally:
+        is_loading = False
+
+
+def _run_file(path: Path) -> Any:
+    name = f"cgap_agent_{hash64(os.fsencode(path)):x}"
+    loader = _SourceLoader(name, str(path))
+    spec: Any = importlib.util.spec_from_file_location(name, path, loader=loader)
+    # Dataclasses and pickle look a module up by its name.
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    loader.exec_module(module)
+    return module
+
+
+class _SourceLoader(SourceFileLoader):
+    """Cached bytecode misses an edit that keeps a file's size and is made within a second."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+class _SourceFinder:
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path, target)
+        if spec and type(spec.loader) is SourceFileLoader and not name.startswith("cgap."):
+            file = spec.loader.path
+            if "-packages" not in file and not file.startswith(_STANDARD_LIBRARY):
+                spec.loader = _SourceLoader(name, file)
+        return spec

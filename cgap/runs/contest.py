@@ -1,0 +1,96 @@
+"""Let the two sides of a comparison play, where they are agents and not stored games."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import zip_longest
+from pathlib import Path
+
+from cgap.agents.player import Player
+from cgap.agents.roster import found, kind_of
+from cgap.analysis.card import Entrant
+from cgap.analysis.evaluations import Evaluations
+from cgap.analysis.opening import open_for_analysis
+from cgap.analysis.prediction import proxy_dataset
+from cgap.analysis.sides import Sides
+from cgap.runs.evaluation import Terms, play_panel, play_proxy
+from cgap.store.lake import Lake
+
+
+def must_play(store: Path, side: object) -> bool:
+    """An actor may be named `file:object` or `llm:MODEL`, and then means its stored games."""
+    if not isinstance(side, str):
+        return True
+    if (kind := kind_of(side)) is None:
+        return False
+    if not kind.may_be_actor or not Lake(store).exists():
+        return True
+    with open_for_analysis(store) as connection:
+        return not Sides(connection).knows(side)
+
+
+def with_panel(
+    store: Path, agents: Sequence[object], terms: Terms
+) -> tuple[list[Entrant], list[str]]:
+    """Each agent's new evaluation, and a note on each name that meant another one until now."""
+    with _named_apart(agents) as players:
+        earlier = _evaluations(store)
+        entrants = [(play_panel(store, player, terms), player.name) for player in players]
+    notes = [
+        f"the name {name} now stands for {dataset}. It stood for {runs[-1].dataset}."
+        for (dataset, name), player in zip(entrants, players, strict=True)
+        if earlier and not player.is_built_in and (runs := earlier.of(name))
+    ]
+    return entrants, notes
+
+
+def with_proxy(
+    store: Path, agents: Sequence[object], n_games: int | None, seed: int
+) -> list[Entrant]:
+    """Each agent's games with human-proxy. Without `n_games`, those of its evaluation will do."""
+    evaluations = None if n_games else _evaluations(store)
+    stored = [evaluations and _met_proxy(evaluations, agent) for agent in agents]
+    unplayed = [agent for agent, entrant in zip(agents, stored, strict=True) if not entrant]
+    with _named_apart(unplayed) as players:
+        played = [(play_proxy(store, player, n_games, seed), player.name) for player in players]
+    return [entrant or played.pop(0) for entrant in stored]
+
+
+def _evaluations(store: Path) -> Evaluations | None:
+    if not Lake(store).exists():
+        return None
+    with open_for_analysis(store) as connection:
+        return Evaluations(connection)
+
+
+def _met_proxy(stored: Evaluations, agent: object) -> Entrant | None:
+    if not isinstance(agent, str) or ((kind := kind_of(agent)) and not kind.may_be_actor):
+        return None
+    run = stored.latest([agent], 2)[0] if stored.of(agent) else stored.whole(agent)
+    if run and proxy_dataset(run.dataset) in stored.with_proxy:
+        return proxy_dataset(run.dataset), run.actor
+    return None
+
+
+@contextmanager
+def _named_apart(agents: Sequence[object]) -> Iterator[list[Player]]:
+    """Two checkpoints often have one name. Each then gets a suffix, and neither gets the name."""
+    with found(agents) as players:
+        if len({player.name for player in players}) < len(set(players)):
+            suffixes = _first_difference(*agents)
+            players = [
+                replace(player, name=f"{player.name}@{suffix}")
+                for player, suffix in zip(players, suffixes, strict=True)
+            ]
+        yield players
+
+
+def _first_difference(*agents: object) -> Sequence[str]:
+    """`old` and `new` for old/bot.py:act and new/bot.py:act; else the sides' letters."""
+    if all(isinstance(agent, str) for agent in agents):
+        parts = (re.findall(r"[\w.=+-]+", str(agent).replace(".py:", ":")) for agent in agents)
+        for pair in zip_longest(*parts):
+            if pair[0] != pair[1] and all(pair):
+                return pair
+    return "ab"
