@@ -14,9 +14,9 @@ from helpers import ROOT
 
 import cgap
 import cgap.agents
+from cgap.analysis.dictionary import describe_in
 from cgap.base.definitions import definitions
 from cgap.cli import cli
-from cgap.commands.housekeeping import describe_in
 from cgap.store import catalog
 
 VERSIONS = ROOT / "tests/data/view_versions.json"

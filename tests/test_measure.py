@@ -11,8 +11,8 @@ import pytest
 from helpers import PLAY_COLUMNS, ROOT, load, rows, tuples
 
 import cgap
-from cgap.commands.export_observations import export_observations
 from cgap.commands.measure import measure
+from cgap.exports.observations import export_observations
 from cgap.hanabi.numbering import TABLE_SIZES, count_moves
 
 NAMES = ("Ann Onymous", "Bob", "Cat", "Dan", "Eve", "Fay")

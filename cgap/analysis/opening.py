@@ -70,6 +70,14 @@ def _as_read(store: StrPath | None) -> Lake:
     return Lake(lake.store, private_workplace(lake.store))
 
 
+def open_with_udfs(store: StrPath | None = None) -> duckdb.DuckDBPyConnection:
+    from cgap.derive import udf
+
+    connection = open_database(store)
+    udf.register(connection)
+    return connection
+
+
 def open_for_analysis(store: StrPath | None = None) -> duckdb.DuckDBPyConnection:
     connection = open_database(store)
     connection.execute(WITHIN_MEMORY)

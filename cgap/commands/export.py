@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
 from cgap.base.words import listed
-from cgap.commands.export_observations import export_observations
-from cgap.commands.export_rows import export_game, export_rows
-from cgap.commands.export_store import export_store
+from cgap.exports.observations import export_observations
+from cgap.exports.package import export_store
+from cgap.exports.rows import export_game, export_rows
 from cgap.store.privacy import Asked
 
 

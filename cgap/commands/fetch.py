@@ -1,33 +1,16 @@
 """Fetch games from hanab.live into the store."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC
-from itertools import islice
-from typing import Any
+from collections.abc import Sequence
 
-import pyarrow as pa
-from tqdm import tqdm
-
-from cgap.analysis.opening import writing
-from cgap.base.errors import CgapError, Unreadable
-from cgap.base.paths import StrPath
-from cgap.base.sql import Row
+from cgap.base.errors import CgapError
+from cgap.base.paths import StrPath, store_path
 from cgap.base.words import listed
-from cgap.derive.items import Item, Job, Rejected, Rows
-from cgap.derive.labels import Labels, check_dataset_name
-from cgap.hanabi.game import HUMAN, Game
-from cgap.hanabi.variants import variant_named
-from cgap.ingest.containers.file import File
-from cgap.ingest.formats import hanab_live
-from cgap.ingest.remote.hanab_live_site import UNKNOWN_FORM, Listed, Site
-from cgap.store.loading import Summary, load, merge_rows
-
-# Rejects that are about a game's rules, and not about the form of its export.
-_UNSUPPORTED = re.compile("the variant .* is not supported|the option detrimentalCharacters")
-_HISTORIES = pa.schema(
-    {"player": pa.string(), "source_id": pa.string(), "finished_at": pa.timestamp("us")}
-)
+from cgap.derive.labels import check_dataset_name
+from cgap.ingest.remote.hanab_live_site import Site
+from cgap.runs.paper_games import replace_records
+from cgap.runs.site_games import fetch_into, games_of_players
+from cgap.store.lake import Lake
+from cgap.store.loading import Summary
 
 
 def fetch(
@@ -59,79 +42,12 @@ def fetch(
     if not ids and not players:
         raise CgapError("give game ids, --player, or `paper`")
     site = site or Site()
-    entries = {game.game_id: game for game in _listed(site, players, variant, n_players, limit)}
-    if not (wanted := list(dict.fromkeys([*ids, *entries]))):
-        raise CgapError("the site lists no such game")
-    items = [fetch_game(site, n, entries.get(n)) for n in progress(wanted, " games")]
-    seated = {name for game in items if isinstance(game, Game) for name in game.players if name}
-    asked_for = {name.lower() for name in players}
-    with_history = sorted(name for name in seated if histories or name.lower() in asked_for)
-    history_rows = _history_rows(site, with_history, {name.lower(): name for name in players})
-    with writing(store) as writer:
-        # By game and not by time, which the site has given more and less exactly.
-        held = {(row["player"], row["source_id"]) for row in writer.read("histories", dataset)}
-        new = [row for row in history_rows if (row["player"], row["source_id"]) not in held]
-        merge_rows(writer, dataset, Rows("histories", pa.Table.from_pylist(new, _HISTORIES)))
-        return load(
-            writer, dataset, [Job(items.copy, len(items))], labels=Labels(HUMAN, screen=screen)
-        )
+    games = games_of_players(site, players, variant, n_players, limit)
+    return fetch_into(
+        store, dataset, site, ids, games, players=players, histories=histories, screen=screen
+    )
 
 
-def progress(things: Sequence[Any], unit: str) -> Iterable[Any]:
-    return tqdm(things, desc="hanab.live", unit=unit, disable=None, leave=False)
-
-
-def _listed(
-    site: Site,
-    players: Sequence[str],
-    variant: str | None,
-    n_players: int | None,
-    limit: int | None,
-) -> Iterator[Listed]:
-    variant_id = None
-    if variant is not None:
-        variant_id, name = site.variant(variant)
-        variant_named(name)  # Refuse before a hundred requests, not after.
-    for player in players:
-        yield from islice(site.history(player, variant_id, n_players), limit)
-
-
-def fetch_game(site: Site, game_id: int, entry: Listed | None = None) -> Item:
-    name = f"{site.url}/export/{game_id}"
-    # A copy that cannot be read is kept for a later cgap, but does not stand for good.
-    for is_final in (True, False):
-        try:
-            path = site.export(game_id, is_final=is_final)
-        except Unreadable as error:
-            return Rejected(file=name, source_id=str(game_id), reason=str(error))
-        game = hanab_live.parse(File(name, path, 0), str(game_id), path.read_bytes())
-        if isinstance(game, Rejected):
-            if _UNSUPPORTED.match(game.reason):
-                return game
-        elif game.players:
-            # Whatever key the site gives its id next, the game stays the same game.
-            game.source_id, game.has_own_id = str(game_id), True
-            if entry:
-                game.recorded_score, game.played_at = entry.score, entry.finished_at.timestamp()
-            return game
-    fault = game.reason if isinstance(game, Rejected) else "it names no players"
-    return Rejected(file=name, source_id=str(game_id), reason=f"{UNKNOWN_FORM}: {fault}")
-
-
-def _history_rows(site: Site, accounts: Sequence[str], as_typed: dict[str, str]) -> list[Row]:
-    rows = []
-    for account in progress(accounts, " histories"):
-        try:
-            # As typed before, the history may be in the cache already.
-            games = list(site.history(as_typed.get(account.lower(), account)))
-        except Unreadable:
-            continue  # An account that is gone has no history; the timing step passes it by.
-        rows += [
-            {
-                "player": account,
-                "source_id": str(game.game_id),
-                "finished_at": game.finished_at.astimezone(UTC).replace(tzinfo=None),
-            }
-            for game in games
-        ]
-    return rows
+def fetch_paper(*, store: StrPath | None = None, site: Site | None = None) -> Summary:
+    """A game that cannot be had, or that disagrees with its records, keeps them and is named."""
+    return replace_records(Lake(store_path(store)), site or Site())

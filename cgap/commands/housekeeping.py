@@ -1,16 +1,13 @@
 """List, describe, drop and verify what a store holds."""
 
-import difflib
-
 import duckdb
 
-from cgap.analysis.opening import damaged_files, open_database, rebuild, writing
-from cgap.analysis.selection.relations import added_names
-from cgap.base.definitions import query_text, stored_definitions
+from cgap.analysis.dictionary import describe_in
+from cgap.analysis.opening import damaged_files, open_database, open_with_udfs, rebuild, writing
+from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import Row, rows_of
-from cgap.commands.query import connect
 from cgap.store import catalog
 from cgap.store.access import is_writable
 from cgap.store.lake import ADDED, Lake
@@ -35,30 +32,6 @@ def describe(name: str | None = None, store: StrPath | None = None) -> list[Row]
         catalog.install(connection := duckdb.connect())
     with connection:
         return describe_in(connection, name)
-
-
-def describe_in(connection: duckdb.DuckDBPyConnection, name: str | None) -> list[Row]:
-    stored = stored_definitions()
-    listing: list[Row] = [
-        {
-            "name": n,
-            "kind": item.kind,
-            "version": item.header.get("version"),
-            "meaning": item.comment,
-        }
-        for n, item in stored.items()
-    ]
-    for added in added_names(connection):
-        listing.append({"name": added, "kind": "added", "version": None, "meaning": "Yours."})
-    if name is None:
-        return listing
-    entry = next((row for row in listing if row["name"] == name.lower()), None)
-    if entry is None:
-        close = difflib.get_close_matches(name.lower(), [row["name"] for row in listing])
-        advice = f"Did you mean {' or '.join(close)}?" if close else "`cgap describe` lists them."
-        raise CgapError(f"there is no table, view or macro {name!r}. {advice}")
-    columns = rows_of(connection, query_text("column_meanings"), entry["name"])
-    return [{"name": entry["name"], "type": entry["kind"], "meaning": entry["meaning"]}, *columns]
 
 
 def drop(name: str, store: StrPath | None = None, *, is_table: bool = False) -> str:
@@ -95,7 +68,7 @@ def check(store: StrPath | None = None) -> list[str]:
     rebuild(lake.store)
     if not is_writable(lake.store) and (problems := damaged_files(lake.store)):
         return problems
-    with connect(lake.store) as connection:
+    with open_with_udfs(lake.store) as connection:
         problems = [
             "{dataset}, game {game_id}, turn {turn}: p_loss {p_loss} contradicts the outcome "
             "or the UDF".format(**play)

@@ -4,18 +4,15 @@ from typing import Any
 
 import duckdb
 
-from cgap.analysis.opening import open_database
+from cgap.analysis.opening import open_database, open_with_udfs
 from cgap.base.paths import StrPath
 from cgap.base.sql import create_view, interruptibly
-from cgap.derive import udf
 from cgap.store.sampling import copy_sample, sample_steps
 
 
 def connect(store: StrPath | None = None) -> duckdb.DuckDBPyConnection:
     """A read-only DuckDB connection with the UDFs. It keeps seeing the store as it is now."""
-    connection = open_database(store)
-    udf.register(connection)
-    return connection
+    return open_with_udfs(store)
 
 
 def ibis(store: StrPath | None = None) -> Any:

@@ -11,13 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from cgap.analysis.dictionary import describe_in
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.relations import existing_datasets, find_game
 from cgap.base.errors import CgapError
 from cgap.base.output import replacing, warn, write_rows
 from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import columns_of, identifier
-from cgap.commands.housekeeping import describe_in
 from cgap.hanabi.game import Game
 from cgap.ingest.formats.hanab_live_decks import unlisted_cards
 from cgap.ingest.formats.hanab_live_export import as_hanab_live, for_the_site

@@ -1,14 +1,12 @@
 """Replace the paper's published records by its games, replayed here and compared play by play."""
 
 from collections import defaultdict
-from typing import Any
 
 import pyarrow as pa
 
 from cgap.analysis.opening import writing
 from cgap.base.errors import CgapError, Unreadable
-from cgap.base.paths import StrPath, store_path
-from cgap.commands.fetch import fetch_game, progress
+from cgap.base.sql import Row
 from cgap.derive import rows as derive
 from cgap.derive.batch import Batch, to_table
 from cgap.derive.intake import check_limits
@@ -16,6 +14,7 @@ from cgap.derive.items import RECORDS, Job
 from cgap.hanabi.game import HUMAN, Game, published_identity
 from cgap.ingest.remote.hanab_live_site import Site
 from cgap.runs.building import build_datasets
+from cgap.runs.site_games import fetch_game, progress
 from cgap.store.lake import GAMES, Lake
 from cgap.store.loading import Summary, load
 from cgap.store.writer import Writer
@@ -24,18 +23,14 @@ DATASET = "hanab-live"
 # The joint posteriors are published to 12 digits.
 _TOLERANCE = 1e-9
 
-Record = dict[str, Any]
 
-
-def fetch_paper(*, store: StrPath | None = None, site: Site | None = None) -> Summary:
-    """A game that cannot be had, or that disagrees with its records, keeps them and is named."""
-    site, lake = site or Site(), Lake(store_path(store))
+def replace_records(lake: Lake, site: Site) -> Summary:
     shards = lake.manifest().shards if lake.exists() else []
     if not any(shard.dataset == DATASET and shard.kind in (GAMES, RECORDS) for shard in shards):
         built = build_datasets(lake.store, [DATASET])
         if built.missing:
             raise CgapError(f"the published records name the games, and are needed first. {built}")
-    published: dict[str, list[Record]] = defaultdict(list)
+    published: dict[str, list[Row]] = defaultdict(list)
     for shard in lake.manifest().shards:
         if (shard.kind, shard.name) == (RECORDS, DATASET):
             for record in lake.read(shard).to_pylist():
@@ -71,7 +66,7 @@ def _schema(writer: Writer) -> pa.Schema:
     return writer.lake.read(writer.shards(RECORDS, DATASET)[0]).schema
 
 
-def _as_counted(site: Site, source_id: str, records: list[Record]) -> Game:
+def _as_counted(site: Site, source_id: str, records: list[Row]) -> Game:
     """The raw game, with the authors' names for its players and without the seats they left out."""
     if not source_id.isdecimal():
         raise Unreadable("its id is not one of the site's")
@@ -87,7 +82,7 @@ def _as_counted(site: Site, source_id: str, records: list[Record]) -> Game:
     return game
 
 
-def _largest_difference(game: Game, records: list[Record]) -> float:
+def _largest_difference(game: Game, records: list[Row]) -> float:
     batch = Batch(to_table([game], [0]))
     for reject in batch.rejects():
         raise Unreadable(reject.reason, reject.turn)

@@ -1,0 +1,30 @@
+from .analysis.selection.decisions import Decisions as Decisions
+from .base.errors import CgapError as CgapError
+from .commands.add import add as add
+from .commands.build import build as build
+from .commands.clone import clone as clone
+from .commands.compare import compare as compare
+from .commands.conventions import conventions as conventions
+from .commands.evaluate import evaluate as evaluate
+from .commands.explain import explain as explain
+from .commands.explain import view_game as view_game
+from .commands.export import export as export
+from .commands.fetch import fetch as fetch
+from .commands.fetch import fetch_paper as fetch_paper
+from .commands.gap import gap as gap
+from .commands.housekeeping import check as check
+from .commands.housekeeping import datasets as datasets
+from .commands.housekeeping import describe as describe
+from .commands.housekeeping import drop as drop
+from .commands.housekeeping import recover as recover
+from .commands.ingest import ingest_logs as ingest_logs
+from .commands.learn import learn as learn
+from .commands.measure import measure as measure
+from .commands.power import power as power
+from .commands.query import connect as connect
+from .commands.query import ibis as ibis
+from .commands.query import query as query
+from .commands.report import report as report
+from .commands.simulate import simulate as simulate
+
+__version__: str

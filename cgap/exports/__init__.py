@@ -1,0 +1,1 @@
+"""Write tables, games, training data and replication packages, as they may leave the store."""
