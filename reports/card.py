@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from cgap.analysis.card import COMPANIES
-from cgap.analysis.conventions.summaries import Portrait
+from cgap.analysis.conventions.summaries import CardConventions
 from cgap.base.sql import Row
 from cgap.hanabi.game import AGENT
 from cgap.reports.contents.card import FIGURES, OWN_GAP, PARTNERS_GAP, SCORE_COLUMN
 from cgap.reports.contents.conventions import card_sections
 from cgap.reports.contents.proxy import PREDICTED_GAP, PREDICTED_LOSS, PREDICTED_SCORE
-from cgap.reports.figure import LaidOut
+from cgap.reports.figure import FilledFigure
 from cgap.reports.lines import Column
 from cgap.reports.names import in_words, unusual
 from cgap.reports.pages import render
@@ -24,7 +24,7 @@ _SUMMARY = (
 )  # fmt: skip
 
 
-def render_card(numbers: Row, portrait: Portrait | None) -> str:
+def render_card(numbers: Row, conventions_found: CardConventions | None) -> str:
     return render(
         "card.html",
         numbers=numbers,
@@ -34,7 +34,7 @@ def render_card(numbers: Row, portrait: Portrait | None) -> str:
         summary=summary_rows(numbers),
         columns={"score": SCORE_COLUMN, "own": OWN_GAP, "partners": PARTNERS_GAP},
         figures=list(_figures(numbers)),
-        sections=card_sections(portrait),
+        sections=card_sections(conventions_found),
     )
 
 
@@ -86,14 +86,14 @@ def _forecast(numbers: Row) -> Iterator[str]:
         yield "There is no prediction for people: it has no games with human-proxy here."
 
 
-def _figures(numbers: Row) -> Iterator[LaidOut]:
+def _figures(numbers: Row) -> Iterator[FilledFigure]:
     has_risk = any(row["p_bin"] or row["mean_p"] for row in numbers["calibration"])
     for key in FIGURES:
         if numbers[key] and (has_risk or key not in ("calibration", "cues")):
             yield _laid_out(numbers, key)
 
 
-def _laid_out(numbers: Row, key: str) -> LaidOut:
+def _laid_out(numbers: Row, key: str) -> FilledFigure:
     figure = FIGURES[key]
     first = figure.columns[0].name
     rows = [
@@ -102,7 +102,7 @@ def _laid_out(numbers: Row, key: str) -> LaidOut:
     ]
     if "is_own" in rows[0]:
         rows = sorted(rows, key=lambda row: -(row[first] or 0))
-    return LaidOut(figure, numbers["queries"][key], rows, hidden=("partner_kind",))
+    return FilledFigure(figure, numbers["queries"][key], rows, hidden=("partner_kind",))
 
 
 def _partner_kind(row: Row) -> str:

@@ -8,7 +8,7 @@ from cgap.base.sql import Row
 from cgap.reports.charts.squares import curves
 from cgap.reports.contents import findings, studies
 from cgap.reports.contents.columns import CALIBRATION_COLUMNS, FAILED, GAP, PREDICTED, risk_band
-from cgap.reports.figure import Figure, LaidOut, anchor_of
+from cgap.reports.figure import Figure, FilledFigure, anchor_of
 from cgap.reports.lines import Column
 from cgap.reports.pages import render
 
@@ -37,9 +37,9 @@ Found = tuple[str, Sequence[Row]]
 
 def decision_figures(
     overall: Found, groupings: Sequence[Found], calibration: Found
-) -> list[LaidOut]:
+) -> list[FilledFigure]:
     """Each argument has the code that gives some rows, and the rows."""
-    figures = [LaidOut(_WHOLE, *overall)]
+    figures = [FilledFigure(_WHOLE, *overall)]
     for code, rows in groupings:
         column = next(iter(rows[0]))
         # A user's column may have any name, so no name but the results' may mean anything.
@@ -50,12 +50,12 @@ def decision_figures(
             label=studies.grouped_gap(PLAY, [column]).label,
             heading=lambda *_: "",
         )
-        figures.append(LaidOut(figure, code, rows))
-    figures.append(LaidOut(_CALIBRATION, *calibration))
+        figures.append(FilledFigure(figure, code, rows))
+    figures.append(FilledFigure(_CALIBRATION, *calibration))
     for place, item in enumerate(figures, 1):
         item.number = f"Figure {place}"
     return figures
 
 
-def render_decisions(table: str, figures: Sequence[LaidOut]) -> str:
+def render_decisions(table: str, figures: Sequence[FilledFigure]) -> str:
     return render("decisions.html", table=table, figures=figures)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from cgap.base.definitions import GRAIN
 from cgap.base.sql import Row
-from cgap.reports.figure import LaidOut
+from cgap.reports.figure import FilledFigure
 from cgap.reports.lines import Line
 from cgap.reports.names import in_words
 from cgap.store.lake import Lake
@@ -20,7 +20,7 @@ class Examples:
     links: dict[str, list[tuple[Line, list[Row]]]] = field(default_factory=dict)
     _shown: dict[tuple[int, int], Row] = field(default_factory=dict)
 
-    def find(self, item: LaidOut) -> None:
+    def find(self, item: FilledFigure) -> None:
         """The best of each kind among the very plays that each drawn row counts."""
         if item.figure.examples is None:
             return

@@ -50,7 +50,7 @@ class Figure:
 
 
 @dataclass
-class LaidOut:
+class FilledFigure:
     figure: Figure
     # As the reader would run it.
     code: str

@@ -12,16 +12,16 @@ import duckdb
 from markupsafe import Markup
 
 from cgap.analysis.corpora import CONTROLS, CORPORA, PAPER_DATASETS
-from cgap.analysis.fetching import fetching, for_datasets
 from cgap.analysis.opening import open_for_analysis
+from cgap.analysis.page_queries import for_datasets, running_queries
 from cgap.base.definitions import GAME_GRAIN, query_text
 from cgap.base.sql import Row, rows_of
 from cgap.base.words import listing
-from cgap.base.workers import aside
+from cgap.base.workers import background_executor
 from cgap.hanabi.game import STANDARD_VARIANT
 from cgap.reports.contents import appendix, main, proxy
 from cgap.reports.examples import Examples, with_scenes
-from cgap.reports.figure import Figure, LaidOut
+from cgap.reports.figure import Figure, FilledFigure
 from cgap.reports.names import PUBLISHED, SETTINGS, Names, mark_of
 from cgap.reports.pages import render
 from cgap.store.lake import Lake
@@ -57,14 +57,14 @@ class Report:
         self.corpora = {n: CORPORA[n] for n in _ORDER if n in built and n in datasets}
         self.is_standard = bool(self.corpora) and not is_chosen
         self.names = Names({name: corpus.title for name, corpus in self.corpora.items()})
-        self.sections: dict[str, list[LaidOut]] = {"": []}
-        self.appendix: dict[str, list[LaidOut]] = {}
+        self.sections: dict[str, list[FilledFigure]] = {"": []}
+        self.appendix: dict[str, list[FilledFigure]] = {}
 
     @property
-    def figures(self) -> list[LaidOut]:
+    def figures(self) -> list[FilledFigure]:
         return list(chain(*self.sections.values(), *self.appendix.values()))
 
-    def lead_with(self, figures: Sequence[LaidOut]) -> None:
+    def lead_with(self, figures: Sequence[FilledFigure]) -> None:
         for item in figures:
             item.names = self.names
         self.sections[""] += figures
@@ -73,7 +73,9 @@ class Report:
         counts = rows_of(connection, for_datasets("from game_counts where {chosen}", self.datasets))
         self.names.learn(counts)
         plan = [entry for entry in self._plan() if entry.datasets or not entry.section]
-        with aside(is_big=sum(row["n_games"] for row in counts) >= _BIG_REPORT) as helper:
+        with background_executor(
+            is_big=sum(row["n_games"] for row in counts) >= _BIG_REPORT
+        ) as helper:
             conventions = helper.submit(_conventions, self._lake, plan[0].datasets, self.names)
             steps = sample_steps(connection, sample_size, self.datasets)
             with self._fetched(connection, plan, steps) as rows:
@@ -111,11 +113,11 @@ class Report:
         of_all: dict[str, Future[list[Row]]] = {}
         if steps:
             whole = [_DOMINATED, *(entry.sql for entry in plan if entry.takes_all)]
-            with fetching(connection, self.datasets, whole) as of_all:
+            with running_queries(connection, self.datasets, whole) as of_all:
                 wait(of_all.values())
         sample = copy_sample(connection, steps, self.datasets)
         rest = [query for query in queries if query not in of_all]
-        with fetching(connection, self.datasets, rest, sample) as of_sample:
+        with running_queries(connection, self.datasets, rest, sample) as of_sample:
             yield of_all | of_sample
 
     def _plan(self) -> Iterator[_Planned]:
@@ -142,8 +144,8 @@ class Report:
                     section, figure, datasets, figures is appendix.DATA, is_appendix=True
                 )
 
-    def _add(self, entry: _Planned, rows: list[Row]) -> LaidOut:
-        item = LaidOut(entry.figure, entry.sql, _in_order(rows), self.names)
+    def _add(self, entry: _Planned, rows: list[Row]) -> FilledFigure:
+        item = FilledFigure(entry.figure, entry.sql, _in_order(rows), self.names)
         part = self.appendix if entry.is_appendix else self.sections
         part.setdefault(entry.section, []).append(item)
         item.svg  # noqa: B018 (draws it now)
@@ -158,15 +160,15 @@ class Report:
 
 def _conventions(lake: Lake, datasets: Sequence[str], names: Names) -> Markup:
     # Imported here, since they wait for numba.
-    from cgap.analysis.conventions.sample import Source
+    from cgap.analysis.conventions.sample import GameSampler
     from cgap.analysis.conventions.summaries import leading_conventions
     from cgap.reports.contents.conventions import report_section
 
     with open_for_analysis(lake.store) as connection:
-        return report_section(leading_conventions(Source(connection, lake), datasets), names)
+        return report_section(leading_conventions(GameSampler(connection, lake), datasets), names)
 
 
-def _note_sample(item: LaidOut, steps: dict[str, int], size: int) -> None:
+def _note_sample(item: FilledFigure, steps: dict[str, int], size: int) -> None:
     present = {row["dataset"] for row in item.rows}
     if parts := [f"one game in {k} of {name}" for name, k in steps.items() if name in present]:
         item.note = f"From a random sample: {listing(parts)}."

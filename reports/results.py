@@ -15,7 +15,7 @@ from cgap.base.output import tabulated
 from cgap.base.paths import StrPath
 from cgap.base.sql import Row
 from cgap.reports.charts.base import Spec, save, to_altair, to_svg
-from cgap.reports.figure import Figure, LaidOut
+from cgap.reports.figure import Figure, FilledFigure
 from cgap.reports.lines import Column
 from cgap.reports.numbers import TEXT
 
@@ -64,8 +64,10 @@ class Result:
         table, notes = self._shown("html")
         return table + "".join(f"<p>{escape(note)}</p>" for note in notes)
 
-    def _laid_out(self) -> LaidOut:
-        return LaidOut(replace(self._figure, most_drawn=_MOST_DRAWN), "", self.rows.to_pylist())
+    def _laid_out(self) -> FilledFigure:
+        return FilledFigure(
+            replace(self._figure, most_drawn=_MOST_DRAWN), "", self.rows.to_pylist()
+        )
 
     def _spec(self) -> Spec:
         if not len(self):

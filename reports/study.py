@@ -19,7 +19,7 @@ from cgap.base.words import count, listed
 from cgap.hanabi.game import HUMAN
 from cgap.reports.contents import studies
 from cgap.reports.decisions import decision_figures
-from cgap.reports.figure import LaidOut
+from cgap.reports.figure import FilledFigure
 from cgap.store.lake import Lake
 
 
@@ -30,7 +30,7 @@ class Study:
     by: Sequence[str]
     cluster: str | None
 
-    def of_moves(self, selection: Selection) -> list[LaidOut]:
+    def of_moves(self, selection: Selection) -> list[FilledFigure]:
         """The gap in each group, and the difference if the leading ones are two."""
         # Imported here, so that the usual report does not wait for scipy.
         from cgap.analysis.comparison import Contrast, Side, compare_sides
@@ -62,7 +62,7 @@ class Study:
         difference = replace(studies.difference(measure), heading=lambda *_: heading)
         return [gaps, studies.with_units(difference, _command("compare", a, b, **options), found)]
 
-    def of_decisions(self, decisions: Decisions) -> list[LaidOut]:
+    def of_decisions(self, decisions: Decisions) -> list[FilledFigure]:
         options = {name: [value] for name, value in vars(decisions).items()}
         options["cluster"] = listed(self.cluster)
         view = select_decisions(self.connection, decisions, self.cluster, ())

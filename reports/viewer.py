@@ -8,9 +8,9 @@ from markupsafe import Markup
 
 from cgap.base.sql import Row
 from cgap.hanabi.game import AGENT, Game
-from cgap.hanabi.story import rank_names, scenes_of, suit_names
-from cgap.reports.looks import Look, look_of
+from cgap.hanabi.scenes import rank_names, scenes_of, suit_names
 from cgap.reports.pages import environment, render
+from cgap.reports.suit_styles import SuitStyle, suit_style
 
 _N_RISKIEST = 5
 # A longer name stands once, above its hand, and sentences say "Player 1".
@@ -18,7 +18,7 @@ _SHORT_NAME = 16
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShownGame:
     """A game that the user asked for."""
 
     game: Game
@@ -50,7 +50,7 @@ class Legend:
     # By seat: in a sentence, and above the hand.
     names: list[str]
     titles: list[str]
-    suits: list[Look]
+    suits: list[SuitStyle]
     ranks: dict[int, str]
 
 
@@ -62,7 +62,7 @@ def legend_of(game: Game, real_names: Sequence[str | None] = ()) -> Legend:
     return Legend(
         names=short if len(set(short) - set(seats)) == len(seats) else seats,
         titles=[f"{s} ({name})" if name else s for s, name in zip(seats, known, strict=True)],
-        suits=[look_of(suit, place) for place, suit in enumerate(suit_names(game))],
+        suits=[suit_style(suit, place) for place, suit in enumerate(suit_names(game))],
         ranks=rank_names(game),
     )
 
@@ -73,15 +73,15 @@ def render_scene(game: Game, turn: int) -> Markup:
     return Markup(parts.scene(scenes_of(game, turn)[0], legend_of(game)))
 
 
-def move_as_text(shown: Shown, turn: int) -> str:
+def move_as_text(shown: ShownGame, turn: int) -> str:
     return _render("move.txt", shown, scene=scenes_of(shown.game, turn)[0])
 
 
-def render_move(shown: Shown, turn: int) -> str:
+def render_move(shown: ShownGame, turn: int) -> str:
     return _render("move.html", shown, scene=scenes_of(shown.game, turn)[0])
 
 
-def render_game(shown: Shown, on_site: OnSite) -> str:
+def render_game(shown: ShownGame, on_site: OnSite) -> str:
     from cgap.reports.charts import timeline  # Text needs no chart library.
 
     scenes = scenes_of(shown.game)
@@ -102,7 +102,7 @@ def render_game(shown: Shown, on_site: OnSite) -> str:
     )
 
 
-def _render(template: str, shown: Shown, **context: Any) -> str:
+def _render(template: str, shown: ShownGame, **context: Any) -> str:
     legend = legend_of(shown.game, shown.real_names)
     return render(
         template, game=shown.row, id=shown.typed_id, legend=legend, rules=shown.rules, **context

@@ -14,7 +14,7 @@ from naive_agents import TWINS
 import cgap
 from cgap.agents import Card, Discard, Event, HintColour, HintRank, Knowledge, Observation, Play
 from cgap.agents.compiled import selfplay
-from cgap.agents.compiled.agent_parts import MIND
+from cgap.agents.compiled.agent_parts import AGENT_STATE
 from cgap.agents.compiled.registry import BUILT_IN
 from cgap.agents.panel import PANEL
 from cgap.derive.batch import to_games
@@ -25,12 +25,12 @@ from cgap.store.lake import Lake
 
 
 def dealt(n_games, n_players=2):
-    """Decks, and a mind for each seat."""
-    minds = np.zeros((n_games, n_players + 1), MIND)
-    minds["dice"] = np.arange(minds.size).reshape(minds.shape)
+    """Decks, and an agent state for each seat."""
+    agent_states = np.zeros((n_games, n_players + 1), AGENT_STATE)
+    agent_states["rng_state"] = np.arange(agent_states.size).reshape(agent_states.shape)
     decks = np.tile(SORTED_DECK, (n_games, 1))
-    selfplay.shuffle(decks, minds[:, -1].copy())
-    return decks, minds[:, :-1].copy()
+    selfplay.shuffle(decks, agent_states[:, -1].copy())
+    return decks, agent_states[:, :-1].copy()
 
 
 def play_out(names, n_games):
@@ -38,11 +38,11 @@ def play_out(names, n_games):
 
 
 def stepped(names, n_games, is_lenient=lambda agent: not agent.is_standard):
-    decks, minds = dealt(n_games, len(names))
+    decks, agent_states = dealt(n_games, len(names))
     environment = Environment(decks, len(names))
     while len(environment.live):
         agent = BUILT_IN[names[environment.seat]]
-        numbers = selfplay.choose_numbers(agent, environment.states, environment.live, minds)
+        numbers = selfplay.choose_numbers(agent, environment.states, environment.live, agent_states)
         environment.step(numbers, is_lenient=is_lenient(agent))
     return environment
 
@@ -145,7 +145,7 @@ def test_a_table_that_is_too_large_names_the_agents_that_can_play_at_it():
 
 @pytest.mark.parametrize("n_players", [2, 4])
 def test_no_agent_sees_its_own_cards_or_the_deck(n_players):
-    decks, minds = dealt(10, n_players)
+    decks, agent_states = dealt(10, n_players)
     environment, rng = Environment(decks, n_players), random.Random(0)
     able = [agent for agent in BUILT_IN.values() if agent.max_players >= n_players]
     while len(live := environment.live):
@@ -159,11 +159,11 @@ def test_no_agent_sees_its_own_cards_or_the_deck(n_players):
             other["held"][table["seat"]] = rng.getrandbits(50)
         for agent in able:
             true, false = (
-                selfplay.choose_numbers(agent, states, live, minds.copy())
+                selfplay.choose_numbers(agent, states, live, agent_states.copy())
                 for states in (environment.states, others)
             )
             assert true.tolist() == false.tolist()
-        environment.step(selfplay.choose_numbers(BUILT_IN["piers"], others, live, minds))
+        environment.step(selfplay.choose_numbers(BUILT_IN["piers"], others, live, agent_states))
 
 
 def test_the_shuffle_is_splitmix64_under_fisher_yates():
@@ -174,9 +174,9 @@ def test_the_shuffle_is_splitmix64_under_fisher_yates():
         bits = (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64
         other = (bits >> 32) * (last + 1) >> 32
         expected[last], expected[other] = expected[other], expected[last]
-    decks, dealers = np.arange(50, dtype=np.uint8)[None].copy(), np.zeros(1, MIND)
-    dealers["dice"] = 12345
-    selfplay.shuffle(decks, dealers)
+    decks, generators = np.arange(50, dtype=np.uint8)[None].copy(), np.zeros(1, AGENT_STATE)
+    generators["rng_state"] = 12345
+    selfplay.shuffle(decks, generators)
     assert decks[0].tolist() == expected
 
 
@@ -198,8 +198,8 @@ def test_egers_agents_score_as_the_original_program_does(first, second, score):
 def test_egers_agents_allow_the_moves_that_hanabidata_records(real_store):
     lake, turns, allowed = Lake(real_store), Counter(), Counter()
     shards = [s for s in lake.manifest().shards if (s.kind, s.name) == ("games", "hanabidata")]
-    # Each state is played 60 times, each time with dice of its own.
-    minds, everywhere = dealt(60)[1], np.arange(60)
+    # Each state is played 60 times, each time with a seed of its own.
+    agent_states, everywhere = dealt(60)[1], np.arange(60)
     for game in (game for shard in shards for game in to_games(lake.read(shard))):
         agent, table = BUILT_IN[game.players[0]], Table(game)
         # A hint may have been aimed at any of several cards, so Outer has several memories.
@@ -209,10 +209,10 @@ def test_egers_agents_allow_the_moves_that_hanabidata_records(real_store):
                 states, fitting = np.repeat(table.state, 60), set()
                 is_held = np.bincount(table.orders(1), minlength=60).astype(np.int8)
                 for memory in memories:
-                    minds["aimed"] = np.frombuffer(memory, np.int8)
-                    numbers = selfplay.choose_numbers(agent, states, everywhere, minds)
+                    agent_states["aimed"] = np.frombuffer(memory, np.int8)
+                    numbers = selfplay.choose_numbers(agent, states, everywhere, agent_states)
                     is_made = (move_table(2)[0, numbers] == move).all(axis=1)
-                    fitting.update(map(bytes, minds["aimed"][is_made, 0] * is_held))
+                    fitting.update(map(bytes, agent_states["aimed"][is_made, 0] * is_held))
                 turns[agent.name] += 1
                 allowed[agent.name] += bool(fitting)
                 memories = fitting or memories

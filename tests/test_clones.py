@@ -14,11 +14,11 @@ from naive_features import features
 import cgap
 from cgap.agents import Play
 from cgap.agents.clones.clone import PROXY_FILE, Clone, human_proxy
-from cgap.agents.clones.decisions import Example, Moves, Watcher
+from cgap.agents.clones.decisions import Moves, RecordedSeat, Watcher
 from cgap.agents.imitation import fitting, trials
 from cgap.agents.match import Match
 from cgap.agents.roster import find_player
-from cgap.analysis.cloning import Source
+from cgap.analysis.cloning import SeatsToClone
 from cgap.cli import cli
 from cgap.hanabi.environment import Environment
 from cgap.hanabi.environment.recorded import turns_of
@@ -41,7 +41,7 @@ def wanderer(seen):
 def test_features_are_those_of_a_twin_that_sees_only_an_observation(partners):
     team = [*map(find_player, partners), wanderer(seen := [])]
     games = Match(team, 0, "", range(2))()
-    found = Moves.of([Example(game, len(partners)) for game in games]).decisions.named()
+    found = Moves.of([RecordedSeat(game, len(partners)) for game in games]).decisions.named()
     assert len(found[0]) == len(seen) > 15
     for row in range(len(seen) - 1, 0, -5):
         situation, cards, hints = features(seen[row])
@@ -72,7 +72,7 @@ def test_features_in_play_are_those_of_the_record_whatever_the_hidden_cards():
                     break
             else:
                 other.deck = shuffled.tobytes()
-                again = Moves.of([Example(with_turns(other, turn + 1), 0)]).decisions
+                again = Moves.of([RecordedSeat(with_turns(other, turn + 1), 0)]).decisions
                 assert all(map(np.array_equal, again.take([-1]), recorded.take([turn // 2])))
                 n_changed += 1
         environment.step([number])
@@ -115,7 +115,7 @@ def test_styles_tell_people_apart_and_the_file_names_nobody(quick, monkeypatch):
     monkeypatch.setattr(fitting, "_ROUND", 50)
     groups = (trials.play(agent, "piers", [1] * 60, seed=0) for agent in ("iggi", "flawed"))
     examples = [
-        Example(example.game, 1, f"Person {kind}{n % 6}")
+        RecordedSeat(example.game, 1, f"Person {kind}{n % 6}")
         for kind, group in enumerate(groups)
         for n, example in enumerate(group)
     ]
@@ -154,7 +154,7 @@ def test_what_cannot_be_cloned_is_refused_or_left_out():
             cgap.clone(**asked | change)
     assert not list(Path().glob("c.*"))
     with cgap.connect() as connection:
-        source = Source("test", "human", ["n_players = 3"])
+        source = SeatsToClone("test", "human", ["n_players = 3"])
         assert [e.seat for e in source.examples(connection, Lake(Path("store")))] == [0, 1, 2]
     Path("cut.safetensors").write_bytes(PROXY_FILE.read_bytes()[:-100])
     for name, message in (("cut", "is no clone"), ("absent", "there is no clone")):

@@ -18,8 +18,8 @@ from cgap.agents.roster import find_player
 from cgap.agents.schedule import Schedule
 from cgap.analysis.conventions.agreement import PEOPLES_RULES
 from cgap.analysis.conventions.moves import rules_of_moves
-from cgap.analysis.conventions.sample import Sample, Source, cards_of
-from cgap.analysis.conventions.summaries import leading_conventions, portrait_of
+from cgap.analysis.conventions.sample import GameSampler, Sample, cards_of
+from cgap.analysis.conventions.summaries import conventions_for_card, leading_conventions
 from cgap.analysis.conventions.wording import in_words
 from cgap.analysis.opening import open_for_analysis
 from cgap.base.paths import store_path
@@ -42,7 +42,7 @@ TABLES = [
 
 
 def source_of(store=None, *games):
-    return Source(open_for_analysis(store), Lake(store_path(store)), *games)
+    return GameSampler(open_for_analysis(store), Lake(store_path(store)), *games)
 
 
 @pytest.fixture(scope="module")
@@ -214,13 +214,13 @@ def test_a_move_is_named_by_the_rule_that_it_fits(planted):
 
 def test_the_pages_show_rules_with_real_hands(planted):
     source = source_of(planted)
-    portrait = portrait_of(source, "planted", "colour-code")
-    for example in portrait.conventions.findings[0].examples:
+    conventions_found = conventions_for_card(source, "planted", "colour-code")
+    for example in conventions_found.conventions.findings[0].examples:
         assert (example.hint, example.hand[-1].is_meant) == ("red", True)
         assert [held.is_touched for held in example.hand] == [h.suit == 0 for h in example.hand]
         at = f"game_id = {example.game_id} and turn = {example.turn}"
         assert value(f"select is_colour and hint_value = 0 from hints where {at}", planted)
-    sections = card_sections(portrait)
+    sections = card_sections(conventions_found)
     assert CONVENTIONS["colour-code"].words in sections["Its conventions"]
     assert "plays the only card touched" in sections["Where people will misread it"]
     page = report_section(leading_conventions(source, ["planted"]), Names({"planted": "<script>"}))

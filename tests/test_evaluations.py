@@ -27,7 +27,9 @@ def evaluations():
 
 
 def play_panel(agent, games):
-    return evaluation.play_panel(store_path(), find_player(agent), evaluation.Terms(games))
+    return evaluation.play_panel(
+        store_path(), find_player(agent), evaluation.EvaluationSettings(games)
+    )
 
 
 def mine(n_games_survived=None):

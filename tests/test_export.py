@@ -16,7 +16,7 @@ import cgap
 from cgap.base.definitions import stored_definitions
 from cgap.store.games import public_shard
 from cgap.store.lake import Lake
-from cgap.store.privacy import Asked, Privacy
+from cgap.store.privacy import ExportOptions, Privacy
 
 # Every text that the study's files and paths have holds one of these.
 SECRETS = re.compile("zaphod|beeble|trillian|1757348", re.IGNORECASE)
@@ -152,7 +152,9 @@ def test_an_added_table_leaves_with_its_types_and_only_the_chosen_datasets_rows(
 def test_the_shards_of_a_package_hold_no_text_of_the_users_and_keep_the_order_of_play(study):
     lake = Lake(study)
     with cgap.connect(study) as connection:
-        privacy = Privacy(connection, lake.manifest().key, Asked(columns=["arm"]), is_package=True)
+        privacy = Privacy(
+            connection, lake.manifest().key, ExportOptions(columns=["arm"]), is_package=True
+        )
         shards = {(s.kind, s.name): public_shard(lake, s, privacy) for s in lake.manifest().shards}
     assert not SECRETS.search(str([shard.to_pylist() for shard in shards.values()]))
     assert shards["added", "aliases"].column_names == ["Player", "source_id", "partner", "arm"]

@@ -13,7 +13,7 @@ from helpers import load, write_lines
 from naive import DISCARD, random_game
 
 import cgap
-from cgap.derive import findings
+from cgap.derive import logger_faults
 from cgap.derive.intake import intake
 from cgap.derive.labels import Labels
 from cgap.ingest.containers.unpacking import Unpacker
@@ -33,8 +33,8 @@ def refusal(path, words):
     (job,) = plan(Unpacker(Path()).files([Path(path)])).jobs()
     items = intake(job.items(), "test", Labels())
     counts = sum((item for item in items if isinstance(item, Counter)), Counter())
-    objections = [*findings.objections(counts), *hle_parameters.objections(counts)]
-    assert re.search(words, objections[0])
+    errors_in = [*logger_faults.errors_in(counts), *hle_parameters.errors_in(counts)]
+    assert re.search(words, errors_in[0])
 
 
 @pytest.mark.parametrize(

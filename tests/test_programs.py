@@ -14,7 +14,7 @@ import cgap
 from cgap.agents import Discard, HintColour, Play, VectorPolicy
 from cgap.agents.match import Match
 from cgap.agents.observer import moves_by_number
-from cgap.agents.roster import find_player, found
+from cgap.agents.roster import find_player, started_players
 
 LOOP = """
 import json, os, sys, time
@@ -36,7 +36,7 @@ def program(statement="pass", file="bot.py"):
 
 
 def play(agents, n_games):
-    with found(agents) as team:
+    with started_players(agents) as team:
         return list(Match(team, 0, "", range(n_games))())
 
 

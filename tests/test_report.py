@@ -14,7 +14,7 @@ from helpers import assert_code_gives_rows, assert_sensible, load, rows, smalles
 from naive import random_game
 
 import cgap
-from cgap.base.workers import aside
+from cgap.base.workers import background_executor
 from cgap.cli import cli
 from cgap.reports.contents import findings
 from cgap.reports.contents.columns import CUE_COLUMNS
@@ -218,7 +218,7 @@ def test_a_second_process_makes_the_same_page_and_a_join_warns_once(pilot, monke
 
 def test_the_worker_of_a_users_pool_starts_no_process(monkeypatch):
     monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
-    with aside(is_big=True) as helper:
+    with background_executor(is_big=True) as helper:
         assert helper.submit(os.getpid).result() == os.getpid()
 
 

@@ -163,7 +163,7 @@ def test_a_command_never_says_interrupted_once_its_change_is_made(
         for _ in range(n_presses):
             signal.raise_signal(signal.SIGINT)
 
-    monkeypatch.setattr("cgap.cli.upkeep.say", press)
+    monkeypatch.setattr("cgap.cli.maintenance.say", press)
     assert exit_status(monkeypatch, "drop", "test", "--yes") == status
     errors = capsys.readouterr().err
     assert (said in errors, "interrupted" in errors, cgap.datasets()) == (True, False, [])
@@ -172,7 +172,7 @@ def test_a_command_never_says_interrupted_once_its_change_is_made(
 def test_mending_a_store_is_no_change_that_makes_ctrl_c_too_late(
     earlier, keyboard, monkeypatch, capsys
 ):
-    monkeypatch.setattr("cgap.cli.upkeep.say", lambda _: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr("cgap.cli.maintenance.say", lambda _: signal.raise_signal(signal.SIGINT))
     assert exit_status(monkeypatch, "check") == 130
     assert capsys.readouterr().err.strip() == "cgap: interrupted"
 

@@ -15,8 +15,8 @@ from writers import compressed
 import cgap
 from cgap.base.errors import Unreadable
 from cgap.hanabi.game import DOWN
-from cgap.hanabi.story import scenes_of
-from cgap.hanabi.variants import Rule, variant_named, variant_numbered
+from cgap.hanabi.scenes import scenes_of
+from cgap.hanabi.variants import VariantRule, variant_named, variant_numbered
 from cgap.ingest.containers.file import File
 from cgap.ingest.formats.hanab_live import parse, parse_lifted
 from cgap.ingest.formats.hanab_live_lists import lift
@@ -73,8 +73,8 @@ def assert_agrees(listed, known_suits):
     assert list(ours.hint_colours) == listed.get("clueColors", colours)
     assert len(colours) <= 6
     assert list(ours.hint_ranks) == listed.get("clueRanks", [1, 2, 3, 4, 5])
-    assert (Rule.HALF_TOKENS in ours.rules) == ("clueStarved" in listed)
-    assert (Rule.ALTERNATING in ours.rules) == ("alternatingClues" in listed)
+    assert (VariantRule.HALF_TOKENS in ours.rules) == ("clueStarved" in listed)
+    assert (VariantRule.ALTERNATING in ours.rules) == ("alternatingClues" in listed)
     hints = [(COLOUR, c) for c in range(len(ours.hint_colours))]
     for (kind, hinted), card in product(
         hints + [(RANK, r) for r in ours.hint_ranks], {*ours.cards}

@@ -9,7 +9,7 @@ from helpers import assert_sensible, load, rows, smallest_print, value
 from naive import Table, random_game
 
 import cgap
-from cgap.reports.looks import look_of
+from cgap.reports.suit_styles import suit_style
 
 SCENE = ".scene:visible"
 SUITS = ("red", "yellow", "green", "blue", "purple")
@@ -160,7 +160,7 @@ def test_a_game_without_a_play_or_a_name_has_a_page(open_page):
 def test_every_suit_of_the_site_has_its_own_look(corpora):
     suits = json.loads((corpora / "samples/hanab-live/rules/suits.json").read_text())
     names = [suit["name"] + way for suit in suits for way in ("", " Reversed")]
-    looks = [look_of(name, 0) for name in names]
+    looks = [suit_style(name, 0) for name in names]
     assert len({(look.fill, look.symbol) for look in looks}) == len(names)
 
 

@@ -20,7 +20,7 @@ from numba.core import event
 from cgap.agents.external.python_agent import IS_COMPILING, Loaded
 from cgap.agents.match import Match
 from cgap.agents.player import Player, own_name
-from cgap.agents.seats import AgentFailed, Place, Seat, told
+from cgap.agents.seats import AgentFailed, Seat, SeatContext, describe_error
 from cgap.agents.seeding import batch_seed, seed_globals
 from cgap.base.errors import CgapError
 from cgap.base.workers import exit_with, tune_gc
@@ -80,10 +80,15 @@ class Server:
         for outcomes in replace(match, players=team).batches(self._progress):
             _send(self._answers, outcomes)
 
-    def sit(self, seat: int, games: Sequence[Game], decks: np.ndarray, minds: np.ndarray) -> None:
-        seed_globals(batch_seed(minds))
+    def sit(
+        self, seat: int, games: Sequence[Game], decks: np.ndarray, agent_states: np.ndarray
+    ) -> None:
+        seed_globals(batch_seed(agent_states))
         environment = Environment(decks, len(games[0].players))
-        self._seats[seat] = environment, self._player.sit(Place(environment, seat, games, minds))
+        self._seats[seat] = (
+            environment,
+            self._player.sit(SeatContext(environment, seat, games, agent_states)),
+        )
 
     def choose(self, seat: int, turns: list[list[int]]) -> list[int]:
         return list(self._after(seat, turns).choose().tolist())
@@ -140,7 +145,7 @@ def _load(spec: str) -> object:
     except SystemExit as error:
         raise CgapError(f"cannot load {spec}: it exits when imported. {MAIN_GUARD}") from error
     except Exception as error:
-        raise CgapError(f"cannot load {spec}: {told(error)}") from error
+        raise CgapError(f"cannot load {spec}: {describe_error(error)}") from error
     finally:
         is_loading = False
 

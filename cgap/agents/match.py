@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 
 from cgap.agents.compiled import selfplay
-from cgap.agents.compiled.agent_parts import MIND
+from cgap.agents.compiled.agent_parts import AGENT_STATE
 from cgap.agents.external.process import ExternalAgent
 from cgap.agents.external.python_agent import GAME, SEAT, TURN, PythonAgent
 from cgap.agents.player import Player
-from cgap.agents.seats import AgentFailed, Place, Seat
+from cgap.agents.seats import AgentFailed, Seat, SeatContext
 from cgap.agents.seeding import batch_seed, seeded_globals
 from cgap.derive.items import Rejected
 from cgap.hanabi.environment import Environment
@@ -56,11 +56,13 @@ class Match:
 
     def batches(self, progress: MutableSequence[int]) -> Iterator[list[Outcome]]:
         """Play in this process. `progress` is kept at the GAME, TURN and SEAT that are at work."""
-        games, decks, minds = self._deal()
+        games, decks, agent_states = self._deal()
         n_played = 0
         while n_played < len(games):
             rows = slice(n_played, n_played + self._batch_size(n_played))
-            batch = _Batch(self.players, games[rows], decks[rows], minds[rows], progress, n_played)
+            batch = _Batch(
+                self.players, games[rows], decks[rows], agent_states[rows], progress, n_played
+            )
             yield (outcomes := batch.play())
             if isinstance(outcomes[-1], Rejected):
                 return
@@ -72,8 +74,8 @@ class Match:
         return max(1, min(limits + [n_played for one in traits if one.starts_small]))
 
     def _play_compiled(self) -> Iterator[Outcome]:
-        games, decks, minds = self._deal()
-        played = selfplay.play_out([player.agent for player in self.players], decks, minds)
+        games, decks, agent_states = self._deal()
+        played = selfplay.play_out([player.agent for player in self.players], decks, agent_states)
         for game, moves in zip(games, played, strict=True):
             game.moves = moves
         return iter(games)
@@ -94,11 +96,13 @@ class Match:
         return iter(outcomes)
 
     def _deal(self) -> tuple[list[Game], np.ndarray, np.ndarray]:
-        """Games without moves, their decks, and a MIND for each game and seat."""
+        """Games without moves, their decks, and an AGENT_STATE for each game and seat."""
         decks = np.tile(SORTED_DECK, (len(self.numbers), 1))
-        selfplay.shuffle(decks, self._minds(f"decks {self.deck_series}"))
+        selfplay.shuffle(decks, self._agent_states(f"decks {self.deck_series}"))
         names = [player.name for player in self.players]
-        minds = np.stack([self._minds(f"seat {n} of {names}") for n in range(len(names))], axis=1)
+        agent_states = np.stack(
+            [self._agent_states(f"seat {n} of {names}") for n in range(len(names))], axis=1
+        )
         rules = reduce(or_, (player.rules for player in self.players))
         prefix, file = f"{'/'.join(names)}/{self.seed}", " with ".join(names)
         games = [
@@ -114,12 +118,14 @@ class Match:
             )
             for number, deck in zip(self.numbers, decks, strict=True)
         ]
-        return games, decks, minds
+        return games, decks, agent_states
 
-    def _minds(self, purpose: str) -> np.ndarray:
-        minds = np.zeros(len(self.numbers), MIND)
-        minds["dice"] = [hash64(f"{self.seed} {purpose} {n}".encode()) for n in self.numbers]
-        return minds
+    def _agent_states(self, purpose: str) -> np.ndarray:
+        agent_states = np.zeros(len(self.numbers), AGENT_STATE)
+        agent_states["rng_state"] = [
+            hash64(f"{self.seed} {purpose} {n}".encode()) for n in self.numbers
+        ]
+        return agent_states
 
 
 @dataclass
@@ -129,7 +135,7 @@ class _Batch:
     team: Team
     games: list[Game]
     decks: np.ndarray
-    minds: np.ndarray
+    agent_states: np.ndarray
     progress: MutableSequence[int]
     first: int
 
@@ -143,11 +149,11 @@ class _Batch:
         except (Exception, SystemExit) as error:
             failure = AgentFailed.of(error)
             # Later games that have ended are the short ones, and no fair sample.
-            first_unfinished = min(environment.live, default=0)
-            game = first_unfinished if failure.game is None else failure.game
-            n_finished = min(game, first_unfinished)
+            unfinished = min(environment.live.tolist(), default=0)
+            row = unfinished if failure.game is None else failure.game
+            n_finished = min(row, unfinished)
             turn = environment.turn if failure.turn is None else failure.turn
-            rejects = [_rejected(self.games[game], turn, self.team[self.progress[SEAT]], failure)]
+            rejects = [_rejected(self.games[row], turn, self.team[self.progress[SEAT]], failure)]
         for row, (game, moves) in enumerate(zip(self.games, environment.moves(), strict=True)):
             game.moves, game.fallbacks = moves, [seat.fallbacks.count(row) for seat in seats]
         return [*self.games[:n_finished], *rejects]
@@ -160,14 +166,16 @@ class _Batch:
                 stack.enter_context(_ONE_BATCH_AT_A_TIME)
                 stack.enter_context(chdir(Path.cwd()))
                 stack.enter_context(redirect_stdout(sys.stderr))
-                stack.enter_context(seeded_globals(batch_seed(self.minds)))
+                stack.enter_context(seeded_globals(batch_seed(self.agent_states)))
             return stack.pop_all()
 
     def _play_out(self, seats: list[Seat]) -> None:
         environment, progress = self._environment, self.progress
         progress[GAME], progress[TURN] = self.first, 0
         for progress[SEAT], player in enumerate(self.team):
-            seats.append(player.sit(Place(environment, len(seats), self.games, self.minds)))
+            seats.append(
+                player.sit(SeatContext(environment, len(seats), self.games, self.agent_states))
+            )
         while len(live := environment.live):
             progress[GAME], progress[TURN] = self.first + int(live[0]), environment.turn
             mover = seats[environment.seat]

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from cgap.agents.seats import Place, Seat
+from cgap.agents.seats import Seat, SeatContext
 from cgap.agents.vector import VectorPolicy
 from cgap.base.errors import CgapError
 
@@ -48,7 +48,7 @@ class OffBelief(VectorPolicy):
         self.parameters = unflatten_dict(load_file(path), sep=",")
         super().__init__(self._act, name, _blank_memory, every_turn=True, encoding="jaxmarl")
 
-    def sit(self, place: Place) -> Seat:
+    def sit(self, place: SeatContext) -> Seat:
         if place.environment.n_players != 2:
             raise CgapError("was trained for two players")
         return super().sit(place)

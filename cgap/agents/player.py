@@ -13,8 +13,8 @@ from cgap.agents.seats import (
     COMPILED_COST,
     PYTHON_COST,
     BatchAgent,
-    Place,
     Seat,
+    SeatContext,
     Traits,
     traits_asked_by,
 )
@@ -52,7 +52,7 @@ class Player:
         if isinstance(self.agent, BuiltIn | BatchAgent):
             self.agent.check_table_size(n_players)
 
-    def sit(self, place: Place) -> Seat:
+    def sit(self, place: SeatContext) -> Seat:
         if isinstance(self.agent, BatchAgent):
             return self.agent.sit(place)
         return (_CompiledSeat if self.is_compiled else PythonSeat)(self.agent, place)
@@ -69,10 +69,12 @@ def own_name(agent: object, called: str) -> str | None:
 
 
 class _CompiledSeat(Seat):
-    def __init__(self, agent: BuiltIn, place: Place) -> None:
+    def __init__(self, agent: BuiltIn, place: SeatContext) -> None:
         self._agent, self._place = agent, place
         self.is_lenient = not agent.is_standard
 
     def choose(self) -> np.ndarray:
         environment = self._place.environment
-        return choose_numbers(self._agent, environment.states, environment.live, self._place.minds)
+        return choose_numbers(
+            self._agent, environment.states, environment.live, self._place.agent_states
+        )

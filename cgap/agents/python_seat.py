@@ -11,20 +11,20 @@ import numpy as np
 
 from cgap.agents.interface import Fallback, Move, Play
 from cgap.agents.observer import Observer, moves_by_number
-from cgap.agents.seats import AgentFailed, Place, Seat
+from cgap.agents.seats import AgentFailed, Seat, SeatContext
 from cgap.base.errors import CgapError
 
 
 class PythonSeat(Seat):
-    def __init__(self, agent: Any, place: Place) -> None:
+    def __init__(self, agent: Any, place: SeatContext) -> None:
         self._place = place
         self.fallbacks: list[int] = []
         self._moves = moves_by_number(place.environment.n_players, place.seat)
         self._agents = [_for_one_game(agent) for _ in place.games]
         self._observers = [
-            Observer(game, place.seat, random.Random(dice))
-            for game, dice in zip(
-                place.games, place.minds["dice"][:, place.seat].tolist(), strict=True
+            Observer(game, place.seat, random.Random(rng_state))
+            for game, rng_state in zip(
+                place.games, place.agent_states["rng_state"][:, place.seat].tolist(), strict=True
             )
         ]
 

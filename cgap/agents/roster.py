@@ -18,7 +18,7 @@ from cgap.hanabi.game import AGENT, HUMAN, UNLABELLED
 
 
 @dataclass(frozen=True)
-class Kind:
+class AgentKind:
     """A way to name an agent. `find` gets what the group of `pattern` matched."""
 
     usage: str
@@ -58,28 +58,28 @@ def _off_belief(checkpoint: str) -> Player:
 
 
 # The first that matches counts.
-KINDS = (
-    Kind("exec:COMMAND", r"exec:(.*)", _program, may_be_actor=False),
-    Kind("clone:FILE", r"clone:(.+)", _clone),
-    Kind("llm:MODEL", r"llm:(.+)", _language_model),
-    Kind("obl:LEVEL", r"obl:(.+)", _off_belief),
-    Kind("file.py:object", r"(.+\.py:\w+)", _python, may_be_actor=False),
-    Kind("module:object", r"([\w.-]+:\w+)", _python),
+AGENT_KINDS = (
+    AgentKind("exec:COMMAND", r"exec:(.*)", _program, may_be_actor=False),
+    AgentKind("clone:FILE", r"clone:(.+)", _clone),
+    AgentKind("llm:MODEL", r"llm:(.+)", _language_model),
+    AgentKind("obl:LEVEL", r"obl:(.+)", _off_belief),
+    AgentKind("file.py:object", r"(.+\.py:\w+)", _python, may_be_actor=False),
+    AgentKind("module:object", r"([\w.-]+:\w+)", _python),
 )
 _RENAMED = re.compile(r"(.+) as ([^\s'\"]+)", re.DOTALL)
 _TAKEN_NAMES = (*BUILT_IN, PROXY, HUMAN, AGENT, UNLABELLED)
 
 
-def kind_of(spec: str) -> Kind | None:
+def kind_of(spec: str) -> AgentKind | None:
     """None for a built-in agent's name, and for a text that names no agent."""
     if renamed := _RENAMED.fullmatch(spec):
         kind = kind_of(renamed[1])
         return kind and replace(kind, may_be_actor=False)
-    return next((kind for kind in KINDS if re.fullmatch(kind.pattern, spec, re.DOTALL)), None)
+    return next((kind for kind in AGENT_KINDS if re.fullmatch(kind.pattern, spec, re.DOTALL)), None)
 
 
 def find_player(agent: object) -> Player:
-    """The process of a user's agent starts now. `found` also ends it."""
+    """The process of a user's agent starts now. `started_players` also ends it."""
     if child.is_loading:
         raise CgapError(f"an agent's own code asks cgap to play games. {child.MAIN_GUARD}")
     if not isinstance(agent, str):
@@ -90,12 +90,12 @@ def find_player(agent: object) -> Player:
         return Player(PROXY, human_proxy(), is_built_in=True)
     renamed = _RENAMED.fullmatch(agent)
     spec = renamed[1] if renamed else agent
-    for kind in KINDS:
+    for kind in AGENT_KINDS:
         if matched := re.fullmatch(kind.pattern, spec, re.DOTALL):
             player = kind.find(matched[1])
             return _with_free_name(replace(player, name=renamed[2]) if renamed else player)
     raise CgapError(
-        f"there is no agent {agent!r}. Give {', '.join(kind.usage for kind in KINDS)}, or one "
+        f"there is no agent {agent!r}. Give {', '.join(kind.usage for kind in AGENT_KINDS)}, or one "
         f"of: {', '.join([*BUILT_IN, PROXY])}"
     )
 
@@ -112,7 +112,7 @@ def _with_free_name(player: Player) -> Player:
 
 
 @contextmanager
-def found(agents: Sequence[object]) -> Iterator[list[Player]]:
+def started_players(agents: Sequence[object]) -> Iterator[list[Player]]:
     """A player for each, the same one if it is given twice. Their processes end with the block."""
     keys = [agent if isinstance(agent, str) else id(agent) for agent in agents]
     with ExitStack() as processes:

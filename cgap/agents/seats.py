@@ -34,13 +34,13 @@ class Traits:
 
 
 @dataclass(frozen=True)
-class Place:
+class SeatContext:
     environment: Environment
     seat: int
     # One for each deck of the environment.
     games: Sequence[Game]
-    # A MIND, with seeded dice, for each game and seat.
-    minds: np.ndarray
+    # An AGENT_STATE, with its seeded generator, for each game and seat.
+    agent_states: np.ndarray
 
 
 class Seat(ABC):
@@ -69,7 +69,7 @@ class BatchAgent(ABC):
     """An agent that moves in many games at once."""
 
     @abstractmethod
-    def sit(self, place: Place) -> Seat: ...
+    def sit(self, place: SeatContext) -> Seat: ...
 
     def traits(self) -> Traits:
         return traits_asked_by(self, BATCH_COST, None)
@@ -109,9 +109,13 @@ class AgentFailed(Exception):
         if isinstance(error, CgapError):
             return cls(str(error), game)
         frame = traceback.extract_tb(error.__traceback__)[-1]
-        what = "ran out of memory" if isinstance(error, MemoryError) else f"raised {told(error)}"
+        what = (
+            "ran out of memory"
+            if isinstance(error, MemoryError)
+            else f"raised {describe_error(error)}"
+        )
         return cls(f"{what} ({frame.filename}, line {frame.lineno})", game)
 
 
-def told(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"

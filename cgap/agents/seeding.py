@@ -27,5 +27,5 @@ def seeded_globals(seed: int) -> Iterator[None]:
         yield
 
 
-def batch_seed(minds: np.ndarray) -> int:
-    return int(minds[0, 0]["dice"]) % 2**32
+def batch_seed(agent_states: np.ndarray) -> int:
+    return int(agent_states[0, 0]["rng_state"]) % 2**32

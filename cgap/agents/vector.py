@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from cgap.agents.seats import BatchAgent, Place, Seat
+from cgap.agents.seats import BatchAgent, Seat, SeatContext
 from cgap.base.errors import CgapError
 
 
@@ -36,12 +36,12 @@ class VectorPolicy(BatchAgent):
             raise CgapError(f"the encoding is 'hle' or 'jaxmarl', not {self.encoding!r}")
         self.__name__ = getattr(self.fn, "__name__", type(self.fn).__name__)
 
-    def sit(self, place: Place) -> Seat:
+    def sit(self, place: SeatContext) -> Seat:
         return _VectorSeat(self, place)
 
 
 class _VectorSeat(Seat):
-    def __init__(self, policy: VectorPolicy, place: Place) -> None:
+    def __init__(self, policy: VectorPolicy, place: SeatContext) -> None:
         self._policy, self._environment, self._seat = policy, place.environment, place.seat
         self._n_rows = len(place.games)
         self._state = first = policy.initial_state

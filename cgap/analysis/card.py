@@ -7,8 +7,8 @@ import duckdb
 from cgap.agents.panel import PANEL_NAME, members, reference_dataset
 from cgap.analysis.corpora import EGER_AGENTS
 from cgap.analysis.evaluations import Evaluations
-from cgap.analysis.fetching import fetching
 from cgap.analysis.opening import open_for_analysis
+from cgap.analysis.page_queries import running_queries
 from cgap.analysis.prediction import prediction_query, proxy_dataset, trust_in
 from cgap.analysis.selection.relations import existing_datasets
 from cgap.base.definitions import query_text
@@ -22,10 +22,10 @@ from cgap.store.scope import scoped
 
 COMPANIES = ("people", "itself", "others")
 # A dataset, and an actor in it.
-Entrant = tuple[str, str]
+DatasetActor = tuple[str, str]
 
 
-class Subject:
+class EvaluatedActor:
     """An actor in a dataset, and what it is measured against."""
 
     def __init__(self, dataset: str, actor: str, store: StrPath | None) -> None:
@@ -52,7 +52,7 @@ class Subject:
                 yield reference_dataset(PANEL_NAME, member, size), member, size
 
 
-def card_numbers(subject: Subject, store: StrPath | None) -> Row:
+def card_numbers(subject: EvaluatedActor, store: StrPath | None) -> Row:
     """References are a fixed set: the panel, and HanabiData's agents and people if it is built."""
     dataset, actor = subject.dataset, subject.actor
     references = [(home, member) for home, member, _ in subject.references() if member != actor]
@@ -94,7 +94,7 @@ def fallback_warnings(shares: list[Row]) -> list[str]:
     ]
 
 
-def _queries(own: str, references: Sequence[Entrant]) -> dict[str, str]:
+def _queries(own: str, references: Sequence[DatasetActor]) -> dict[str, str]:
     listed = ", ".join(f"({quote(home)}, {quote(name)})" for home, name in references)
     is_shown = f"is_own or (dataset, actor) in ({listed})" if references else "is_own"
 
@@ -123,7 +123,7 @@ def _queries(own: str, references: Sequence[Entrant]) -> dict[str, str]:
 def _fetch(
     connection: duckdb.DuckDBPyConnection, datasets: Sequence[str], queries: dict[str, str]
 ) -> dict[str, list[Row]]:
-    with fetching(connection, sorted(set(datasets)), list(queries.values())) as fetched:
+    with running_queries(connection, sorted(set(datasets)), list(queries.values())) as fetched:
         return {name: fetched[query].result() for name, query in queries.items()}
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import duckdb
 import numpy as np
 
-from cgap.agents.clones.decisions import Example
+from cgap.agents.clones.decisions import RecordedSeat
 from cgap.analysis.selection.relations import existing_datasets
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
@@ -24,7 +24,7 @@ _COLUMNS = ("fingerprint", "seat", "n_players", "actor_kind", "player", "partner
 
 
 @dataclass
-class Source:
+class SeatsToClone:
     dataset: str
     actor: str
     where: Sequence[str] = ()
@@ -33,7 +33,7 @@ class Source:
 
     def examples(
         self, connection: duckdb.DuckDBPyConnection, lake: Lake, seed: int = 0
-    ) -> list[Example]:
+    ) -> list[RecordedSeat]:
         """In an order that depends on the games alone."""
         seats = self._seats(connection)
         if len(seats["seat"]) > MOST_SEATS:
@@ -51,7 +51,7 @@ class Source:
         self.notes += [f"left out {count(n, 'game')} with {x}" for x, n in left_out.items()]
         rows = zip(*(seats[name].tolist() for name in _COLUMNS), strict=True)
         examples = [
-            Example(games[fingerprint], seat, None if kind == AGENT else player, partner)
+            RecordedSeat(games[fingerprint], seat, None if kind == AGENT else player, partner)
             for fingerprint, seat, _, kind, player, partner in rows
             if fingerprint in games
         ]

@@ -26,10 +26,10 @@ def writing(store: StrPath | None = None, **options: Any) -> Writer:
 
 
 def _writer(lake: Lake, **options: Any) -> Writer:
-    from cgap.store.draft import Measurement
+    from cgap.store.draft import ComputedTable
     from cgap.store.writer import Writer
 
-    paper = Measurement("paper_measurements", PAPER_DATASETS, _measure_paper)
+    paper = ComputedTable("paper_measurements", PAPER_DATASETS, _measure_paper)
     return Writer(lake, [paper], **options)
 
 

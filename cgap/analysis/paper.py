@@ -16,7 +16,7 @@ from cgap.store.scope import scoped
 
 _THREE_CORPORA = ("hanab-live", "hanabidata", "rule-agents")
 
-Measurement = tuple[str, str, str, str, float]
+PaperValue = tuple[str, str, str, str, float]
 
 
 def measure_paper_figures(connection: duckdb.DuckDBPyConnection) -> pa.Table:
@@ -28,7 +28,7 @@ def measure_paper_figures(connection: duckdb.DuckDBPyConnection) -> pa.Table:
     return pa.concat_tables([viewed, pa.Table.from_pylist(inferred, viewed.schema)])
 
 
-def _inferred(connection: duckdb.DuckDBPyConnection) -> Iterator[Measurement]:
+def _inferred(connection: duckdb.DuckDBPyConnection) -> Iterator[PaperValue]:
     """The figures that take resampling or a fitted model, which a view cannot hold."""
     for cluster in ("play", "game", "player"):
         inference = Inference(cluster, "bootstrap")
@@ -52,7 +52,7 @@ def _inferred(connection: duckdb.DuckDBPyConnection) -> Iterator[Measurement]:
     yield from _across_corpora(connection)
 
 
-def _across_corpora(connection: duckdb.DuckDBPyConnection) -> Iterator[Measurement]:
+def _across_corpora(connection: duckdb.DuckDBPyConnection) -> Iterator[PaperValue]:
     moments = rows_of(connection, query_text("corpus_moments"))
     for outcome in sorted({row["outcome"] for row in moments}):
         corpora = {row["subject"]: row for row in moments if row["outcome"] == outcome}
@@ -68,7 +68,7 @@ def _across_corpora(connection: duckdb.DuckDBPyConnection) -> Iterator[Measureme
             yield from _long(outcome, [test | {"dataset": "hanab-live"}])
 
 
-def _long(analysis: str, rows: Iterable[Row], *subject_columns: str) -> Iterator[Measurement]:
+def _long(analysis: str, rows: Iterable[Row], *subject_columns: str) -> Iterator[PaperValue]:
     for row in rows:
         subject = " ".join(str(row[name]) for name in subject_columns)
         for quantity, value in row.items():

@@ -18,7 +18,7 @@ _SIZES_TRIED = (0.25, 0.5, 0.75, 1, 1.25, 1.6, 2.1)
 
 
 @dataclass(frozen=True)
-class Study:
+class PlannedStudy:
     # In percentage points.
     effect: float
     # For each person, in each condition.
@@ -33,7 +33,9 @@ class Study:
             raise CgapError(f"--games is 1 to {MOST_GAMES}, not {self.n_games}")
 
 
-def plan_study(connection: duckdb.DuckDBPyConnection, study: Study) -> tuple[list[Row], list[str]]:
+def plan_study(
+    connection: duckdb.DuckDBPyConnection, study: PlannedStudy
+) -> tuple[list[Row], list[str]]:
     """The power at several sizes, for people like those of the chosen plays, and the answer."""
     games = connection.execute(query_text("games_of_people")).df()
     if len(groups := sorted(set(map(group_label, games["group_key"])))) > 1:

@@ -7,7 +7,7 @@ from itertools import chain
 import duckdb
 
 from cgap.agents.clones.clone import human_proxy
-from cgap.agents.clones.decisions import Example, Moves
+from cgap.agents.clones.decisions import Moves, RecordedSeat
 from cgap.agents.clones.familiarity import USUAL_UNFAMILIAR_SHARE
 from cgap.base.definitions import query_text
 from cgap.base.sql import Row, equal_to, rows_of
@@ -38,7 +38,7 @@ def trust_in(connection: duckdb.DuckDBPyConnection, lake: Lake, dataset: str, ag
     """A prediction is weak if the agent takes the proxy far from its data. `warnings` says how."""
     seats = rows_of(connection, query_text("games_with_proxy"), dataset, agent, _GAMES_CHECKED)
     games = stored_games(lake, dataset, [row["fingerprint"] for row in seats])
-    moves = Moves.of([Example(games[row["fingerprint"]], row["seat"]) for row in seats])
+    moves = Moves.of([RecordedSeat(games[row["fingerprint"]], row["seat"]) for row in seats])
     share = human_proxy().familiarity.unfamiliar_share(moves.decisions)
     (losses,) = rows_of(connection, query_text("proxy_losses"), dataset, agent)
     (errors,) = rows_of(connection, query_text("proxy_limits"), "loss_rate")

@@ -25,8 +25,8 @@ _command = _Command()
 
 
 @contextmanager
-def remembered() -> Iterator[None]:
-    """Within this block `last_chance` knows of a Ctrl-C, whatever became of its exception."""
+def remembering_ctrl_c() -> Iterator[None]:
+    """Within this block `uninterruptible` knows of a Ctrl-C, whatever became of its exception."""
     global _command
     with _handled(_interrupt, instead_of=signal.default_int_handler) as is_outermost:
         if is_outermost:
@@ -35,7 +35,7 @@ def remembered() -> Iterator[None]:
 
 
 @contextmanager
-def last_chance(is_change: bool = True) -> Iterator[None]:
+def uninterruptible(is_change: bool = True) -> Iterator[None]:
     """Stop now if Ctrl-C has been pressed. Otherwise run the block to its end.
 
     is_change: whether the block makes a change that the user asked for.
@@ -72,7 +72,7 @@ def before_termination(clean_up: Callable[[], None]) -> Iterator[None]:
 
 
 @contextmanager
-def kept_from_children() -> Iterator[None]:
+def blocked_for_children() -> Iterator[None]:
     """A process that starts within this block never hears Ctrl-C, not even while it starts."""
     if sys.platform == "win32":
         yield

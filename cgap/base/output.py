@@ -16,7 +16,7 @@ from cgap.base.paths import outside_stores
 FORMATS = ("table", "csv", "json", "markdown", "latex")
 FORMAT_OF_SUFFIX = {".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
 
-Row = Sequence[Any]
+Cells = Sequence[Any]
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))} | {9: " ", 10: " "}
@@ -24,7 +24,7 @@ _STYLES = {"table": "simple", "markdown": "pipe"}
 _MARKDOWN = {ord(char): f"\\{char}" for char in "\\`*[]|<&"}
 
 
-def write_rows(columns: Sequence[str], rows: Iterable[Row], form: str, out: TextIO) -> None:
+def write_rows(columns: Sequence[str], rows: Iterable[Cells], form: str, out: TextIO) -> None:
     if form == "csv":
         writer = csv.writer(out, lineterminator="\n")
         writer.writerow(map(spreadsheet_text, columns))
@@ -40,7 +40,7 @@ def write_rows(columns: Sequence[str], rows: Iterable[Row], form: str, out: Text
         out.write(tabulated(columns, rows, form, is_numeric))
 
 
-def as_csv(columns: Sequence[str], rows: Iterable[Row]) -> str:
+def as_csv(columns: Sequence[str], rows: Iterable[Cells]) -> str:
     write_rows(columns, rows, "csv", out := io.StringIO())
     return out.getvalue()
 
@@ -65,7 +65,7 @@ def _csv_cell(value: Any) -> Any:
     return spreadsheet_text(value) if isinstance(value, str) else value
 
 
-def _write_json(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> None:
+def _write_json(columns: Sequence[str], rows: Iterable[Cells], out: TextIO) -> None:
     import msgspec
 
     # A join may give two columns one name, and an object would keep only the last.
@@ -81,7 +81,7 @@ def _write_json(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> Non
 
 
 def tabulated(
-    columns: Sequence[str], rows: Sequence[Row], form: str, is_numeric: Sequence[bool]
+    columns: Sequence[str], rows: Sequence[Cells], form: str, is_numeric: Sequence[bool]
 ) -> str:
     from tabulate import tabulate
 

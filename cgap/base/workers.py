@@ -75,7 +75,7 @@ def _in_order(
 
 
 @contextmanager
-def aside(is_big: bool) -> Iterator[Executor]:
+def background_executor(is_big: bool) -> Iterator[Executor]:
     """For Python work beside this process's queries, which need Python's lock at every step."""
     # The worker of a user's own pool may not start a process.
     can_gain = (os.cpu_count() or 1) > 1 and not multiprocessing.current_process().daemon
@@ -113,7 +113,7 @@ def _processes(count: int) -> Iterator[tuple[Executor, int]]:
         count, initializer=_serve, initargs=(os.getpid(), count), env=env
     )
     try:
-        with interrupts.kept_from_children():
+        with interrupts.blocked_for_children():
             executor.submit(int)  # The first job starts them all.
         yield executor, count
     except loky.BrokenProcessPool as error:

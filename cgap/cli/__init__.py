@@ -16,8 +16,8 @@ from cgap.cli import (
     explaining,
     exporting,
     loading,
+    maintenance,
     tables,
-    upkeep,
 )
 from cgap.cli.options import store_option
 
@@ -41,7 +41,7 @@ for _module in (
     conventions,
     explaining,
     exporting,
-    upkeep,
+    maintenance,
 ):
     for _command in _module.commands.commands.values():
         cli.add_command(store_option(_command))
@@ -51,7 +51,7 @@ def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     workers.tune_gc()
     try:
-        with interrupts.remembered():
+        with interrupts.remembering_ctrl_c():
             status = _run()
         # The command is done, and a Ctrl-C while Python shuts down must not say otherwise.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -76,7 +76,7 @@ def _run() -> int:
         if not _is_from_duckdb(error):
             raise
         from cgap.analysis.opening import rebuild
-        from cgap.commands.housekeeping import is_damage
+        from cgap.commands.maintenance import is_damage
 
         # Damage inside a file shows only when a query reads that part.
         if not is_damage(error):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cgap.agents.imitation.fitting import Design
 from cgap.agents.imitation.learning import learn
-from cgap.analysis.cloning import Source
+from cgap.analysis.cloning import SeatsToClone
 from cgap.analysis.opening import open_for_analysis
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, outside_stores, store_path
@@ -48,7 +48,7 @@ def clone(
         raise CgapError(f"--out must be a file that ends in .safetensors, not {path}")
     if seed < 0:
         raise CgapError(f"--seed is 0 or more, not {seed}")
-    source = Source(dataset, actor, where)
+    source = SeatsToClone(dataset, actor, where)
     with open_for_analysis(store) as connection:
         examples = source.examples(connection, Lake(store_path(store)), seed)
     fitted = learn(examples, Design(), seed)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cgap.agents.clones.clone import PROXY
 from cgap.agents.panel import PANEL_DECKS
-from cgap.analysis.card import Entrant
+from cgap.analysis.card import DatasetActor
 from cgap.analysis.comparison import Comparison, Contrast, Side, compare_sides
 from cgap.analysis.estimates import Inference
 from cgap.analysis.opening import open_for_analysis
@@ -17,8 +17,8 @@ from cgap.base.sql import equal_to
 from cgap.base.words import listed
 from cgap.reports.contents import studies
 from cgap.reports.results import Result
-from cgap.runs import contest
-from cgap.runs.evaluation import Terms
+from cgap.runs import compared_agents
+from cgap.runs.evaluation import EvaluationSettings
 from cgap.store.lake import Lake
 
 
@@ -66,12 +66,12 @@ def compare(
             raise CgapError("there is no validated proxy for people at tables of 3 or more")
         if measure not in ("play", "score") or selection.where[len(size) :]:
             raise CgapError("--with-people predicts the gap or the score, over all games")
-        met = contest.with_proxy(store, (a, b), games, seed)
+        met = compared_agents.with_proxy(store, (a, b), games, seed)
         sides = _sides(met, PROXY)
-    elif games or any(contest.must_play(store, side) for side in (a, b)):
-        terms = Terms(games or PANEL_DECKS, seed, n_players or 2)
-        entrants, renamed = contest.with_panel(store, (a, b), terms)
-        sides = _sides(entrants)
+    elif games or any(compared_agents.must_play(store, side) for side in (a, b)):
+        terms = EvaluationSettings(games or PANEL_DECKS, seed, n_players or 2)
+        actors_played, renamed = compared_agents.with_panel(store, (a, b), terms)
+        sides = _sides(actors_played)
     with open_for_analysis(store) as connection:
         moves, stored = select_moves(connection, selection).view, Sides(connection)
         first, second = sides or stored.find([str(a), str(b)], moves, n_players)
@@ -82,13 +82,13 @@ def compare(
     return Comparisons(comparisons, [*renamed, *stored.notes, *notes])
 
 
-def _sides(entrants: Sequence[Entrant], mover: str | None = None) -> list[Side]:
+def _sides(actors_played: Sequence[DatasetActor], mover: str | None = None) -> list[Side]:
     """The moves of each agent, or of `mover` beside it. No two sides get one label."""
-    is_one_name = entrants[0][1] == entrants[1][1]
+    is_one_name = actors_played[0][1] == actors_played[1][1]
     return [
         Side(
             f"{name} in {dataset}" if is_one_name else name,
             equal_to({"dataset": dataset, "actor": mover or name}),
         )
-        for dataset, name in entrants
+        for dataset, name in actors_played
     ]

@@ -6,11 +6,11 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from cgap.analysis.conventions.agreement import PEOPLE, borne_out, peoples_readings
+from cgap.analysis.conventions.agreement import PEOPLE, check_readings, peoples_readings
 from cgap.analysis.conventions.discovery import Conventions, discover, explained
 from cgap.analysis.conventions.evidence import READS, SAYS
 from cgap.analysis.conventions.moves import rows_behind
-from cgap.analysis.conventions.sample import USUAL_GAMES, Sample, Source
+from cgap.analysis.conventions.sample import USUAL_GAMES, GameSampler, Sample
 from cgap.analysis.opening import open_for_analysis
 from cgap.base.errors import CgapError
 from cgap.base.output import replacing
@@ -56,7 +56,7 @@ def conventions(
     found: list[Row] = []
     notes: list[str] = []
     with open_for_analysis(store) as connection:
-        source = Source(connection, Lake(store_path(store)), games)
+        source = GameSampler(connection, Lake(store_path(store)), games)
         samples = [source.sample(group) for group in _groups(source, dataset, actor, partner)]
         for sample in samples:
             if against:
@@ -71,7 +71,7 @@ def conventions(
     return RuleList(found, notes)
 
 
-def _groups(source: Source, dataset: str, actor: str | None, partner: str | None) -> list[Row]:
+def _groups(source: GameSampler, dataset: str, actor: str | None, partner: str | None) -> list[Row]:
     if groups := source.actors(dataset, actor, partner):
         return groups
     if not (known := source.actors(dataset)):
@@ -89,7 +89,7 @@ def _listed(groups: Sequence[Row], column: str) -> str:
     return ", ".join(sorted({group[column] for group in groups})) or "none"
 
 
-def _own(source: Source, found: Conventions) -> tuple[list[Row], list[str]]:
+def _own(source: GameSampler, found: Conventions) -> tuple[list[Row], list[str]]:
     totals = dict.fromkeys(("bits_per_hint", "partners_gap", "gap_share"))
     note = _note(found)
     if found.on(SAYS):
@@ -103,13 +103,13 @@ def _own(source: Source, found: Conventions) -> tuple[list[Row], list[str]]:
     return [finding.row | totals for finding in found.findings], [note]
 
 
-def _against(source: Source, sample: Sample, other: str) -> tuple[list[Row], list[str]]:
+def _against(source: GameSampler, sample: Sample, other: str) -> tuple[list[Row], list[str]]:
     connection, key = source.connection, sample.key
     anywhere = source.actors(None, other)
     if other == PEOPLE and not anywhere:
         if not (readings := peoples_readings(key)):
             return [], [f"{title_of(key)}: people's rules are known for the standard game only."]
-        return [finding.row for finding in borne_out(connection, readings, sample)], []
+        return [finding.row for finding in check_readings(connection, readings, sample)], []
     if not anywhere:
         actors = _listed(source.actors(None), "actor")
         raise CgapError(f"no actor is called {other!r}. Give {PEOPLE}, or one of: {actors}")
@@ -126,7 +126,7 @@ def _against(source: Source, sample: Sample, other: str) -> tuple[list[Row], lis
         notes += [] if is_same else [_note(theirs)]
         for reader, sender in [(own, theirs), (theirs, own)][: 1 if is_same else 2]:
             readings = [finding.row for finding in reader.findings]
-            rows += [finding.row for finding in borne_out(connection, readings, sender.sample)]
+            rows += [finding.row for finding in check_readings(connection, readings, sender.sample)]
     return rows, notes
 
 

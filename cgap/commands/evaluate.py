@@ -7,10 +7,10 @@ from pathlib import Path
 import msgspec
 
 from cgap.agents.panel import PANEL_DECKS, PANEL_NAME, members
-from cgap.agents.roster import found, one_or_many
-from cgap.analysis.card import Subject, card_numbers
-from cgap.analysis.conventions.sample import Source
-from cgap.analysis.conventions.summaries import portrait_of
+from cgap.agents.roster import one_or_many, started_players
+from cgap.analysis.card import EvaluatedActor, card_numbers
+from cgap.analysis.conventions.sample import GameSampler
+from cgap.analysis.conventions.summaries import conventions_for_card
 from cgap.analysis.opening import open_for_analysis
 from cgap.base.errors import CgapError
 from cgap.base.output import write_text
@@ -20,7 +20,7 @@ from cgap.hanabi.game import hash64
 from cgap.reports.card import notices, render_card, summary_rows, verdict
 from cgap.reports.contents.card import SUMMARY
 from cgap.reports.results import Result
-from cgap.runs.evaluation import Terms, add_references, play_panel, slug
+from cgap.runs.evaluation import EvaluationSettings, add_references, play_panel, slug
 from cgap.store.lake import Lake
 
 
@@ -52,8 +52,8 @@ def evaluate(
     """
     store = store_path(store)
     if agent is not None and actor is None:
-        with found([agent, *_each_partner(partners, n_players)]) as (player, *others):
-            terms, actor = Terms(games, seed, n_players, others), player.name
+        with started_players([agent, *_each_partner(partners, n_players)]) as (player, *others):
+            terms, actor = EvaluationSettings(games, seed, n_players, others), player.name
             dataset = play_panel(
                 store, player, terms, dataset=dataset, workers=workers, meets_proxy=n_players == 2
             )
@@ -61,15 +61,17 @@ def evaluate(
         raise CgapError("give an AGENT to play, or --dataset and --actor for games in the store")
     elif partners or n_players != 2:
         raise CgapError("--partners and --n-players are for an AGENT that plays, not for --actor")
-    subject = Subject(dataset, actor, store)
+    subject = EvaluatedActor(dataset, actor, store)
     add_references(store, subject)
     numbers = card_numbers(subject, store)
     card_path = Path(out or f"out/card-{_card_name(dataset, actor)}.html")
     if card_path.suffix.lower() == ".json":
         card_path = card_path.with_suffix(".html")
     with open_for_analysis(store) as connection:
-        portrait = portrait_of(Source(connection, Lake(store)), dataset, actor)
-    write_text(card_path, render_card(numbers, portrait))
+        conventions_found = conventions_for_card(
+            GameSampler(connection, Lake(store)), dataset, actor
+        )
+    write_text(card_path, render_card(numbers, conventions_found))
     json_text = msgspec.json.format(msgspec.json.encode(numbers)).decode()
     return Evaluation(numbers, card_path, write_text(card_path.with_suffix(".json"), json_text))
 

@@ -73,7 +73,7 @@ def view_game(
     return write_text(path, viewer.render_game(shown, on_site)), link
 
 
-def _find(game: str, dataset: str | None, names: bool, store: StrPath | None) -> viewer.Shown:
+def _find(game: str, dataset: str | None, names: bool, store: StrPath | None) -> viewer.ShownGame:
     with open_database(store) as connection:
         row = find_game(connection, game, listed(dataset))
         if not row["is_replayed"]:
@@ -85,4 +85,4 @@ def _find(game: str, dataset: str | None, names: bool, store: StrPath | None) ->
         lake = Lake(store_path(store))
         rules = rules_of_moves(connection, lake, row)
     ((_, log),) = public_games(lake, [row["dataset"]], [row["fingerprint"]])
-    return viewer.Shown(log, row, game, [seat["player"] for seat in seats], rules)
+    return viewer.ShownGame(log, row, game, [seat["player"] for seat in seats], rules)

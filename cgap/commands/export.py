@@ -8,7 +8,7 @@ from cgap.base.words import listed
 from cgap.exports.observations import export_observations
 from cgap.exports.package import export_store
 from cgap.exports.rows import export_game, export_rows
-from cgap.store.privacy import Asked
+from cgap.store.privacy import ExportOptions
 
 
 def export(
@@ -37,7 +37,7 @@ def export(
         if columns or source_ids or on:
             raise CgapError("`observations` takes no --columns, --source-ids or --on")
         return export_observations(out, datasets, store)
-    asked = Asked(source_ids, columns, on)
+    asked = ExportOptions(source_ids, columns, on)
     if game is not None:
         return export_game(game, out, datasets, asked, store)
     if name == "store":

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cgap.analysis.opening import open_for_analysis
-from cgap.analysis.planning import WANTED_POWER, Study, plan_study
+from cgap.analysis.planning import WANTED_POWER, PlannedStudy, plan_study
 from cgap.analysis.selection.moves import Selection, select_moves
 from cgap.analysis.selection.relations import existing_datasets
 from cgap.base.paths import StrPath
@@ -30,7 +30,7 @@ def power(
     games:  for each person, in each condition that they play.
     within: everyone plays both conditions. Otherwise half play each.
     """
-    study = Study(effect, games, within, seed)
+    study = PlannedStudy(effect, games, within, seed)
     with open_for_analysis(store) as connection:
         existing_datasets(connection, [like])
         select_moves(connection, Selection(where=[equal_to({"dataset": like}), *listed(where)]))

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cgap.analysis.evaluations import Evaluations
-from cgap.analysis.fetching import for_datasets
 from cgap.analysis.opening import open_for_analysis
+from cgap.analysis.page_queries import for_datasets
 from cgap.analysis.selection.decisions import Decisions
 from cgap.analysis.selection.moves import Selection
 from cgap.analysis.selection.relations import existing_datasets

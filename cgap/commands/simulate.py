@@ -1,6 +1,6 @@
 """Let agents play each other, into the store."""
 
-from cgap.agents.roster import found, one_or_many, with_distinct_names
+from cgap.agents.roster import one_or_many, started_players, with_distinct_names
 from cgap.agents.schedule import Schedule, teams_of
 from cgap.base.paths import StrPath, store_path
 from cgap.derive.labels import check_dataset_name
@@ -26,7 +26,7 @@ def simulate(
     fails, the finished games are stored and CgapError is raised.
     """
     check_dataset_name(dataset)
-    with found(one_or_many(agents)) as given:
+    with started_players(one_or_many(agents)) as given:
         players = with_distinct_names(given)
         schedule = Schedule(teams_of(players, players, n_players), games, seed)
         pool = schedule.workers(workers, scheduler)

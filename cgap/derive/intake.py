@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from cgap.base.errors import Unreadable
-from cgap.derive import findings
+from cgap.derive import logger_faults
 from cgap.derive.batch import Batch, to_table
 from cgap.derive.export_ids import EXPORT_ID, Exported
-from cgap.derive.items import Item, Rejected, Rows
+from cgap.derive.items import Item, Rejected, SideRows
 from cgap.derive.labels import Labels
 from cgap.hanabi.game import MAX_HAND, MAX_MOVES, MAX_PLAYERS, MIN_PLAYERS, MOVE_BYTES, Game
 from cgap.hanabi.variants import variant_named
@@ -20,7 +20,7 @@ GAMES_PER_SHARD = 10_000
 
 def intake(
     items: Iterable[Item], dataset: str, labels: Labels
-) -> Iterator[Batch | Rejected | Rows | Counter[str]]:
+) -> Iterator[Batch | Rejected | SideRows | Counter[str]]:
     """Legal games in batches, the others as rejects, and counts of what was odd about them."""
     games: list[Game] = []
     fingerprints: list[int] = []
@@ -55,16 +55,16 @@ def _replayed(
         export_ids = [game.seal if isinstance(game, Exported) else None for game in games]
         table = table.append_column(EXPORT_ID, pa.array(export_ids, pa.uint64()))
     batch = Batch(table)
-    is_swapped = findings.looks_swapped(batch)
-    yield findings.count_endings(batch, is_swapped)
-    is_bad = ~batch.is_legal | is_swapped & findings.runs_on(batch)
+    is_swapped = logger_faults.looks_swapped(batch)
+    yield logger_faults.count_endings(batch, is_swapped)
+    is_bad = ~batch.is_legal | is_swapped & logger_faults.runs_on(batch)
     if is_bad.any():
         for place, reject in zip(np.flatnonzero(is_bad), batch.rejects(is_bad), strict=True):
-            reject.reason += f"; {findings.SWAP}" * bool(is_swapped[place])
+            reject.reason += f"; {logger_faults.SWAP}" * bool(is_swapped[place])
             yield reject
         batch = Batch(batch.games.filter(~is_bad))
     if len(batch.games):
-        yield findings.count_discards_at_8(batch)
+        yield logger_faults.count_discards_at_8(batch)
         yield batch
 
 

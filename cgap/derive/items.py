@@ -9,11 +9,11 @@ import msgspec
 
 from cgap.hanabi.game import Game
 
-# The kind of `Rows` that are published plays, which stand in for their games.
+# The kind of `SideRows` that are published plays, which stand in for their games.
 RECORDS = "records"
 
 
-class Rows(msgspec.Struct):
+class SideRows(msgspec.Struct):
     """An Arrow table that a source brings beside, or in place of, its games."""
 
     kind: str
@@ -37,7 +37,7 @@ class Rejected(msgspec.Struct, kw_only=True, gc=False):
 
 
 # A Counter holds what a reader noticed, to be summed over the load.
-Item = Game | Rejected | Rows | Counter[str]
+Item = Game | Rejected | SideRows | Counter[str]
 
 
 @dataclass(frozen=True)

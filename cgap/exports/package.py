@@ -12,10 +12,12 @@ from cgap.base.paths import StrPath, outside_stores, store_path
 from cgap.derive.aliases import package_key
 from cgap.store import package
 from cgap.store.lake import Lake
-from cgap.store.privacy import Asked
+from cgap.store.privacy import ExportOptions
 
 
-def export_store(out: StrPath, datasets: Sequence[str], asked: Asked, store: StrPath | None) -> int:
+def export_store(
+    out: StrPath, datasets: Sequence[str], asked: ExportOptions, store: StrPath | None
+) -> int:
     """Write a new store, or one database if `out` ends in .duckdb. Returns the number of games."""
     path = outside_stores(Path(out).expanduser())
     is_file = path.suffix.lower() == ".duckdb"
@@ -33,7 +35,7 @@ def export_store(out: StrPath, datasets: Sequence[str], asked: Asked, store: Str
             draft = folder / "package.duckdb"
         else:
             package.forget_place(draft)
-        with interrupts.last_chance():
+        with interrupts.uninterruptible():
             if path.is_dir():
                 path.rmdir()
             draft.replace(path)

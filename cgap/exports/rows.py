@@ -24,13 +24,13 @@ from cgap.ingest.formats.hanab_live_export import as_hanab_live, for_the_site
 from cgap.ingest.formats.hanab_live_replays import why_site_stops
 from cgap.store.games import exported_games
 from cgap.store.lake import ADDED, Lake
-from cgap.store.privacy import Asked, Privacy
+from cgap.store.privacy import ExportOptions, Privacy
 
 _BATCH_ROWS = 100_000
 
 
 def export_rows(
-    name: str, out: StrPath, datasets: Sequence[str], asked: Asked, store: StrPath | None
+    name: str, out: StrPath, datasets: Sequence[str], asked: ExportOptions, store: StrPath | None
 ) -> int:
     """Write `name` to `out`, and return the number of rows or games.
 
@@ -63,7 +63,11 @@ def export_rows(
 
 
 def export_game(
-    game: int | str, out: StrPath, datasets: Sequence[str], asked: Asked, store: StrPath | None
+    game: int | str,
+    out: StrPath,
+    datasets: Sequence[str],
+    asked: ExportOptions,
+    store: StrPath | None,
 ) -> int:
     """Write the game with this game_id or source_id. A .json is what hanab.live's import takes."""
     path, lake = Path(out), Lake(store_path(store))
@@ -92,7 +96,7 @@ def _for_import(game: Game) -> dict[str, object]:
     return {"gameId": int(game.source_id)} | written if is_number else written
 
 
-def _check_asked(asked: Asked, name: str, columns: Sequence[str]) -> None:
+def _check_asked(asked: ExportOptions, name: str, columns: Sequence[str]) -> None:
     known = {column.lower() for column in columns}
     for wanted in (*asked.columns, *(link.rpartition("=")[2] for link in asked.on)):
         if wanted.strip().lower() not in known:

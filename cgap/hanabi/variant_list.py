@@ -4,7 +4,7 @@ These facts are those of github.com/Hanabi-Live/hanabi-live at 8503cd8, with the
 October 2026. Their numbers, 2426 and 2427, are inferred: the site takes the next free ones. A change
 to a variant that cgap has released needs a new `ROWS_VERSION`, so that stores are derived again.
 
-A key lists members of `variants.Rule`; `1=Pink` says that hints touch every 1 as they do Pink.
+A key lists members of `variants.VariantRule`; `1=Pink` says that hints touch every 1 as they do Pink.
 A line is `title | suits | numbers`. `5:16` says that "title (5 Suits)" has number 16, and `*`
 stands for as many plain suits as that takes. With a bare number, the title is the whole name.
 """

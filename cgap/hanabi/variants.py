@@ -23,7 +23,7 @@ from cgap.hanabi.variant_list import BY_RULES
 RANKS = range(1, N_RANKS + 1)
 
 
-class Rule(Flag):
+class VariantRule(Flag):
     # The deck and the stacks.
     CRITICAL_FOURS = auto()
     SCARCE_ONES = auto()
@@ -47,17 +47,17 @@ class Rule(Flag):
 
 
 _REFUSALS = {
-    Rule.HIDDEN_HINTS: "it hides what each hint was, so the posterior does not apply",
-    Rule.HIDDEN_PLAYS: "it hides what was played, so the posterior does not apply",
-    Rule.SUDOKU: "cgap does not have the rules of Sudoku's stacks",
+    VariantRule.HIDDEN_HINTS: "it hides what each hint was, so the posterior does not apply",
+    VariantRule.HIDDEN_PLAYS: "it hides what was played, so the posterior does not apply",
+    VariantRule.SUDOKU: "cgap does not have the rules of Sudoku's stacks",
 }
 _ORANGE = "plays and discards of Orange swap, and the log has the effect and not the choice"
 # The first entry that a variant has all of counts.
 _COPIES = {
-    Rule.SCARCE_ONES | Rule.CRITICAL_FOURS: (2, 2, 2, 1, 1),
-    Rule.CRITICAL_FOURS: (3, 2, 2, 1, 1),
-    Rule.SCARCE_ONES: (2, 2, 2, 2, 1),
-    Rule.UP_OR_DOWN: (1, 2, 2, 2, 1, 1),
+    VariantRule.SCARCE_ONES | VariantRule.CRITICAL_FOURS: (2, 2, 2, 1, 1),
+    VariantRule.CRITICAL_FOURS: (3, 2, 2, 1, 1),
+    VariantRule.SCARCE_ONES: (2, 2, 2, 2, 1),
+    VariantRule.UP_OR_DOWN: (1, 2, 2, 2, 1, 1),
 }
 
 
@@ -67,29 +67,35 @@ class Variant:
     suits: tuple[Suit, ...]
     # hanab.live's number. None for a combination that the site does not offer.
     site_id: int | None = None
-    rules: Rule = Rule(0)  # noqa: RUF009 (immutable)
+    rules: VariantRule = VariantRule(0)  # noqa: RUF009 (immutable)
     # In "Pink-Ones" every 1 is touched as the Pink suit is.
     special_rank: int = 0
     special_style: Suit = Suit("")  # noqa: RUF009 (frozen)
 
     @property
     def ranks(self) -> tuple[int, ...]:
-        return (*RANKS, START_RANK) if Rule.UP_OR_DOWN in self.rules else tuple(RANKS)
+        return (*RANKS, START_RANK) if VariantRule.UP_OR_DOWN in self.rules else tuple(RANKS)
 
     @property
     def hint_colours(self) -> tuple[str, ...]:
-        if Rule.NO_COLOUR_HINTS in self.rules:
+        if VariantRule.NO_COLOUR_HINTS in self.rules:
             return ()
         return tuple(dict.fromkeys(colour for suit in self.suits for colour in suit.colours))
 
     @property
     def hint_ranks(self) -> dict[int, str]:
         """The values that a rank hint can have, and what each says."""
-        if Rule.NO_RANK_HINTS in self.rules:
+        if VariantRule.NO_RANK_HINTS in self.rules:
             return {}
-        if Rule.PARITY in self.rules:
+        if VariantRule.PARITY in self.rules:
             return {1: "odd", 2: "even"}
-        sign = "≤" if Rule.FUNNELS in self.rules else "≥" if Rule.CHIMNEYS in self.rules else ""
+        sign = (
+            "≤"
+            if VariantRule.FUNNELS in self.rules
+            else "≥"
+            if VariantRule.CHIMNEYS in self.rules
+            else ""
+        )
         has_own_hint = self.special_style.by_rank is Touch.OWN
         return {r: f"{sign}{r}" for r in RANKS if has_own_hint or r != self.special_rank}
 
@@ -106,12 +112,12 @@ class Variant:
     @property
     def ways(self) -> list[int]:
         """For each suit, the bits of the `game.WAYS` in which its stack can be built."""
-        if Rule.UP_OR_DOWN in self.rules:
+        if VariantRule.UP_OR_DOWN in self.rules:
             return [UP | UP_FROM_START | DOWN | DOWN_FROM_START for _ in self.suits]
         return [DOWN if suit.is_reversed else UP for suit in self.suits]
 
     def colour_touches(self, colour: int, suit: int, rank: int) -> bool:
-        if Rule.COLOUR_BLIND in self.rules:
+        if VariantRule.COLOUR_BLIND in self.rules:
             return False
         own, colours = self.suits[suit], self.hint_colours
         touch = self._touch(own.by_colour, self.special_style.by_colour, rank)
@@ -119,23 +125,23 @@ class Variant:
         if touch is Touch.ROTATING:
             return is_of_rank
         if touch is Touch.OWN:
-            shows_rank = Rule.SYNESTHESIA in self.rules and own.by_rank is not Touch.NONE
+            shows_rank = VariantRule.SYNESTHESIA in self.rules and own.by_rank is not Touch.NONE
             return colours[colour] in own.colours or (shows_rank and is_of_rank)
         return touch is Touch.ALL
 
     def rank_touches(self, hinted: int, suit: int, rank: int) -> bool:
-        if Rule.RANK_BLIND in self.rules:
+        if VariantRule.RANK_BLIND in self.rules:
             return False
         touch = self._touch(self.suits[suit].by_rank, self.special_style.by_rank, rank)
         if touch is Touch.ROTATING:
             return hinted == list(self.hint_ranks)[suit % len(self.hint_ranks)]
         if touch is not Touch.OWN:
             return touch is Touch.ALL
-        if Rule.PARITY in self.rules:
+        if VariantRule.PARITY in self.rules:
             return rank % 2 == hinted % 2
-        if Rule.FUNNELS in self.rules:
+        if VariantRule.FUNNELS in self.rules:
             return rank <= hinted
-        return rank >= hinted if Rule.CHIMNEYS in self.rules else rank == hinted
+        return rank >= hinted if VariantRule.CHIMNEYS in self.rules else rank == hinted
 
     def _touch(self, of_suit: Touch, of_special_rank: Touch, rank: int) -> Touch:
         if of_suit in (Touch.ALL, Touch.NONE) or rank != self.special_rank:
@@ -175,12 +181,12 @@ def variant_numbered(site_id: int) -> Variant:
 
 
 def _variant(entry: _Entry) -> Variant:
-    rules, special_rank, special_style = Rule(0), 0, Suit("")
+    rules, special_rank, special_style = VariantRule(0), 0, Suit("")
     for word in filter(None, entry.rules.split(", ")):
         if "=" in word:
             special_rank, special_style = int(word[0]), suit_named(word[2:])
         else:
-            rules |= Rule[word.upper()]
+            rules |= VariantRule[word.upper()]
     refusals = [reason for rule, reason in _REFUSALS.items() if rule in rules]
     if refusals := refusals + [_ORANGE for suit in entry.suits if "Orange" in suit]:
         raise Unreadable(f"the variant {entry.name!r} is not supported: {refusals[0]}")

@@ -11,7 +11,7 @@ from cgap.agents.panel import PANEL_DECKS, PANEL_NAME, members, name_of_panel
 from cgap.agents.player import Player
 from cgap.agents.roster import find_player, with_distinct_names
 from cgap.agents.schedule import Schedule, teams_of
-from cgap.analysis.card import Subject
+from cgap.analysis.card import EvaluatedActor
 from cgap.analysis.opening import writing
 from cgap.analysis.prediction import proxy_dataset
 from cgap.base.errors import CgapError
@@ -23,7 +23,7 @@ PROXY_DECKS = 500
 
 
 @dataclass(frozen=True)
-class Terms:
+class EvaluationSettings:
     """What must be alike for two evaluations to be compared deck by deck."""
 
     n_games: int = PANEL_DECKS
@@ -36,7 +36,7 @@ class Terms:
 def play_panel(
     store: Path,
     agent: Player,
-    terms: Terms,
+    terms: EvaluationSettings,
     *,
     dataset: str | None = None,
     workers: int | None = None,
@@ -102,7 +102,7 @@ def _free_names(stem: str, manifest: Manifest) -> tuple[str, str]:
     return next(filter(taken.isdisjoint, ((name, proxy_dataset(name)) for name in names)))
 
 
-def add_references(store: Path, subject: Subject) -> None:
+def add_references(store: Path, subject: EvaluatedActor) -> None:
     """Evaluate the panel's own members, for the marks on a card, unless that has been done."""
     built = Lake(store).manifest().built
     guests: dict[tuple[str, int], list[Player]] = {}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cgap.base.errors import CgapError
 from cgap.base.workers import Workers
-from cgap.derive import findings
+from cgap.derive import logger_faults
 from cgap.derive.items import Job
 from cgap.derive.labels import Labels
 from cgap.ingest.containers.unpacking import Unpacker
@@ -49,8 +49,8 @@ def ingest_into(
             files=[*unpacker.opened, *(str(path.resolve()) for path in paths)],
         )
     summary.strays = work.strays
-    for judge in (findings, hle_parameters):
-        for objection in judge.objections(summary.findings):
+    for checks in (logger_faults, hle_parameters):
+        for objection in checks.errors_in(summary.findings):
             raise CgapError(f"{objection}. Nothing was stored.")
-        summary.notes += judge.remarks(summary.findings)
+        summary.notes += checks.notes_on(summary.findings)
     return summary

@@ -13,7 +13,7 @@ from cgap.analysis.opening import writing
 from cgap.base.errors import CgapError, Unreadable
 from cgap.base.paths import StrPath
 from cgap.base.sql import Row
-from cgap.derive.items import Item, Job, Rejected, Rows
+from cgap.derive.items import Item, Job, Rejected, SideRows
 from cgap.derive.labels import Labels
 from cgap.hanabi.game import HUMAN, Game
 from cgap.hanabi.variants import variant_named
@@ -53,7 +53,7 @@ def fetch_into(
         # By game and not by time, which the site has given more and less exactly.
         held = {(row["player"], row["source_id"]) for row in writer.read("histories", dataset)}
         new = [row for row in history_rows if (row["player"], row["source_id"]) not in held]
-        merge_rows(writer, dataset, Rows("histories", pa.Table.from_pylist(new, _HISTORIES)))
+        merge_rows(writer, dataset, SideRows("histories", pa.Table.from_pylist(new, _HISTORIES)))
         return load(
             writer, dataset, [Job(items.copy, len(items))], labels=Labels(HUMAN, screen=screen)
         )

@@ -17,7 +17,7 @@ from cgap.base.temporary import temporary_folder
 from cgap.store import database
 from cgap.store.database import scan
 from cgap.store.derived import IDS, Derived, Index
-from cgap.store.keeping import kept
+from cgap.store.disk_cache import cached_on_disk
 from cgap.store.lake import ADDED
 from cgap.store.tables import column_types, dataset_tables
 from cgap.store.versions import catalog_version, cited_checksum
@@ -129,7 +129,7 @@ def _glossary() -> dict[str, str]:
 def _blank() -> bytes:
     """The catalog of an empty store. Binding every view takes a second, so it is kept."""
     code = digest_of([PACKAGE / "base/definitions.py", PACKAGE / "store/versions.py"])
-    return kept(f"catalog-{duckdb.__version__}-{catalog_version()}-{code}", _make_blank)
+    return cached_on_disk(f"catalog-{duckdb.__version__}-{catalog_version()}-{code}", _make_blank)
 
 
 def _make_blank() -> bytes:

@@ -10,7 +10,7 @@ _SMALL, _FULL = 2_000, 10_000
 _MOST_SMALL_PARTS = 8
 
 
-def mergers(parts: Sequence[Part]) -> Iterator[list[Part]]:
+def groups_to_merge(parts: Sequence[Part]) -> Iterator[list[Part]]:
     """Groups of neighbours, so that rows keep their order."""
     for _, alike in groupby(parts, lambda part: (part.first.kind, part.first.name)):
         neighbours = list(alike)

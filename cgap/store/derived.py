@@ -22,14 +22,14 @@ MEASURED = "measured"
 _OURS = re.compile(r"[a-z_]+-[0-9a-f]{32}\.(parquet|u64)")
 
 
-class File(msgspec.Struct):
+class DerivedFile(msgspec.Struct):
     # Within derived/; or within the scratch folder, until it is adopted.
     path: str
     sha256: str
     stamp: Stamp | None = None
 
     @classmethod
-    def of(cls, written: Path) -> "File":
+    def of(cls, written: Path) -> "DerivedFile":
         return cls(written.name, sha256_of(sync(written)))
 
 
@@ -39,7 +39,7 @@ class Part(msgspec.Struct, omit_defaults=True):
     shards: list[Shard]
     # Of the shards.
     n_rows: int
-    files: dict[str, File]
+    files: dict[str, DerivedFile]
     # Whether it has simulated games or fallbacks, which a load may have to warn of.
     may_warn: bool = False
     # For an added table, the SQL that gives its columns their names and types.
@@ -50,13 +50,13 @@ class Part(msgspec.Struct, omit_defaults=True):
         return self.shards[0]
 
 
-class Result(msgspec.Struct):
+class ComputedFile(msgspec.Struct):
     """Rows computed from whole datasets, and digests of the SQL and the shards behind them."""
 
     code: str
     inputs: str
     # None if there are no rows.
-    file: File | None
+    file: DerivedFile | None
 
 
 class Index(msgspec.Struct):
@@ -67,8 +67,8 @@ class Index(msgspec.Struct):
     catalog_version: str = ""
     parts: list[Part] = []
     # By dataset, and by table.
-    screens: dict[str, Result] = {}
-    measurements: dict[str, Result] = {}
+    screens: dict[str, ComputedFile] = {}
+    measurements: dict[str, ComputedFile] = {}
     # Files that an open connection may still read, and since when they no longer count.
     retired: dict[str, float] = {}
     # The indexes of other versions of the rows, whose files are among those. Two installations
@@ -86,7 +86,7 @@ class Index(msgspec.Struct):
         checksum = hashlib.sha256(msgspec.json.encode(replace(self, checksum=""))).hexdigest()
         return msgspec.json.encode(replace(self, checksum=checksum))
 
-    def files(self) -> Iterator[tuple[str, str | None, File]]:
+    def files(self) -> Iterator[tuple[str, str | None, DerivedFile]]:
         """Each with its table and its dataset, if it has one, in the order of the rows."""
         for part in self.parts:
             yield from ((table, part.first.dataset, file) for table, file in part.files.items())
@@ -128,10 +128,10 @@ class Derived:
             return None
         return index if all(self.is_intact(file) for *_, file in index.files()) else None
 
-    def path(self, file: File) -> str:
+    def path(self, file: DerivedFile) -> str:
         return f"{self.folder}/{file.path}"
 
-    def is_intact(self, file: File, is_thorough: bool = False) -> bool:
+    def is_intact(self, file: DerivedFile, is_thorough: bool = False) -> bool:
         """Unless `is_thorough`, a file is read only if its size or time has changed."""
         stamp = stamp_of(self.path(file))
         if stamp == file.stamp and not is_thorough:
@@ -145,11 +145,11 @@ class Derived:
         files = index.files() if (index := self.index()) else ()
         return [f"{self.path(f)} is damaged" for *_, f in files if not self.is_intact(f, True)]
 
-    def adopt(self, file: File, scratch: Path, subfolder: str) -> File:
+    def adopt(self, file: DerivedFile, scratch: Path, subfolder: str) -> DerivedFile:
         """Move a file in. It counts once the index lists it."""
         (self.folder / subfolder).mkdir(parents=True, exist_ok=True)
         path = (scratch / file.path).replace(self.folder / subfolder / file.path)
-        return File(f"{subfolder}/{file.path}", file.sha256, stamp_of(path))
+        return DerivedFile(f"{subfolder}/{file.path}", file.sha256, stamp_of(path))
 
     def files_present(self) -> set[str]:
         paths = self.folder.glob("*/*")

@@ -17,8 +17,17 @@ from cgap.base.output import warn
 from cgap.base.workers import Workers
 from cgap.store import screening, versions
 from cgap.store.catalog import Catalog
-from cgap.store.compaction import mergers
-from cgap.store.derived import IDS, MEASURED, Derived, File, Index, Part, Result, subfolder_of
+from cgap.store.compaction import groups_to_merge
+from cgap.store.derived import (
+    IDS,
+    MEASURED,
+    ComputedFile,
+    Derived,
+    DerivedFile,
+    Index,
+    Part,
+    subfolder_of,
+)
 from cgap.store.lake import REPLAYED_KINDS, Lake, Manifest, Shard
 
 if TYPE_CHECKING:
@@ -33,7 +42,7 @@ _BIG_REPLAY = 4 << 20
 
 
 @dataclass(frozen=True)
-class Measurement:
+class ComputedTable:
     """A table that no view can compute, which a higher layer fills when its datasets change."""
 
     table: str
@@ -135,7 +144,7 @@ class Draft:
         ids = self.known.admit(fingerprints)
         if (ids == guessed).all():
             return part
-        rows = parts.admitted(shard.kind, self._lake.read(shard), ids)
+        rows = parts.without_present_games(shard.kind, self._lake.read(shard), ids)
         if not len(rows):
             return Part([shard], part.n_rows, {})
         tables = parts.replayed(shard.kind, rows, self.index.manifest.key)
@@ -146,13 +155,13 @@ class Draft:
         part.files = {table: self._adopt(file, subfolder) for table, file in part.files.items()}
         self.index.parts.append(part)
 
-    def _adopt(self, file: File, subfolder: str) -> File:
+    def _adopt(self, file: DerivedFile, subfolder: str) -> DerivedFile:
         return self._derived.adopt(file, self._lake.scratch, subfolder)
 
     def _paths(self, table: str, parts: Sequence[Part]) -> list[str]:
         return [self._derived.path(part.files[table]) for part in parts if table in part.files]
 
-    def finish(self, measurements: Sequence[Measurement]) -> Index:
+    def finish(self, measurements: Sequence[ComputedTable]) -> Index:
         self.catch_up()
         self._compact()
         firsts = {part.first.name: part.first for part in self.index.parts if IDS in part.files}
@@ -173,7 +182,7 @@ class Draft:
 
     def _mergers(self) -> list[list[Part]]:
         self._sort()
-        return list(mergers([part for part in self.index.parts if part.files]))
+        return list(groups_to_merge([part for part in self.index.parts if part.files]))
 
     def _compact(self) -> None:
         # A merged file gets a new checksum, which must not vouch for damaged rows.
@@ -195,7 +204,7 @@ class Draft:
         }
         self.index.parts.sort(key=lambda part: places[part.first])
 
-    def _screen(self, first: Shard) -> Result:
+    def _screen(self, first: Shard) -> ComputedFile:
         dataset = first.name
         shards = [shard for shard in self.index.manifest.shards if shard.dataset == dataset]
         result = _wanted("screened_seats", shards)
@@ -212,7 +221,7 @@ class Draft:
             result.file = file and self._adopt(file, subfolder_of(first))
         return result
 
-    def _measure(self, measurement: Measurement) -> Result:
+    def _measure(self, measurement: ComputedTable) -> ComputedFile:
         last = self._usable.measurements.get(measurement.table)
         shards = [s for s in self.index.manifest.shards if s.dataset in measurement.datasets]
         result = _wanted(measurement.table, shards)
@@ -225,7 +234,7 @@ class Draft:
         result.file = self._adopt(file, MEASURED)
         return result
 
-    def _still_holds(self, last: Result, wanted: Result) -> bool:
+    def _still_holds(self, last: ComputedFile, wanted: ComputedFile) -> bool:
         is_alike = (last.code, last.inputs) == (wanted.code, wanted.inputs)
         return is_alike and (last.file is None or self._is_intact(last.file))
 
@@ -246,5 +255,7 @@ class Draft:
         ]
 
 
-def _wanted(table: str, shards: Sequence[Shard]) -> Result:
-    return Result(versions.cited_checksum(definitions()[table]), versions.digest(shards), None)
+def _wanted(table: str, shards: Sequence[Shard]) -> ComputedFile:
+    return ComputedFile(
+        versions.cited_checksum(definitions()[table]), versions.digest(shards), None
+    )

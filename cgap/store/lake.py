@@ -214,11 +214,11 @@ class Lake:
         stored = _StoredManifest(*astuple(manifest), checksum=manifest.digest())  # type: ignore[misc]
         write_synced(self._next_manifest, msgspec.json.format(msgspec.json.encode(stored)))
 
-    def settle(self) -> None:
+    def finish_or_undo_commit(self) -> None:
         """Finish or undo the last commit. If its manifest is still a draft, it never counted."""
         intent = self._read_intent()
-        if doomed := intent.adding if self._next_manifest.exists() else intent.removing:
-            for file in self.shard_files().intersection(doomed) - _files(
+        if to_delete := intent.adding if self._next_manifest.exists() else intent.removing:
+            for file in self.shard_files().intersection(to_delete) - _files(
                 self.unverified_manifest()
             ):
                 (self.folder / file).unlink()

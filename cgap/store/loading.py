@@ -12,13 +12,13 @@ from tqdm import tqdm
 from cgap.base.definitions import query_text
 from cgap.base.sql import rows_of
 from cgap.base.workers import Mapper
-from cgap.derive.items import Job, Rejected, Rows
+from cgap.derive.items import Job, Rejected, SideRows
 from cgap.derive.labels import Labels, check_dataset_name
 from cgap.store.derived import IDS
 from cgap.store.draft import Draft
 from cgap.store.ids import PRESENT, read_ids
 from cgap.store.lake import read_shard
-from cgap.store.parts import admitted, replayed
+from cgap.store.parts import replayed, without_present_games
 from cgap.store.staging import Destination, Staged, StagedShard, stage, stage_shard
 from cgap.store.writer import Writer
 
@@ -134,7 +134,9 @@ def publish(draft: Draft, to: Destination, staged: StagedShard, summary: Summary
     summary.already_present += len(ids) - len(new_ids)
     if (ids != guessed).any():
         shard = to.folder / staged.file
-        rows = admitted(staged.kind, read_shard(shard)[0], ids) if len(new_ids) else None
+        rows = (
+            without_present_games(staged.kind, read_shard(shard)[0], ids) if len(new_ids) else None
+        )
         for path in (shard, *(to.folder / file.path for file in staged.part.files.values())):
             path.unlink()
         if rows is None:
@@ -155,7 +157,7 @@ def _warnings(writer: Writer, dataset: str) -> list[str]:
     return [text.format(values[name], dataset) for name, text in _WARNINGS.items() if values[name]]
 
 
-def merge_rows(writer: Writer, dataset: str, rows: Rows) -> None:
+def merge_rows(writer: Writer, dataset: str, rows: SideRows) -> None:
     """Add to a side table, such as `surveys`, the rows that it does not have yet."""
     held = {tuple(row.values()) for row in writer.read(rows.kind, dataset)}
     is_new = [tuple(row.values()) not in held for row in rows.table.to_pylist()]

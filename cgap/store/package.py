@@ -17,7 +17,7 @@ from cgap.store import catalog, database
 from cgap.store.derived import Derived
 from cgap.store.games import public_shard
 from cgap.store.lake import ADDED, Lake, Shard
-from cgap.store.privacy import Asked, Privacy
+from cgap.store.privacy import ExportOptions, Privacy
 from cgap.store.screening import VERDICTS
 from cgap.store.tables import dataset_tables
 from cgap.store.writer import Writer
@@ -31,7 +31,7 @@ def fill(
     source: Lake,
     connection: duckdb.DuckDBPyConnection,
     datasets: Sequence[str],
-    asked: Asked,
+    asked: ExportOptions,
 ) -> None:
     manifest = source.manifest()
     added = [shard for shard in manifest.shards if shard.kind == ADDED]

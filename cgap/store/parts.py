@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from cgap.base.sql import identifier
 from cgap.hanabi.game import HUMAN, usual_hand_size
-from cgap.store.derived import IDS, File, Part, new_path
+from cgap.store.derived import IDS, DerivedFile, Part, new_path
 from cgap.store.ids import PRESENT, read_ids, usual_ids, write_ids
 from cgap.store.lake import ADDED, GAMES, REPLAYED_KINDS, Lake, Manifest, Shard
 from cgap.store.tables import column_types, never_null
@@ -82,7 +82,7 @@ def replayed(kind: str, rows: pa.Table, key: str) -> Tables:
     return derive.from_games(Batch(rows), key) if kind == GAMES else derive.from_records(rows, key)
 
 
-def admitted(kind: str, rows: pa.Table, ids: np.ndarray) -> pa.Table:
+def without_present_games(kind: str, rows: pa.Table, ids: np.ndarray) -> pa.Table:
     """A shard without the games that are present. Records have a row for each play."""
     if kind != GAMES:
         ids = ids[rows["fingerprint"].combine_chunks().dictionary_encode().indices]
@@ -95,7 +95,7 @@ def write_games(
     fingerprints = tables["games"]["fingerprint"].to_numpy()
     ids = usual_ids(fingerprints) if ids is None else ids
     write_ids(path := new_path(scratch, IDS), fingerprints, ids)
-    files = {IDS: File.of(path)}
+    files = {IDS: DerivedFile.of(path)}
     for table, rows in tables.items():
         rows = rows.append_column("game_id", pa.array(ids[rows["game"].to_numpy()]))
         files[table] = write_table(table, _with_dataset(rows, shard.name), scratch)
@@ -104,7 +104,7 @@ def write_games(
     return Part([shard], n_rows, files, may_warn=is_simulated or has_fallbacks)
 
 
-def write_table(table: str, rows: pa.Table, scratch: Path) -> File:
+def write_table(table: str, rows: pa.Table, scratch: Path) -> DerivedFile:
     types = {name: _ARROW_TYPES[kind] for name, kind in column_types(table).items()}
     columns = {name: _column(rows, name, kind) for name, kind in types.items()}
     # A column that cannot be NULL is written without a mark for each value.
@@ -127,7 +127,7 @@ def write_table(table: str, rows: pa.Table, scratch: Path) -> File:
         max_rows_per_page=1 << 20,
         store_schema=False,
     )
-    return File.of(path)
+    return DerivedFile.of(path)
 
 
 def _encoding(name: str, kind: pa.DataType) -> str | None:
@@ -160,7 +160,7 @@ def _copy_added(shard: Shard, lake: Lake) -> Part:
     for place, (field, (name, kind, *_)) in enumerate(zip(schema, described, strict=True), 1):
         value = _with_durations(f"#{place}", field.type)
         columns.append(f"{value}::{kind} as {identifier(name)}")
-    return Part([shard], n_rows, {ADDED: File.of(path)}, columns=", ".join(columns))
+    return Part([shard], n_rows, {ADDED: DerivedFile.of(path)}, columns=", ".join(columns))
 
 
 def _with_durations(value: str, kind: pa.DataType, depth: int = 0) -> str:
@@ -192,7 +192,7 @@ def merged(parts: Sequence[Part], folder: Path, scratch: Path) -> Part:
         paths = [folder / part.files[table].path for part in parts]
         if table == IDS:
             write_ids(path := new_path(scratch, IDS), *read_ids(paths))
-            files[table] = File.of(path)
+            files[table] = DerivedFile.of(path)
         else:
             rows = pa.concat_tables(pq.ParquetFile(path).read() for path in paths)
             files[table] = write_table(table, rows, scratch)

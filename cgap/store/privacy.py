@@ -34,7 +34,7 @@ _FAULTS = (
 
 
 @dataclass(frozen=True)
-class Asked:
+class ExportOptions:
     """What the user lets out, beyond what is safe."""
 
     source_ids: bool = False
@@ -54,7 +54,7 @@ class Privacy:
         self,
         connection: duckdb.DuckDBPyConnection,
         key: str,
-        asked: Asked = Asked(),
+        asked: ExportOptions = ExportOptions(),
         is_package: bool = False,
     ) -> None:
         self._connection, self.key, self._asked = connection, key, asked

@@ -19,15 +19,15 @@ def open_current(lake: Lake, is_last_try: bool = False) -> duckdb.DuckDBPyConnec
         return None
     wanted = (stamp_of(path), str(derived.folder), catalog_version())
     is_as_left = (index.catalog, index.folder, index.catalog_version) == wanted
-    is_beyond_mending = is_last_try or not is_writable(lake.workplace)
+    cannot_be_rebuilt = is_last_try or not is_writable(lake.workplace)
     try:
         connection = database.attach(path)
         if is_as_left and not database.log_of(path).exists():
             return connection
         connection.close()
     except duckdb.Error as error:
-        is_beyond_mending |= database.is_in_use(error)
-    return _with_own_catalog(derived, index) if is_beyond_mending else None
+        cannot_be_rebuilt |= database.is_in_use(error)
+    return _with_own_catalog(derived, index) if cannot_be_rebuilt else None
 
 
 def _with_own_catalog(derived: Derived, index: Index) -> duckdb.DuckDBPyConnection:

@@ -9,7 +9,7 @@ import pyarrow as pa
 from cgap.base.errors import CgapError
 from cgap.base.output import warn
 from cgap.base.paths import CATALOG
-from cgap.derive.items import Rows
+from cgap.derive.items import SideRows
 from cgap.derive.labels import Labels
 from cgap.store import database
 from cgap.store.derived import Derived
@@ -76,7 +76,7 @@ def _take(writer: Writer, label: Label, name: str, rows: pa.Table) -> int:
     if label.is_whole:
         writer.replace(label.kind, name, rows)
     else:
-        merge_rows(writer, name, Rows(label.kind, rows))
+        merge_rows(writer, name, SideRows(label.kind, rows))
     return len(rows) if label.kind == ADDED else 0
 
 

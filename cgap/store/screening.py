@@ -8,7 +8,7 @@ import duckdb
 from cgap.base.definitions import query_text
 from cgap.base.sql import quote
 from cgap.store.database import scan
-from cgap.store.derived import File, new_path
+from cgap.store.derived import DerivedFile, new_path
 from cgap.store.scope import scoped, shadowed
 
 VERDICTS = "earlier_verdicts"
@@ -28,11 +28,13 @@ def has_suspects(
         return bool(connection.execute(query).fetchall())
 
 
-def screen(connection: duckdb.DuckDBPyConnection, dataset: str, scratch: Path) -> File | None:
+def screen(
+    connection: duckdb.DuckDBPyConnection, dataset: str, scratch: Path
+) -> DerivedFile | None:
     path = new_path(scratch, "screened_seats")
     with scoped(connection, [dataset]):
         ((n_rows,),) = connection.execute(
             "copy (select dataset, game_id, seat::integer as seat, step from bot_screen "
             f"order by all) to {quote(str(path))}"
         ).fetchall()
-    return File.of(path) if n_rows else None
+    return DerivedFile.of(path) if n_rows else None

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from cgap.derive import rows as derive
 from cgap.derive.batch import Batch
 from cgap.derive.intake import intake
-from cgap.derive.items import RECORDS, Job, Rejected, Rows
+from cgap.derive.items import RECORDS, Job, Rejected, SideRows
 from cgap.derive.labels import Labels
 from cgap.hanabi.game import fingerprint_of, published_identity
 from cgap.store.derived import Part
@@ -43,7 +43,7 @@ class Staged:
     size: int
     shards: list[StagedShard] = field(default_factory=list)
     rejects: list[Rejected] = field(default_factory=list)
-    side_rows: list[Rows] = field(default_factory=list)
+    side_rows: list[SideRows] = field(default_factory=list)
     files: set[str] = field(default_factory=set)
     findings: Counter[str] = field(default_factory=Counter)
 

@@ -16,10 +16,10 @@ from cgap.base.output import warn
 from cgap.base.paths import CATALOG
 from cgap.store import database
 from cgap.store.access import is_writable, locked
+from cgap.store.catalog_swap import OldCatalog, foreign_catalog_error
 from cgap.store.derived import Derived, Index
-from cgap.store.draft import Draft, Measurement
+from cgap.store.draft import ComputedTable, Draft
 from cgap.store.files import copy_synced, put_in_place, stamp_of, write_synced
-from cgap.store.handover import OldCatalog, not_ours
 from cgap.store.lake import DamagedShard, Label, Lake, LostManifest, Manifest, Shard, write_shard
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Writer:
     def __init__(
         self,
         lake: Lake,
-        measurements: Sequence[Measurement],
+        measurements: Sequence[ComputedTable],
         *,
         rebuild: bool = False,
         if_lost: Callable[[Lake], Manifest] | None = None,
@@ -67,7 +67,7 @@ class Writer:
         elif lake.exists():
             lake.manifest()
         elif (lake.store / CATALOG).exists():
-            raise not_ours(lake.store / CATALOG)
+            raise foreign_catalog_error(lake.store / CATALOG)
         if not is_writable(lake.workplace):
             raise _read_only(lake.workplace)
 
@@ -75,7 +75,7 @@ class Writer:
         lake = self.lake
         self._check_store()
         with ExitStack() as undo:
-            undo.enter_context(interrupts.remembered())
+            undo.enter_context(interrupts.remembering_ctrl_c())
             undo.enter_context(locked(lake.workplace))
             if self._may_change_lake:
                 undo.enter_context(locked(lake.folder))
@@ -129,7 +129,7 @@ class Writer:
         if not old.is_in_use:
             catalog = self._draft.catalog
             catalog.complete(index)
-            old.hand_over(catalog)
+            old.copy_users_objects(catalog)
             database.close_draft(catalog.connection)
             index.catalog = stamp_of(copy_synced(catalog.path, self.scratch / CATALOG))
             index.folder = str(self._derived.folder)
@@ -148,7 +148,7 @@ class Writer:
             raise _read_only(self.lake.folder)
         self._derived.folder.mkdir(exist_ok=True)
         next_index = write_synced(self.scratch / "index.json", index.encoded())
-        with interrupts.last_chance(is_change and not self._is_temporary):
+        with interrupts.uninterruptible(is_change and not self._is_temporary):
             if is_change:
                 self.lake.commit(self.manifest, self._committed, self.taken_back)
             # A crash from here on leaves a stale index or catalog, which the next command mends.
@@ -159,7 +159,7 @@ class Writer:
 
     def _tidy(self) -> None:
         if self._may_change_lake:
-            self.lake.settle()
+            self.lake.finish_or_undo_commit()
         if self.scratch.exists():
             self._derived.sweep()
             shutil.rmtree(self.scratch, ignore_errors=True)

@@ -9,7 +9,7 @@ from functools import lru_cache
 import pyarrow as pa
 
 from cgap.base.errors import Unreadable
-from cgap.derive.items import Item, Rows
+from cgap.derive.items import Item, SideRows
 from cgap.hanabi.game import (
     AGENT,
     COLOUR_HINT,
@@ -76,7 +76,7 @@ def read(files: Sequence[File]) -> Iterator[Item]:
                     key = (row["id"].lower(), row["ai"].lower(), row["deck"], row["score"])
                     times[key].append(_unix_time(row["time"]))
             else:
-                yield Rows("surveys", _surveys(read_rows(file), participant))
+                yield SideRows("surveys", _surveys(read_rows(file), participant))
         except (Unreadable, ValueError, KeyError) as error:
             yield file.reject(f"its rows cannot be read: {error}")
     n_undated = 0

@@ -17,7 +17,7 @@ from cgap.hanabi.game import (
     Game,
 )
 from cgap.ingest.containers.file import File
-from cgap.ingest.formats.hle_parameters import Witness
+from cgap.ingest.formats.hle_parameters import ParameterEvidence
 from cgap.ingest.formats.move_numbers import COLOURS, decode_card
 from cgap.ingest.formats.reader import Reader
 
@@ -44,7 +44,9 @@ def read(files: Sequence[File]) -> Iterator[Item]:
     signs: Counter[str] = Counter()
     for index, entries in enumerate(games):
         place = file.stem if len(games) == 1 else f"{file.stem}#{index}"
-        yield file.attempt(place, _translate, entries, index > 0, Witness(signs, marks_refunds))
+        yield file.attempt(
+            place, _translate, entries, index > 0, ParameterEvidence(signs, marks_refunds)
+        )
     yield signs
 
 
@@ -61,7 +63,9 @@ def _separate(entries: list[str]) -> list[list[str]]:
     ]
 
 
-def _translate(source_id: str, entries: list[str], follows_another: bool, witness: Witness) -> Game:
+def _translate(
+    source_id: str, entries: list[str], follows_another: bool, witness: ParameterEvidence
+) -> Game:
     opening = [deal[1] for deal in takewhile(bool, map(_DEAL.fullmatch, entries)) if deal]
     if "XX" in opening:
         raise Unreadable("its deals are hidden: log move_history(), not last_moves()")

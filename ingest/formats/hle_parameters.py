@@ -21,7 +21,7 @@ _FIRST_TO_GO = {"B": ("fewer than 5 colors", 10), "5": ("fewer than 5 ranks", 5)
 _CONVINCING = 14
 
 
-class Witness:
+class ParameterEvidence:
     """Follows one game's tokens, lives and deals, and adds what it sees to `counts`.
 
     marks_refunds: whether the file says so when a 5 returns a token, as imitations may not.
@@ -73,7 +73,7 @@ class Witness:
         raise Unreadable(f"an entry is missing, or it has {sign}, which is not supported", turn)
 
 
-def objections(counts: Counter[str]) -> Iterator[str]:
+def errors_in(counts: Counter[str]) -> Iterator[str]:
     """A sign in one game, or in a few of very many, may be damage to the log."""
     signs = [
         name.removeprefix(_SHOWN)
@@ -94,6 +94,6 @@ def objections(counts: Counter[str]) -> Iterator[str]:
         yield f"the HLE logs show {sign}; only the standard game is supported"
 
 
-def remarks(counts: Counter[str]) -> Iterator[str]:
+def notes_on(counts: Counter[str]) -> Iterator[str]:
     if counts[_GAMES]:
         yield "HLE logs state no parameters: assumed 5 colours, 5 ranks, 8 tokens and 3 lives"

@@ -9,8 +9,8 @@ import msgspec
 
 from cgap.base.errors import Unreadable
 from cgap.derive.batch import Batch, to_table
-from cgap.derive.findings import runs_on
 from cgap.derive.items import Item
+from cgap.derive.logger_faults import runs_on
 from cgap.hanabi.game import Game, usual_hand_size
 from cgap.hanabi.kernels.engine import TRUNCATED
 from cgap.hanabi.numbering import TABLE_SIZES, count_moves

@@ -9,7 +9,7 @@ import pyarrow as pa
 from msgspec import Meta
 
 from cgap.base.errors import Unreadable
-from cgap.derive.items import RECORDS, Item, Rows
+from cgap.derive.items import RECORDS, Item, SideRows
 from cgap.ingest.containers.file import File
 from cgap.ingest.formats.reader import Reader, folder_of
 from cgap.ingest.sheets.delimited import has_columns, read_rows
@@ -77,7 +77,7 @@ def read(files: Sequence[File]) -> Iterator[Item]:
         except Unreadable as error:
             yield play_files[0].reject(error, source_id)
     if records:
-        yield Rows(RECORDS, pa.Table.from_pylist(records))
+        yield SideRows(RECORDS, pa.Table.from_pylist(records))
 
 
 def _rows(file: File, columns: Sequence[str]) -> Iterator[dict[str, str]]:

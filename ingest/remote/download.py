@@ -62,7 +62,7 @@ def describe(error: httpx.HTTPError) -> str:
     return str(error) or type(error).__name__
 
 
-def is_passing(error: BaseException) -> bool:
+def is_transient(error: BaseException) -> bool:
     """Whether another try may help. A host that cannot be reached at all is not waited for."""
     if isinstance(error, httpx.HTTPStatusError):
         return error.response.status_code in (429, 500, 502, 503, 504)
@@ -71,7 +71,7 @@ def is_passing(error: BaseException) -> bool:
 
 
 @retry(
-    retry=retry_if_exception(is_passing),
+    retry=retry_if_exception(is_transient),
     stop=stop_after_attempt(3) | stop_after_delay(_PATIENCE),
     wait=wait_exponential(0.3),
     reraise=True,

@@ -18,7 +18,7 @@ from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_expo
 from cgap.base.errors import CgapError, Unreadable
 from cgap.base.output import replacing
 from cgap.base.paths import cache_path
-from cgap.ingest.remote.download import describe, is_passing
+from cgap.ingest.remote.download import describe, is_transient
 
 SITE = "https://hanab.live"
 SECONDS_BETWEEN_REQUESTS = 1.0
@@ -131,7 +131,9 @@ class Site:
             return file
 
         retrying = Retrying(
-            retry=retry_if_exception(lambda error: isinstance(error, _CutOff) or is_passing(error)),
+            retry=retry_if_exception(
+                lambda error: isinstance(error, _CutOff) or is_transient(error)
+            ),
             stop=stop_after_attempt(4),
             wait=wait_exponential(self.pause),
             reraise=True,

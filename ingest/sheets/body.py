@@ -11,13 +11,13 @@ import pyarrow.compute as pc
 
 from cgap.base.errors import Unreadable
 from cgap.ingest.sheets import layout
-from cgap.ingest.sheets.layout import Row, Rows, SheetOptions, TextTable, used_width
+from cgap.ingest.sheets.layout import SheetOptions, SheetRow, SheetRows, TextTable, used_width
 from cgap.ingest.sheets.values import MISSING, SPACES, as_numbers, tidied, tidy
 
 _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 
 
-def text_table(rows: Callable[[], Rows], separator: str, options: SheetOptions) -> TextTable:
+def text_table(rows: Callable[[], SheetRows], separator: str, options: SheetOptions) -> TextTable:
     """`rows` starts at the header's line, if that is stated."""
     sample = layout.first_rows(rows())
     table = layout.find_header(sample, options)
@@ -39,7 +39,7 @@ def text_table(rows: Callable[[], Rows], separator: str, options: SheetOptions) 
     return table
 
 
-def _read_columns(table: TextTable, rows: Rows, n_needed: int) -> None:
+def _read_columns(table: TextTable, rows: SheetRows, n_needed: int) -> None:
     width, batches, lines = len(table.header), [], array("i")
     # Cells in one flat list, since a list for each row would keep the garbage collector busy.
     flat: list[str] = []
@@ -82,7 +82,7 @@ def _keep_data(table: TextTable, options: SheetOptions) -> None:
                 is_data[last] = False
                 is_data[last] = not _is_total(cells, table.columns, pa.array(is_data))
                 verdict = "kept {} as data" if is_data[last] else "left out {} as totals"
-                table.notes.append(verdict.format(Row(table.lines[last], cells)))
+                table.notes.append(verdict.format(SheetRow(table.lines[last], cells)))
     if not is_data.all():
         table.lines = table.lines[is_data]
         for place, column in enumerate(table.columns):

@@ -16,9 +16,9 @@ from cgap.ingest.containers.file import MAX_WHOLE_FILE, File
 from cgap.ingest.sheets.body import text_table
 from cgap.ingest.sheets.layout import (
     NUMBER,
-    Row,
-    Rows,
     SheetOptions,
+    SheetRow,
+    SheetRows,
     TextTable,
     first_rows,
     usual_width,
@@ -65,7 +65,7 @@ def parse_table(content: bytes, options: SheetOptions) -> TextTable:
     return text_table(partial(_rows, content, separator, start), separator, options)
 
 
-def _rows(content: bytes, separator: str, first: int) -> Rows:
+def _rows(content: bytes, separator: str, first: int) -> SheetRows:
     lines = islice(io.TextIOWrapper(io.BytesIO(content), "utf-8", "replace"), first - 1, None)
     reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), first
     for cells in reader:
@@ -73,7 +73,7 @@ def _rows(content: bytes, separator: str, first: int) -> Rows:
         line = first + reader.line_num
 
 
-def _fit(sample: list[Row], options: SheetOptions) -> tuple[int, ...]:
+def _fit(sample: list[SheetRow], options: SheetOptions) -> tuple[int, ...]:
     """How many rows a separator cuts into the same number of cells, and how many. Or nothing."""
     rows = [row.cells for row in sample]
     if not rows or (width := usual_width(rows)) == 1:

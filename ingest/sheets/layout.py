@@ -29,7 +29,7 @@ _ONLY_ANSWER = ("Response", "Open-Ended Response")
 
 Cells = list[list[str]]
 # Each row's first line, and its cells as they are written.
-Rows = Iterator[tuple[int, list[str]]]
+SheetRows = Iterator[tuple[int, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class SheetOptions:
         return bool(self.header_line or self.no_header or self.columns)
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     line: int
     cells: list[str]
 
@@ -62,7 +62,7 @@ class Row(NamedTuple):
 class TextTable:
     header: list[str]
     # The header, and the units or questions under it.
-    header_rows: Sequence[Row] = ()
+    header_rows: Sequence[SheetRow] = ()
     is_qualtrics: bool = False
     notes: list[str] = field(default_factory=list)
     columns: list[pa.Array] = field(default_factory=list)
@@ -73,19 +73,19 @@ class TextTable:
     own_numbers: Mapping[str, pa.Array] = field(default_factory=dict)
 
 
-def first_rows(rows: Rows) -> list[Row]:
+def first_rows(rows: SheetRows) -> list[SheetRow]:
     """Enough of those that are not empty to tell the layout."""
     sample, size = [], 0
     for line, cells in rows:
         if tidy(joined := "".join(cells)):
-            sample.append(Row(line, list(map(tidy, cells[: MAX_COLUMNS + 1]))))
+            sample.append(SheetRow(line, list(map(tidy, cells[: MAX_COLUMNS + 1]))))
             size += len(cells) + len(joined) // 10
         if len(sample) == 200 or (size > 100_000 and len(sample) > 10):
             break
     return sample
 
 
-def find_header(sample: Sequence[Row], options: SheetOptions) -> TextTable:
+def find_header(sample: Sequence[SheetRow], options: SheetOptions) -> TextTable:
     if not sample:
         raise Unreadable("the table is empty")
     rows = [row.cells for row in sample]

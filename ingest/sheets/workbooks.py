@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from cgap.base.errors import Unreadable
 from cgap.ingest.sheets.body import text_table
-from cgap.ingest.sheets.layout import Row, SheetOptions, TextTable
+from cgap.ingest.sheets.layout import SheetOptions, SheetRow, TextTable
 from cgap.ingest.sheets.values import tidy
 
 MAX_UNPACKED = 256 << 20
@@ -33,7 +33,7 @@ def worksheet_table(content: bytes, name: str | None, options: SheetOptions) -> 
     return table
 
 
-def _sheet_rows(content: bytes, name: str | None) -> list[Row]:
+def _sheet_rows(content: bytes, name: str | None) -> list[SheetRow]:
     # One holds what formulas gave, and the other tells which empty cells are formulas.
     values, formulas = _open(content, data_only=True), _open(content, data_only=False)
     sheets = {
@@ -61,7 +61,7 @@ def _open(content: bytes, data_only: bool) -> Any:
     raise Unreadable(f"it unpacks past the limit of {MAX_UNPACKED >> 20} MB; save it as CSV")
 
 
-def _filled_rows(sheet: Any, with_formulas: Any) -> list[Row]:
+def _filled_rows(sheet: Any, with_formulas: Any) -> list[SheetRow]:
     if sheet.max_row * sheet.max_column > MAX_CELLS:
         raise Unreadable(f"{sheet.title} spans more than {MAX_CELLS:,} cells; save it as CSV")
     rows = [[_text(cell, with_formulas[cell.coordinate]) for cell in row] for row in sheet.rows]
@@ -69,7 +69,7 @@ def _filled_rows(sheet: Any, with_formulas: Any) -> list[Row]:
     for span in sheet.merged_cells.ranges:
         for row in rows[span.min_row : span.max_row]:
             row[span.min_col - 1] = rows[span.min_row - 1][span.min_col - 1]
-    return [Row(line, row) for line, row in enumerate(rows, 1) if any(map(tidy, row))]
+    return [SheetRow(line, row) for line, row in enumerate(rows, 1) if any(map(tidy, row))]
 
 
 def _text(cell: Any, as_written: Any) -> str:

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from cgap.analysis.conventions.discovery import Conventions, Finding
 from cgap.analysis.conventions.evidence import PLAYABLE, READS, SAYS
 from cgap.analysis.conventions.sample import QUICK_GAMES
-from cgap.analysis.conventions.summaries import LEADING_RULES, Portrait
+from cgap.analysis.conventions.summaries import LEADING_RULES, CardConventions
 from cgap.analysis.conventions.wording import with_numbers
 from cgap.base.definitions import GRAIN
 from cgap.base.sql import Row
@@ -127,14 +127,14 @@ def report_section(leaders: Sequence[Conventions], names: Names) -> Markup:
     return _section(blocks) if blocks else Markup()
 
 
-def card_sections(portrait: Portrait | None) -> dict[str, Markup]:
+def card_sections(conventions_found: CardConventions | None) -> dict[str, Markup]:
     """By their titles."""
-    if portrait is None:
+    if conventions_found is None:
         return {}
-    found, key = portrait.conventions, portrait.conventions.sample.key
+    found, key = conventions_found.conventions, conventions_found.conventions.sample.key
     blocks = [_Block(title, found.on(side)[:3]) for side, title in _SIDES.items() if found.on(side)]
     sections = {"Its conventions": _section([*blocks, _Block("", [], found.note, _command(key))])}
-    if tried := [one for one in portrait.for_people if one.row["ci_low"] is not None]:
+    if tried := [one for one in conventions_found.for_people if one.row["ci_low"] is not None]:
         misread = [one for one in tried if _is_misread(one.row)]
         note = (
             f"Its hints bear out {len(tried) - len(misread)} of the {len(tried)} ways in which "

@@ -9,7 +9,7 @@ from cgap.reports.lines import Column, Line
 from cgap.reports.names import MISSING, PUBLISHED, SETTINGS, mark_of, unusual
 from cgap.reports.numbers import PERCENT, POINTS, number
 
-Finding = Callable[[Sequence[Line], Sequence[Column]], str]
+TitleWriter = Callable[[Sequence[Line], Sequence[Column]], str]
 
 
 def _value(line: Line, column: Column) -> str:
@@ -42,7 +42,7 @@ def _subject(line: Line) -> str:
     return f"In {line.heading}, " if line.heading else "The "
 
 
-def spread(subject: str, link: str = "for ") -> Finding:
+def spread(subject: str, link: str = "for ") -> TitleWriter:
     """The two ends of the first column."""
 
     def title(lines: Sequence[Line], columns: Sequence[Column]) -> str:
@@ -99,7 +99,7 @@ def how_often(line: Line, baseline: str = "the hints alone predict") -> str:
     return f"fail {way} often than {baseline}: a gap of {GAP.told(line.row)} points"
 
 
-def arms(subject: str) -> Finding:
+def arms(subject: str) -> TitleWriter:
     """The first column in each of the leading groups, or its two ends if they are many."""
 
     def title(lines: Sequence[Line], columns: Sequence[Column]) -> str:
@@ -118,7 +118,7 @@ def arms(subject: str) -> Finding:
     return title
 
 
-def difference(subject: str) -> Finding:
+def difference(subject: str) -> TitleWriter:
     def title(lines: Sequence[Line], columns: Sequence[Column]) -> str:
         row, column = lines[0].row, columns[0]
         unit = " points" * (column.unit == POINTS)

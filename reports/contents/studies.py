@@ -9,7 +9,7 @@ from cgap.reports.charts.rows import dots
 from cgap.reports.charts.squares import curves
 from cgap.reports.contents import findings
 from cgap.reports.contents.columns import GAMES, gap_columns
-from cgap.reports.figure import Figure, LaidOut
+from cgap.reports.figure import Figure, FilledFigure
 from cgap.reports.lines import Column
 from cgap.reports.names import Names, mark_of, value_in_words
 from cgap.reports.numbers import P_VALUE, PERCENT, POINTS, SCORE
@@ -41,13 +41,13 @@ def grouped_gap(measure: Measure, by: Sequence[str]) -> Figure:
     )
 
 
-def with_units(figure: Figure, command: str, rows: Sequence[Row]) -> LaidOut:
+def with_units(figure: Figure, command: str, rows: Sequence[Row]) -> FilledFigure:
     """A command's rows name their unit in their note, and a page wants it by itself."""
     if "unit" in rows[0]:
-        return LaidOut(figure, command, rows)
+        return FilledFigure(figure, command, rows)
     units = (re.match(r"\w+ over ([^;]*)|", row["note"]) for row in rows)
     rows = [row | {"unit": unit and unit[1]} for row, unit in zip(rows, units, strict=True)]
-    return LaidOut(figure, command, rows, hidden=("unit",))
+    return FilledFigure(figure, command, rows, hidden=("unit",))
 
 
 def difference(measure: Measure) -> Figure:

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from cgap.agents.match import Match
-from cgap.agents.roster import found
+from cgap.agents.roster import started_players
 from cgap.hanabi.game import MOVE_BYTES
 
 AGENTS = """
@@ -56,7 +56,7 @@ def main(folder):
     for name, n_games in (("act", 200), ("policy", 1000)):
         started = time.perf_counter()
         agents = [f"{file}:{name}", f"{file}:{name} as other", objects[name], "piers"]
-        with found(agents) as (apart, other, within, piers):
+        with started_players(agents) as (apart, other, within, piers):
             seconds_to_start = (time.perf_counter() - started) / 2
             for partner, ours, theirs in (
                 ("itself", apart, within), ("piers", piers, piers), ("another file", other, within),
@@ -64,7 +64,7 @@ def main(folder):
                 speed, baseline = best_in_turns([[apart, ours], [within, theirs]], n_games)
                 ratio = speed / baseline
                 print(f"| {name} with {partner} | {speed:,.0f} | {baseline:,.0f} | {ratio:.2f} |")
-    with found([f"exec:{shlex.join([sys.executable, str(script)])}"]) as (program,):
+    with started_players([f"exec:{shlex.join([sys.executable, str(script)])}"]) as (program,):
         (speed,) = best_in_turns([[program, program]], 1000)
     print(f"| exec:, a Python script with itself | {speed:,.0f} | | |")
     print(f"A Python agent's process starts in {seconds_to_start:.1f} s.")

@@ -17,9 +17,9 @@ import cgap
 from cgap.agents.panel import PANEL
 from cgap.agents.roster import find_player
 from cgap.agents.schedule import Schedule
-from cgap.analysis.conventions.agreement import PEOPLES_RULES, borne_out
+from cgap.analysis.conventions.agreement import PEOPLES_RULES, check_readings
 from cgap.analysis.conventions.discovery import discover
-from cgap.analysis.conventions.sample import Source
+from cgap.analysis.conventions.sample import GameSampler
 from cgap.analysis.corpora import CORPORA
 from cgap.analysis.opening import open_for_analysis
 from cgap.base.paths import store_path
@@ -40,7 +40,7 @@ def false(store, n_runs=100, n_games=200):
         name, team = f"blind-{n_players}", ("blind", *[partner] * (n_players - 1))
         play(store, name, [team], n_runs * n_games, n_players)
         connection = open_for_analysis(store)
-        source = Source(connection, Lake(store_path(store)), n_runs * n_games)
+        source = GameSampler(connection, Lake(store_path(store)), n_runs * n_games)
         whole = source.sample(*source.actors(name, "blind"))
         for run in np.array_split(np.arange(len(whole.seats)), n_runs):
             parts = {part: getattr(whole, part)[run] for part in ("game_ids", "seats", "units")}
@@ -57,7 +57,7 @@ def agreement(store):
     cgap.simulate(agents, games=100, seed=1, dataset="cross", store=store)
     play(store, "own", [(agent, agent) for agent in agents], 500, 2)
     with open_for_analysis(store) as connection:
-        source = Source(connection, Lake(store_path(store)))
+        source = GameSampler(connection, Lake(store_path(store)))
         samples = {group["actor"]: source.sample(group) for group in source.actors("own")}
         readings = {
             name: [
@@ -73,7 +73,9 @@ def agreement(store):
         signal_of = {row["actor"]: row["signal"] for row in signals}
         pairs = {}
         for reader, sender in permutations(agents, 2):
-            rows = [one.row for one in borne_out(connection, readings[reader], samples[sender])]
+            rows = [
+                one.row for one in check_readings(connection, readings[reader], samples[sender])
+            ]
             if rows := [row for row in rows if row["n"]]:
                 excess = [row["actual"] - row["literal"] for row in rows]
                 weights = [row["n_read"] * row["read_rate"] for row in rows]

@@ -11,7 +11,7 @@ import numpy as np
 import pyspiel
 
 from cgap.agents.compiled import selfplay
-from cgap.agents.compiled.agent_parts import MIND
+from cgap.agents.compiled.agent_parts import AGENT_STATE
 from cgap.agents.compiled.registry import BUILT_IN
 from cgap.commands.measure import measure
 from cgap.hanabi.environment import Environment
@@ -22,10 +22,10 @@ N_GAMES, TARGET = 1000, 30
 
 def recorded_games(n_players):
     decks = np.random.default_rng(0).permuted(np.tile(SORTED_DECK, (N_GAMES, 1)), axis=1)
-    games, minds = Environment(decks, n_players), np.zeros((N_GAMES, n_players), MIND)
+    games, agent_states = Environment(decks, n_players), np.zeros((N_GAMES, n_players), AGENT_STATE)
     moves = np.full((N_GAMES, LONGEST_GAME), count_moves(n_players))
     while len(games.live):
-        numbers = selfplay.choose_numbers(BUILT_IN["piers"], games.states, games.live, minds)
+        numbers = selfplay.choose_numbers(BUILT_IN["piers"], games.states, games.live, agent_states)
         moves[games.live, games.turn] = numbers
         games.step(numbers)
     return decks, moves[:, : games.turn]

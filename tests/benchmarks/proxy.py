@@ -21,10 +21,10 @@ from cgap.agents.clones.clone import PROXY, PROXY_FILE, human_proxy
 from cgap.agents.clones.decisions import Moves
 from cgap.agents.imitation.fitting import Design, fit, likeness
 from cgap.agents.imitation.learning import learn
-from cgap.agents.imitation.trials import by_partner, outcome_of, play, temper
+from cgap.agents.imitation.trials import by_partner, choose_temperature, outcome_of, play
 from cgap.agents.roster import find_player
 from cgap.agents.schedule import Schedule
-from cgap.analysis.cloning import Source
+from cgap.analysis.cloning import SeatsToClone
 from cgap.analysis.corpora import EGER_AGENTS
 from cgap.analysis.opening import open_for_analysis
 from cgap.base.paths import SQL
@@ -61,13 +61,16 @@ def ask(store, query):
 def real_people(store):
     cgap.build(["hanabidata"], store=store)
     with open_for_analysis(store) as connection:
-        return Source("hanabidata", "human").examples(connection, Lake(store))
+        return SeatsToClone("hanabidata", "human").examples(connection, Lake(store))
 
 
 def choose_design(examples):
     """The name of the design that best repeats these games, and each design's clone and miss."""
     groups = by_partner(examples)
-    tried = {name: temper(fit(examples, d, SEED), groups, SEED) for name, d in DESIGNS.items()}
+    tried = {
+        name: choose_temperature(fit(examples, d, SEED), groups, SEED)
+        for name, d in DESIGNS.items()
+    }
     for name, (clone, miss) in tried.items():
         print(f"{' and '.join(groups)}: {name} at {clone.temperature} misses by {miss:.2f}")
     return min(tried, key=lambda name: tried[name][1]), tried
@@ -158,7 +161,10 @@ def agents(store):
     for subject in RISK_TAKERS:
         groups = {partner: play(subject, partner, [1] * 500, SEED + 2) for partner in SEEN}
         clone = fit([e for group in groups.values() for e in group], Design(), SEED)
-        clone, seen = temper(clone, groups, SEED)[0], {p: outcome_of(e) for p, e in groups.items()}
+        clone, seen = (
+            choose_temperature(clone, groups, SEED)[0],
+            {p: outcome_of(e) for p, e in groups.items()},
+        )
         for partner in UNSEEN:
             truth = outcome_of(play(subject, partner, [1] * 2 * N_GAMES, SEED + 3))
             predicted = predictions(clone, partner, seen, alone)

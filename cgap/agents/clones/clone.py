@@ -12,9 +12,9 @@ from safetensors import SafetensorError, safe_open
 from scipy.special import log_softmax
 
 from cgap.agents.clones import network
-from cgap.agents.clones.decisions import Decisions, Watcher
+from cgap.agents.clones.decisions import MoveFeatures, Watcher
 from cgap.agents.clones.familiarity import Familiarity
-from cgap.agents.seats import BatchAgent, Place, Seat
+from cgap.agents.seats import BatchAgent, Seat, SeatContext
 from cgap.base.errors import CgapError
 from cgap.base.output import replacing
 from cgap.hanabi.game import hash64
@@ -40,14 +40,14 @@ class Clone(BatchAgent):
     name: str = "clone"
     provenance: dict[str, Any] = field(default_factory=dict)
 
-    def sit(self, place: Place) -> Seat:
+    def sit(self, place: SeatContext) -> Seat:
         return _CloneSeat(self, place)
 
     def check_table_size(self, n_players: int) -> None:
         if n_players != self.n_players:
             raise CgapError(f"{self.name} plays games of {self.n_players} players, not {n_players}")
 
-    def log_chances(self, seen: Decisions, styles: np.ndarray, temperature: float = 1) -> Any:
+    def log_chances(self, seen: MoveFeatures, styles: np.ndarray, temperature: float = 1) -> Any:
         """Of each move, in the style of that number for each decision."""
         blocks = (slice(at, at + _ROWS_AT_ONCE) for at in range(0, len(styles), _ROWS_AT_ONCE))
         scores = [
@@ -96,11 +96,11 @@ def human_proxy() -> Clone:
 
 
 class _CloneSeat(Seat):
-    def __init__(self, clone: Clone, place: Place) -> None:
+    def __init__(self, clone: Clone, place: SeatContext) -> None:
         self._clone, self._environment = clone, place.environment
         self._watcher = Watcher(place.environment)
-        # Dice of its own for each game, so that a game is the same in any batch.
-        seeds = place.minds[:, place.seat]["dice"].tolist()
+        # A generator of its own for each game, so that a game is the same in any batch.
+        seeds = place.agent_states[:, place.seat]["rng_state"].tolist()
         self._draws = np.array([np.random.default_rng(s).random(LONGEST_GAME + 1) for s in seeds])
         self._styles = _drawn(clone.style_shares[None], self._draws[:, -1])
 

@@ -15,7 +15,7 @@ from cgap.hanabi.numbering import count_moves, move_table
 from cgap.hanabi.table import Table
 
 
-class Decisions(NamedTuple):
+class MoveFeatures(NamedTuple):
     """A row for each decision."""
 
     situations: np.ndarray
@@ -57,15 +57,15 @@ class Watcher:
     def note(self, games: np.ndarray, numbers: np.ndarray) -> None:
         kernels.remember_each(self._before, self._histories, games, self._moves[numbers])
 
-    def decisions(self) -> Decisions:
+    def decisions(self) -> MoveFeatures:
         states, live = self._environment.states, self._environment.live
-        seen = Decisions.blank(self._environment.legal_moves(), self._environment.n_players)
+        seen = MoveFeatures.blank(self._environment.legal_moves(), self._environment.n_players)
         kernels.describe_each(states, self._histories, live, self._moves, seen.named())
         return seen
 
 
 @dataclass(frozen=True)
-class Example:
+class RecordedSeat:
     """One seat of a recorded game."""
 
     game: Game
@@ -79,7 +79,7 @@ class Example:
 class Moves:
     """The legal moves of some examples, in order."""
 
-    decisions: Decisions
+    decisions: MoveFeatures
     numbers: np.ndarray
     # For each move, the place of its example.
     examples: np.ndarray
@@ -87,7 +87,7 @@ class Moves:
     n_illegal: int
 
     @classmethod
-    def of(cls, examples: Sequence[Example]) -> Self:
+    def of(cls, examples: Sequence[RecordedSeat]) -> Self:
         """The games are standard ones, of one table size."""
         n_players, found, n_illegal = len(examples[0].game.players), [], 0
         for example in examples:
@@ -97,7 +97,7 @@ class Moves:
             is_wanted = is_own & legal[turns, numbers]
             n_illegal += int(is_own.sum() - is_wanted.sum())
             found.append((numbers, is_wanted, legal[is_wanted]))
-        seen = Decisions.blank(np.concatenate([legal for *_, legal in found]), n_players)
+        seen = MoveFeatures.blank(np.concatenate([legal for *_, legal in found]), n_players)
         sizes, table = [len(legal) for *_, legal in found], move_table(n_players)
         starts = np.cumsum([0, *sizes])
         for example, (numbers, is_wanted, _), start in zip(examples, found, starts, strict=False):

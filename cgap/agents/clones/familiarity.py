@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from cgap.agents.clones.decisions import Decisions
+from cgap.agents.clones.decisions import MoveFeatures
 
 # So many of the clone's own training decisions count as unfamiliar.
 USUAL_UNFAMILIAR_SHARE = 0.01
@@ -18,17 +18,17 @@ class Familiarity(NamedTuple):
     reach: np.ndarray
 
     @classmethod
-    def of(cls, seen: Decisions) -> Self:
+    def of(cls, seen: MoveFeatures) -> Self:
         points = _points(seen)
         spread = np.cov(points, rowvar=False) + _RIDGE * np.eye(points.shape[1])
         centre, whitening = points.mean(axis=0), np.linalg.inv(np.linalg.cholesky(spread)).T
         distances = np.linalg.norm((points - centre) @ whitening, axis=1)
         return cls(centre, whitening, np.quantile(distances, [1 - USUAL_UNFAMILIAR_SHARE]))
 
-    def unfamiliar_share(self, seen: Decisions) -> float:
+    def unfamiliar_share(self, seen: MoveFeatures) -> float:
         distances = np.linalg.norm((_points(seen) - self.centre) @ self.whitening, axis=1)
         return float((distances > self.reach).mean())
 
 
-def _points(seen: Decisions) -> np.ndarray:
+def _points(seen: MoveFeatures) -> np.ndarray:
     return np.column_stack([seen.situations, seen.cards.mean(axis=1)])

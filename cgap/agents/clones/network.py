@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cgap.agents.clones.decisions import Decisions
+from cgap.agents.clones.decisions import MoveFeatures
 from cgap.agents.clones.features.layout import CARD, HINT, SITUATION
 
 # Arrays, or autograd's stand-ins for them.
@@ -29,7 +29,7 @@ SHAPES = {
 }
 
 
-def scores(weights: Weights, seen: Decisions, styles: Any, xp: Any = np) -> Any:
+def scores(weights: Weights, seen: MoveFeatures, styles: Any, xp: Any = np) -> Any:
     """Logits by move number. `styles` has a row for each decision; `xp` is numpy or its like."""
     context = seen.situations @ weights["situation"] + styles @ weights["style"] + weights["bias"]
     for_cards, for_hints, own = xp.split(context, 3, axis=1)

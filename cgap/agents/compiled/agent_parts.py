@@ -1,4 +1,4 @@
-"""What every compiled agent works with: a view without its own cards, moves, and dice.
+"""What every compiled agent works with: a view without its own cards, moves, and randomness.
 
 Agents play the standard variant. A rule returns a move, or NO_MOVE to pass the choice on, so that
 an agent reads as `first_rule(...) or second_rule(...)`.
@@ -16,7 +16,7 @@ NO_MOVE = 0
 N_HINTS = N_COLOURS + N_RANKS
 
 # One seat's private memory: its random stream, and the kinds of hint it has aimed at each card.
-MIND = np.dtype([("dice", "u8"), ("aimed", "i1", MAX_CARDS)], align=True)
+AGENT_STATE = np.dtype([("rng_state", "u8"), ("aimed", "i1", MAX_CARDS)], align=True)
 
 
 @helper
@@ -31,10 +31,12 @@ def hide_own_cards(view: Record) -> None:
 
 
 @helper
-def roll(mind: Record, sides: int) -> int:
+def random_below(agent_state: Record, sides: int) -> int:
     """A number below `sides`. SplitMix64, so that a seed means the same in every numpy release."""
-    mind.dice += np.uint64(0x9E3779B97F4A7C15)
-    bits = (mind.dice ^ mind.dice >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    agent_state.rng_state += np.uint64(0x9E3779B97F4A7C15)
+    bits = (agent_state.rng_state ^ agent_state.rng_state >> np.uint64(30)) * np.uint64(
+        0xBF58476D1CE4E5B9
+    )
     bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return np.int64(bits >> np.uint64(32)) * sides >> 32  # type: ignore[return-value]
 

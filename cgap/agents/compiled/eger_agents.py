@@ -16,7 +16,7 @@ from cgap.agents.compiled.agent_parts import (
     left_open_after,
     next_seat,
     play,
-    roll,
+    random_below,
     tell,
     touched_by,
 )
@@ -25,35 +25,39 @@ from cgap.hanabi.game import MAX_TOKENS, N_RANKS
 from cgap.hanabi.kernels.compiling import Record, helper, popcount
 from cgap.hanabi.numbering import N_COLOURS
 
-# Bits of a mind's `aimed`.
+# Bits of an agent state's `aimed`.
 _COLOUR, _RANK, _BOTH = 1, 2, 3
 # The score of a hint that the partner would misread.
 _MISLEADS = -1
 
 
 @helper
-def outer(view: Record, mind: Record, is_standard: bool) -> int:
+def outer(view: Record, agent_state: Record, is_standard: bool) -> int:
     may_discard = not is_standard or view.tokens < MAX_TOKENS
     return (
         _play_sure(view, False)
-        or (_discard_spent(view, mind) if may_discard else NO_MOVE)
-        or _tell_highest_playable(view, mind)
-        or _tell_unused_kind(view, mind, roll(mind, view.hand_len[next_seat(view)]))
-        or (discard(roll(mind, view.hand_len[view.seat])) if may_discard else NO_MOVE)
-        or tell_random(view, mind)
+        or (_discard_spent(view, agent_state) if may_discard else NO_MOVE)
+        or _tell_highest_playable(view, agent_state)
+        or _tell_unused_kind(
+            view, agent_state, random_below(agent_state, view.hand_len[next_seat(view)])
+        )
+        or (
+            discard(random_below(agent_state, view.hand_len[view.seat])) if may_discard else NO_MOVE
+        )
+        or tell_random(view, agent_state)
     )
 
 
 @helper
-def intentional(view: Record, mind: Record, is_standard: bool, plays_newest: bool) -> int:
+def intentional(view: Record, agent_state: Record, is_standard: bool, plays_newest: bool) -> int:
     may_discard = not is_standard or view.tokens < MAX_TOKENS
     return (
         _play_sure(view, plays_newest)
-        or (_discard_spent(view, mind) if view.tokens < MAX_TOKENS else NO_MOVE)
+        or (_discard_spent(view, agent_state) if view.tokens < MAX_TOKENS else NO_MOVE)
         or _best_hint(view, 0)
         or (_least_costly_discard(view) if may_discard else NO_MOVE)
         or _best_hint(view, _MISLEADS)
-        or tell_random(view, mind)
+        or tell_random(view, agent_state)
     )
 
 
@@ -90,35 +94,35 @@ def _play_sure(view: Record, is_newest: bool) -> int:
 
 
 @helper
-def _discard_spent(view: Record, mind: Record) -> int:
+def _discard_spent(view: Record, agent_state: Record) -> int:
     spent, chosen, n_found = _spent(view), -1, 0
     for slot in range(view.hand_len[view.seat]):
         if is_within(view.left_open[view.seat, slot], spent):
             n_found += 1
-            chosen = slot if roll(mind, n_found) == 0 else chosen
+            chosen = slot if random_below(agent_state, n_found) == 0 else chosen
     return discard(chosen)
 
 
 @helper
-def _tell_highest_playable(view: Record, mind: Record) -> int:
+def _tell_highest_playable(view: Record, agent_state: Record) -> int:
     for rank in range(N_RANKS - 1, -1, -1):
         wanted = view.playable & touched_by(view, N_COLOURS + rank)
         for slot in range(view.hand_len[next_seat(view)]):
             if card_in(view, next_seat(view), slot) & wanted:
-                move = _tell_unused_kind(view, mind, slot)
+                move = _tell_unused_kind(view, agent_state, slot)
                 if move:
                     return move
     return NO_MOVE
 
 
 @helper
-def _tell_unused_kind(view: Record, mind: Record, slot: int) -> int:
+def _tell_unused_kind(view: Record, agent_state: Record, slot: int) -> int:
     order = view.hands[next_seat(view), slot]
-    aimed = mind.aimed[order]
+    aimed = agent_state.aimed[order]
     if view.tokens == 0 or aimed == _BOTH:
         return NO_MOVE
-    is_rank = aimed == _COLOUR if aimed else roll(mind, 2) == 1
-    mind.aimed[order] |= _RANK if is_rank else _COLOUR
+    is_rank = aimed == _COLOUR if aimed else random_below(agent_state, 2) == 1
+    agent_state.aimed[order] |= _RANK if is_rank else _COLOUR
     return tell(view, next_seat(view), slot, is_rank)
 
 

@@ -7,7 +7,7 @@ from cgap.agents.compiled.agent_parts import (
     hint,
     left_open_after,
     play,
-    roll,
+    random_below,
     seat_after,
     touched_by,
 )
@@ -20,26 +20,26 @@ TOP_RUNG = 4
 
 
 @helper
-def ladder(view: Record, mind: Record, rung: int) -> int:
+def ladder(view: Record, agent_state: Record, rung: int) -> int:
     """Hints by one convention, "the focus is playable", and trusts it `rung` times in four."""
     return (
-        (_play_focus(view) if roll(mind, TOP_RUNG) < rung else NO_MOVE)
+        (_play_focus(view) if random_below(agent_state, TOP_RUNG) < rung else NO_MOVE)
         or safe(view)
         or _tell_focus(view, True)
         or drop_useless(view)
         or drop(view, 0)
         or _tell_focus(view, False)
-        or tell_random(view, mind)
+        or tell_random(view, agent_state)
     )
 
 
 @helper
-def blind(view: Record, mind: Record) -> int:
+def blind(view: Record, agent_state: Record) -> int:
     """Never looks at a card. Picking among hints that touch something would reveal the hand."""
-    if view.tokens == MAX_TOKENS or (view.tokens > 0 and roll(mind, 4) > 0):
-        chosen = roll(mind, N_HINTS * (view.n_players - 1))
+    if view.tokens == MAX_TOKENS or (view.tokens > 0 and random_below(agent_state, 4) > 0):
+        chosen = random_below(agent_state, N_HINTS * (view.n_players - 1))
         return hint(view, seat_after(view, 1 + chosen // N_HINTS), chosen % N_HINTS)
-    return drop_random(view, mind)
+    return drop_random(view, agent_state)
 
 
 @helper

@@ -17,7 +17,7 @@ from cgap.agents.compiled.agent_parts import (
     left_open_after,
     next_seat,
     play,
-    roll,
+    random_below,
     seat_after,
     tell,
     touched_by,
@@ -40,42 +40,42 @@ def simple(view: Record) -> int:
 
 
 @helper
-def iggi(view: Record, mind: Record) -> int:
+def iggi(view: Record, agent_state: Record) -> int:
     return (
         _safe_known(view)
         or safe(view)
         or _tell_missing(view, view.playable, True)
         or drop_useless(view)
         or drop(view, 0)
-        or tell_random(view, mind)
+        or tell_random(view, agent_state)
     )
 
 
 @helper
-def internal(view: Record, mind: Record) -> int:
+def internal(view: Record, agent_state: Record) -> int:
     return (
         safe(view)
         or drop_useless(view)
-        or _tell_playable_coin(view, mind)
-        or tell_random(view, mind)
-        or drop_random(view, mind)
+        or _tell_playable_coin(view, agent_state)
+        or tell_random(view, agent_state)
+        or drop_random(view, agent_state)
     )
 
 
 @helper
-def outer(view: Record, mind: Record) -> int:
+def outer(view: Record, agent_state: Record) -> int:
     return (
         safe(view)
         or drop_useless(view)
         or _tell_missing(view, view.playable, True)
         or _tell_missing(view, view.all_cards, False)
-        or drop_random(view, mind)
-        or tell_random(view, mind)
+        or drop_random(view, agent_state)
+        or tell_random(view, agent_state)
     )
 
 
 @helper
-def piers(view: Record, mind: Record) -> int:
+def piers(view: Record, agent_state: Record) -> int:
     has_spare_life = view.lives > 1
     return (
         (_gamble(view, 0.0) if has_spare_life and view.n_drawn == view.deck_size else NO_MOVE)
@@ -85,12 +85,12 @@ def piers(view: Record, mind: Record) -> int:
         or (_tell_missing(view, view.useless, True) if view.tokens < 4 else NO_MOVE)
         or drop_useless(view)
         or drop(view, 0)
-        or tell_random(view, mind)
+        or tell_random(view, agent_state)
     )
 
 
 @helper
-def bergh(view: Record, mind: Record) -> int:
+def bergh(view: Record, agent_state: Record) -> int:
     return (
         (_gamble(view, 0.6) if view.lives > 1 else NO_MOVE)
         or safe(view)
@@ -98,16 +98,16 @@ def bergh(view: Record, mind: Record) -> int:
         or _tell_missing(view, view.playable, True)
         or _tell_most(view)
         or _drop_likeliest(view)
-        or tell_random(view, mind)
+        or tell_random(view, agent_state)
     )
 
 
 @helper
-def flawed(view: Record, mind: Record) -> int:
+def flawed(view: Record, agent_state: Record) -> int:
     return (
         safe(view)
         or _gamble(view, 0.25)
-        or tell_random(view, mind)
+        or tell_random(view, agent_state)
         or drop_useless(view)
         or drop(view, 0)
     )
@@ -174,19 +174,19 @@ def _tell_missing(view: Record, wanted: int, is_rank_first: bool) -> int:
 
 
 @helper
-def _tell_playable_coin(view: Record, mind: Record) -> int:
+def _tell_playable_coin(view: Record, agent_state: Record) -> int:
     for distance in range(1, view.n_players):
         seat = seat_after(view, distance)
         for slot in range(view.hand_len[seat]):
             if card_in(view, seat, slot) & view.playable:
-                return tell(view, seat, slot, roll(mind, 2) == 1)
+                return tell(view, seat, slot, random_below(agent_state, 2) == 1)
     return NO_MOVE
 
 
 @helper
-def tell_random(view: Record, mind: Record) -> int:
-    slot = roll(mind, view.hand_len[next_seat(view)])
-    return tell(view, next_seat(view), slot, roll(mind, 2) == 1)
+def tell_random(view: Record, agent_state: Record) -> int:
+    slot = random_below(agent_state, view.hand_len[next_seat(view)])
+    return tell(view, next_seat(view), slot, random_below(agent_state, 2) == 1)
 
 
 @helper
@@ -232,8 +232,8 @@ def drop_useless(view: Record) -> int:
 
 
 @helper
-def drop_random(view: Record, mind: Record) -> int:
-    return drop(view, roll(mind, view.hand_len[view.seat]))
+def drop_random(view: Record, agent_state: Record) -> int:
+    return drop(view, random_below(agent_state, view.hand_len[view.seat]))
 
 
 @helper

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cgap.agents.compiled import eger_agents, reference_agents, rule_agents
-from cgap.agents.compiled.agent_parts import NO_MOVE, hide_own_cards, roll, unpack
+from cgap.agents.compiled.agent_parts import NO_MOVE, hide_own_cards, random_below, unpack
 from cgap.agents.compiled.registry import BUILT_IN, BuiltIn, Strategy
 from cgap.hanabi.game import EMPTY_HINTS, MAX_PLAYERS, MOVE_BYTES, usual_hand_size
 from cgap.hanabi.kernels.compiling import Record, helper, kernel
@@ -20,62 +20,62 @@ _AGENTS = np.array(
 _HAND_SIZES = np.array([usual_hand_size(n) for n in range(MAX_PLAYERS + 1)])
 
 
-def play_out(team: Sequence[BuiltIn], decks: np.ndarray, minds: np.ndarray) -> list[bytes]:
-    """Each deck's moves, as the lake stores them. `minds[game, seat]` is a MIND."""
+def play_out(team: Sequence[BuiltIn], decks: np.ndarray, agent_states: np.ndarray) -> list[bytes]:
+    """Each deck's moves, as the lake stores them. `agent_states[game, seat]` is an AGENT_STATE."""
     for agent in team:
         agent.check_table_size(len(team))
     moves = np.empty((len(decks), LONGEST_GAME, MOVE_BYTES), np.uint8)
     lengths, room = np.empty(len(decks), np.int64), np.zeros(2, STATE)
     numbers = np.array([agent.number for agent in team])
-    _play_games(numbers, decks, minds, blank_state(STANDARD), room, moves, lengths)
+    _play_games(numbers, decks, agent_states, blank_state(STANDARD), room, moves, lengths)
     return [made[:length].tobytes() for made, length in zip(moves, lengths.tolist(), strict=True)]
 
 
 def choose_numbers(
-    agent: BuiltIn, states: np.ndarray, games: np.ndarray, minds: np.ndarray
+    agent: BuiltIn, states: np.ndarray, games: np.ndarray, agent_states: np.ndarray
 ) -> np.ndarray:
-    """The number of an agent's move in each of `states[games]`. `minds[game, seat]` is a MIND."""
+    """The number of an agent's move in each of `states[games]`."""
     n_players = int(states[0]["n_players"])
     agent.check_table_size(n_players)
     moves = np.empty((len(games), MOVE_BYTES), np.uint8)
-    _choose_in_each(agent.number, states, games, minds, np.zeros(2, STATE), moves)
+    _choose_in_each(agent.number, states, games, agent_states, np.zeros(2, STATE), moves)
     return numbers_of(moves, states["seat"][games], n_players)
 
 
 @helper
-def _dispatch(view: Record, mind: Record, agent: Record) -> int:
+def _dispatch(view: Record, agent_state: Record, agent: Record) -> int:
     strategy = agent.strategy
     if strategy == Strategy.SIMPLE:
         return rule_agents.simple(view)
     if strategy == Strategy.IGGI:
-        return rule_agents.iggi(view, mind)
+        return rule_agents.iggi(view, agent_state)
     if strategy == Strategy.INTERNAL:
-        return rule_agents.internal(view, mind)
+        return rule_agents.internal(view, agent_state)
     if strategy == Strategy.OUTER:
-        return rule_agents.outer(view, mind)
+        return rule_agents.outer(view, agent_state)
     if strategy == Strategy.PIERS:
-        return rule_agents.piers(view, mind)
+        return rule_agents.piers(view, agent_state)
     if strategy == Strategy.BERGH:
-        return rule_agents.bergh(view, mind)
+        return rule_agents.bergh(view, agent_state)
     if strategy == Strategy.FLAWED:
-        return rule_agents.flawed(view, mind)
+        return rule_agents.flawed(view, agent_state)
     if strategy == Strategy.BLIND:
-        return reference_agents.blind(view, mind)
+        return reference_agents.blind(view, agent_state)
     if strategy == Strategy.LADDER:
-        return reference_agents.ladder(view, mind, agent.rung)
+        return reference_agents.ladder(view, agent_state, agent.rung)
     if strategy == Strategy.EGER_OUTER:
-        return eger_agents.outer(view, mind, agent.is_standard)
+        return eger_agents.outer(view, agent_state, agent.is_standard)
     requested = eger_agents.act_on_hint(view) if strategy == Strategy.EGER_FULL else NO_MOVE
     plays_newest = strategy == Strategy.EGER_INTENTIONAL
-    return requested or eger_agents.intentional(view, mind, agent.is_standard, plays_newest)
+    return requested or eger_agents.intentional(view, agent_state, agent.is_standard, plays_newest)
 
 
 @kernel
-def _choose(states: np.ndarray, mind: Record, agent: int) -> tuple[int, int, int]:
+def _choose(states: np.ndarray, agent_state: Record, agent: int) -> tuple[int, int, int]:
     """The move of the agent of that number in `states[0]`. `states[1]` is room for its view."""
     states[1] = states[0]
     hide_own_cards(states[1])
-    return unpack(_dispatch(states[1], mind, _AGENTS[agent]))
+    return unpack(_dispatch(states[1], agent_state, _AGENTS[agent]))
 
 
 @kernel
@@ -83,23 +83,23 @@ def _choose_in_each(
     agent: int,
     states: np.ndarray,
     games: np.ndarray,
-    minds: np.ndarray,
+    agent_states: np.ndarray,
     room: np.ndarray,
     moves: np.ndarray,
 ) -> None:
     for row in range(len(games)):
         room[0] = states[games[row]]
         move = moves[row]
-        move[0], move[1], move[2] = _choose(room, minds[games[row], room[0].seat], agent)
+        move[0], move[1], move[2] = _choose(room, agent_states[games[row], room[0].seat], agent)
 
 
 @kernel
-def shuffle(decks: np.ndarray, dealers: np.ndarray) -> None:
-    """Shuffle each row of `decks` with the dice of its dealer."""
+def shuffle(decks: np.ndarray, generators: np.ndarray) -> None:
+    """Shuffle each row of `decks` with its own generator."""
     for index in range(len(decks)):
         deck = decks[index]
         for last in range(len(deck) - 1, 0, -1):
-            other = roll(dealers[index], last + 1)
+            other = random_below(generators[index], last + 1)
             deck[last], deck[other] = deck[other], deck[last]
 
 
@@ -107,7 +107,7 @@ def shuffle(decks: np.ndarray, dealers: np.ndarray) -> None:
 def _play_games(
     agents: np.ndarray,
     decks: np.ndarray,
-    minds: np.ndarray,
+    agent_states: np.ndarray,
     blank: np.ndarray,
     states: np.ndarray,
     moves: np.ndarray,
@@ -120,7 +120,7 @@ def _play_games(
         n_players = np.int64(len(agents))  # As a constant, it would compile `deal` again.
         deal(game, decks[index], n_players, _HAND_SIZES[n_players], first_seat, rules)  # type: ignore[arg-type]
         while not is_over(game):
-            kind, target, value = _choose(states, minds[index, game.seat], agents[game.seat])
+            kind, target, value = _choose(states, agent_states[index, game.seat], agents[game.seat])
             move = moves[index, game.turn]
             move[0], move[1], move[2] = kind, target, value
             if step(game, kind, target, value) != LEGAL:

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.json import encode
 
 from cgap.agents.interface import knowledge_of
-from cgap.agents.seats import Place
+from cgap.agents.seats import SeatContext
 from cgap.hanabi.environment.encoding import N_IDENTITIES
 from cgap.hanabi.game import COLOUR_HINT, DISCARD_SLOT, PLAY_SLOT, suit_and_rank
 from cgap.hanabi.numbering import N_COLOURS, move_table
@@ -19,6 +19,7 @@ from cgap.hanabi.numbering import N_COLOURS, move_table
 HELLO = b'{"type":"hello","protocol":1}\n'
 
 _CARDS = [encode(suit_and_rank(identity)) for identity in range(N_IDENTITIES)]
+_REMEMBERED = ["hands", "n_hints", "score", "n_drawn"]
 _START = b'{"type":"start","game":%d,"seat":%d,"n_players":%d,"seed":%d,"hands":%b}\n'
 _MOVE = (
     b'{"type":"move","game":%d,"seat":%d,"legal":%b,"turn":%d,"lives":%d,"tokens":%d,'
@@ -32,18 +33,18 @@ _HINT = b'{"seat":%d,"move":%d,"kind":"hint","receiver":%d,"%b":%d,"touched":%b}
 class Messages:
     """For one seat of a batch of games. `numbers` are what the program knows the games by."""
 
-    def __init__(self, place: Place, numbers: Sequence[int]) -> None:
+    def __init__(self, place: SeatContext, numbers: Sequence[int]) -> None:
         self._place, self._environment, self._numbers = place, place.environment, numbers
         self._decks = [[_CARDS[card] for card in deck] for deck in self._environment.decks.tolist()]
         # By game: the discard pile, and the moves that the program has not been told of.
         self._discards: list[list[bytes]] = [[] for _ in numbers]
         self._events: list[list[bytes]] = [[] for _ in numbers]
         # The states as they were before the last move.
-        self._before = self._environment.states[["hands", "n_hints", "score", "n_drawn"]].copy()
+        self._before = self._environment.states[_REMEMBERED].copy()
 
     def starts(self) -> bytes:
         seat, n_players = self._place.seat, self._environment.n_players
-        seeds = (self._place.minds["dice"][:, seat] % 2**31).tolist()
+        seeds = (self._place.agent_states["rng_state"][:, seat] % 2**31).tolist()
         held = self._by_seat("hands", self._environment.live)
         return b"".join(
             _START % (number, seat, n_players, seeds[game], self._hands(game, held[game]))
@@ -108,7 +109,7 @@ class Messages:
                 slots = encode(list(compress(range(len(touched)), touched)))
                 event = _HINT % (mover, number, target, about, value, slots)
             self._events[game].append(event)
-        for field in before.dtype.names:
+        for field in _REMEMBERED:
             before[field] = states[field]
 
     def _by_seat(self, field: str, games: np.ndarray) -> list[list[list[int]]]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from cgap.agents.external.messages import HELLO, Messages
 from cgap.agents.external.process import AgentProcess, ExternalAgent, Launch
-from cgap.agents.seats import AgentFailed, Place, Seat, Traits
+from cgap.agents.seats import AgentFailed, Seat, SeatContext, Traits
 from cgap.base.errors import CgapError
 from cgap.hanabi.environment import Environment
 from cgap.hanabi.game import hash64
@@ -123,12 +123,12 @@ class ProgramAgent(ExternalAgent[Program]):
     def traits(self) -> Traits:
         return Traits(games_at_once=self.process.games_at_once, starts_small=True)
 
-    def sit(self, place: Place) -> Seat:
+    def sit(self, place: SeatContext) -> Seat:
         return _ProgramSeat(self.process, place)
 
 
 class _ProgramSeat(Seat):
-    def __init__(self, program: Program, place: Place) -> None:
+    def __init__(self, program: Program, place: SeatContext) -> None:
         self._program, self._environment = program, place.environment
         self._messages = Messages(place, program.numbers_of(place.environment))
         program.tell(self._messages.starts())

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from cgap.agents.external.process import AgentProcess, ExternalAgent, Launch
-from cgap.agents.seats import AgentFailed, Place, Seat, Traits
+from cgap.agents.seats import AgentFailed, Seat, SeatContext, Traits
 from cgap.base.errors import CgapError
 
 # The child keeps these four numbers in shared memory, where they outlast a crash.
@@ -86,7 +86,7 @@ class PythonAgent(ExternalAgent[Child]):
     def traits(self) -> Traits:
         return self.process.loaded.traits
 
-    def sit(self, place: Place) -> Seat:
+    def sit(self, place: SeatContext) -> Seat:
         return _ChildSeat(self.process, place)
 
     def play(self, match: object, other_seats: set[int]) -> Iterator[Any]:
@@ -112,11 +112,11 @@ class PythonAgent(ExternalAgent[Child]):
 class _ChildSeat(Seat):
     """The child keeps a copy of the games, and is sent the turns that it has not seen."""
 
-    def __init__(self, child: Child, place: Place) -> None:
+    def __init__(self, child: Child, place: SeatContext) -> None:
         self._child, self._place = child, place
         self._unsent: list[list[int]] = []
         decks = place.environment.decks
-        child.ask("sit", place.seat, place.games, decks, place.minds)
+        child.ask("sit", place.seat, place.games, decks, place.agent_states)
 
     def choose(self) -> np.ndarray:
         turns, self._unsent = self._unsent, []

@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from cgap.agents.clones import network
 from cgap.agents.clones.clone import Clone
-from cgap.agents.clones.decisions import Example, Moves
+from cgap.agents.clones.decisions import Moves, RecordedSeat
 from cgap.agents.clones.familiarity import Familiarity
 from cgap.agents.clones.features.layout import N_TALLIES
 from cgap.agents.clones.network import STYLE_SIZE, Weights
@@ -36,7 +36,7 @@ class Design:
     has_memory: bool = True
 
 
-def fit(examples: Sequence[Example], design: Design, seed: int) -> Clone:
+def fit(examples: Sequence[RecordedSeat], design: Design, seed: int) -> Clone:
     moves, rng = Moves.of(examples), np.random.default_rng(seed)
     people = people_of(examples)[moves.examples]
     has_styles = design.has_styles and count_people(examples) >= FEWEST_PEOPLE
@@ -54,17 +54,17 @@ def fit(examples: Sequence[Example], design: Design, seed: int) -> Clone:
     return Clone(len(examples[0].game.players), weights, styles, shares, familiarity)
 
 
-def people_of(examples: Sequence[Example]) -> np.ndarray:
+def people_of(examples: Sequence[RecordedSeat]) -> np.ndarray:
     """A number for each example's person. Seats with no name are as one person's, numbered 0."""
     numbers: dict[str | None, int] = {None: 0}
     return np.array([numbers.setdefault(example.person, len(numbers)) for example in examples])
 
 
-def count_people(examples: Sequence[Example]) -> int:
+def count_people(examples: Sequence[RecordedSeat]) -> int:
     return int(people_of(examples).max())
 
 
-def decks_of(examples: Sequence[Example]) -> np.ndarray:
+def decks_of(examples: Sequence[RecordedSeat]) -> np.ndarray:
     return np.unique([example.game.deck.hex() for example in examples], return_inverse=True)[1]
 
 
@@ -155,7 +155,7 @@ def _single(weights: Weights) -> Weights:
     return {name: part.astype(np.float32) for name, part in weights.items()}
 
 
-def likeness(clone: Clone, examples: Sequence[Example]) -> dict[str, float]:
+def likeness(clone: Clone, examples: Sequence[RecordedSeat]) -> dict[str, float]:
     """How well it foresees each move. It infers a seat's style from its earlier moves in a game."""
     moves = Moves.of(examples)
     rows, seen = np.arange(len(moves.numbers)), moves.decisions

@@ -8,16 +8,16 @@ from itertools import compress
 import numpy as np
 
 from cgap.agents.clones.clone import Clone
-from cgap.agents.clones.decisions import Example, Moves
+from cgap.agents.clones.decisions import Moves, RecordedSeat
 from cgap.agents.imitation import fitting
-from cgap.agents.imitation.trials import by_partner, temper
+from cgap.agents.imitation.trials import by_partner, choose_temperature
 from cgap.base.errors import CgapError
 
 FEWEST_MOVES, FEWEST_DECKS = 1000, 20
 _HELD_OUT = 0.15
 
 
-def learn(examples: Sequence[Example], design: fitting.Design, seed: int) -> Clone:
+def learn(examples: Sequence[RecordedSeat], design: fitting.Design, seed: int) -> Clone:
     """Score a first fit on people or games that it never saw, and then fit to everything."""
     moves = Moves.of(examples)
     people, decks = fitting.people_of(examples), fitting.decks_of(examples)
@@ -34,7 +34,7 @@ def learn(examples: Sequence[Example], design: fitting.Design, seed: int) -> Clo
     likeness = fitting.likeness(first, list(compress(examples, is_held_out)))
     clone, partners = fitting.fit(examples, design, seed), by_partner(examples)
     if partners:
-        clone, _ = temper(clone, partners, seed)
+        clone, _ = choose_temperature(clone, partners, seed)
     movers = people[moves.examples]
     influence = np.bincount(movers, fitting.influence_of(movers))
     provenance = {

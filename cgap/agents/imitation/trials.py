@@ -9,10 +9,11 @@ from numpy.polynomial import polynomial
 from tqdm import tqdm
 
 from cgap.agents.clones.clone import Clone
-from cgap.agents.clones.decisions import Example
+from cgap.agents.clones.decisions import RecordedSeat
 from cgap.agents.compiled.registry import BUILT_IN
 from cgap.agents.match import Match
-from cgap.agents.roster import Player, find_player
+from cgap.agents.player import Player
+from cgap.agents.roster import find_player
 from cgap.base.errors import CgapError
 from cgap.derive.batch import Batch, to_table
 from cgap.derive.items import Rejected
@@ -24,7 +25,7 @@ _SCALES = (0.015, 0.025, 0.8)
 _GAMES_A_TRIAL, _FEWEST_GAMES, _MOST_PARTNERS = 600, 50, 4
 
 
-class Outcome(NamedTuple):
+class TrialResult(NamedTuple):
     """The gap and loss rate of some seats, and their teams' scores."""
 
     gap: float
@@ -33,7 +34,7 @@ class Outcome(NamedTuple):
     score: float
 
 
-def outcome_of(examples: Sequence[Example]) -> Outcome:
+def outcome_of(examples: Sequence[RecordedSeat]) -> TrialResult:
     tables = from_games(Batch(to_table([e.game for e in examples], range(len(examples)))), key="")
     plays, seats = tables["plays"], np.array([example.seat for example in examples])
     plays = plays.filter(plays["seat"].to_numpy() == seats[plays["game"].to_numpy()])
@@ -41,11 +42,11 @@ def outcome_of(examples: Sequence[Example]) -> Outcome:
     mean_p, loss_rate = (
         float(plays[name].to_numpy().sum() / max(len(plays), 1)) for name in ("p_loss", "is_loss")
     )
-    scores = (float(tables["games"][name].to_numpy().mean()) for name in Outcome._fields[2:])
-    return Outcome(mean_p - loss_rate, loss_rate, *scores)
+    scores = (float(tables["games"][name].to_numpy().mean()) for name in TrialResult._fields[2:])
+    return TrialResult(mean_p - loss_rate, loss_rate, *scores)
 
 
-def play(agent: Clone | str, partner: str, seats: Sequence[int], seed: int) -> list[Example]:
+def play(agent: Clone | str, partner: str, seats: Sequence[int], seed: int) -> list[RecordedSeat]:
     """A game for each of `seats`, with `agent` there and copies of `partner` in the others."""
     guest = Player(agent.name, agent) if isinstance(agent, Clone) else find_player(agent)
     n_players, examples = agent.n_players if isinstance(agent, Clone) else 2, []
@@ -54,13 +55,13 @@ def play(agent: Clone | str, partner: str, seats: Sequence[int], seed: int) -> l
         for game in Match(team, seed, f"seat {seat}", range(seats.count(seat)))():
             if isinstance(game, Rejected):
                 raise CgapError(str(game))
-            examples.append(Example(game, seat, partner=partner))
+            examples.append(RecordedSeat(game, seat, partner=partner))
     return examples
 
 
-def by_partner(examples: Iterable[Example]) -> dict[str, list[Example]]:
+def by_partner(examples: Iterable[RecordedSeat]) -> dict[str, list[RecordedSeat]]:
     """The games with each built-in partner that has enough to show how they go. Most first."""
-    groups: dict[str, list[Example]] = {}
+    groups: dict[str, list[RecordedSeat]] = {}
     for example in examples:
         if example.partner in BUILT_IN:
             groups.setdefault(example.partner, []).append(example)
@@ -68,7 +69,9 @@ def by_partner(examples: Iterable[Example]) -> dict[str, list[Example]]:
     return {partner: games for partner, games in largest if len(games) >= _FEWEST_GAMES}
 
 
-def temper(clone: Clone, groups: Mapping[str, Sequence[Example]], seed: int) -> tuple[Clone, float]:
+def choose_temperature(
+    clone: Clone, groups: Mapping[str, Sequence[RecordedSeat]], seed: int
+) -> tuple[Clone, float]:
     """At the temperature whose games with these partners are most like the real ones; its miss."""
     bar = tqdm(groups.items(), "choosing a temperature", leave=False, disable=None)
     errors = np.hstack([_errors(clone, partner, examples, seed) for partner, examples in bar])
@@ -78,7 +81,7 @@ def temper(clone: Clone, groups: Mapping[str, Sequence[Example]], seed: int) -> 
     return replace(clone, temperature=float(_CHOICES[misses.argmin()])), float(misses.min())
 
 
-def _errors(clone: Clone, partner: str, examples: Sequence[Example], seed: int) -> np.ndarray:
+def _errors(clone: Clone, partner: str, examples: Sequence[RecordedSeat], seed: int) -> np.ndarray:
     """A row for each temperature tried, and a column for each measure that has a scale."""
     turn_order = [(e.seat - e.game.start_seat) % clone.n_players for e in examples]
     seats = np.random.default_rng(seed).choice(turn_order, _GAMES_A_TRIAL).tolist()

@@ -30,7 +30,7 @@ def peoples_readings(table: Row) -> list[Row]:
     return [row | {"actor": f"{PEOPLE} in {nearest['title']}"} for row in nearest["rules"]]
 
 
-def borne_out(
+def check_readings(
     connection: duckdb.DuckDBPyConnection, readings: Sequence[Row], sender: Sample
 ) -> list[Finding]:
     """For each reading, its claim after the sender's hints. The examples are those that fail."""

@@ -57,7 +57,7 @@ def rates(literal: np.ndarray, is_true: np.ndarray, excess: Row | None) -> Row:
     return {"n": len(literal), "literal": stated, "actual": float(is_true.mean()), **ends}
 
 
-class Held(NamedTuple):
+class ExampleCard(NamedTuple):
     suit: int
     rank: int
     is_touched: bool
@@ -73,7 +73,7 @@ class Example(NamedTuple):
     hint: str
     is_to_other: bool
     # Newest first.
-    hand: list[Held]
+    hand: list[ExampleCard]
     # Any game whose suits and ranks are called as these are.
     like: Game
 
@@ -95,7 +95,7 @@ def _example(sample: Sample, cards: np.ndarray, place: int) -> Example:
     for at in range(last, first - 1, -1):
         suit, rank = Card.of(int(cards["identity"][at]))
         marks = has(at, Condition.TOUCHED), has(at, Condition.TOUCHED_EARLIER), bool(at == place)
-        hand.append(Held(suit, rank, *marks))
+        hand.append(ExampleCard(suit, rank, *marks))
     return Example(
         int(sample.game_ids[cards["game"][place]]),
         int(cards["turn"][place]),

@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from cgap.analysis.conventions.discovery import discover, questions_of
 from cgap.analysis.conventions.evidence import CLAIMS, PLAYABLE, READS, SAYS, what_hints_say
-from cgap.analysis.conventions.sample import QUICK_GAMES, Sample, Source, cards_of
+from cgap.analysis.conventions.sample import QUICK_GAMES, GameSampler, Sample, cards_of
 from cgap.analysis.conventions.wording import with_numbers
 from cgap.base.definitions import GRAIN, query_text
 from cgap.base.sql import Row, rows_of
@@ -22,7 +22,7 @@ def rules_of_moves(connection: duckdb.DuckDBPyConnection, lake: Lake, game: Row)
     A hint fits where it does point at a card as claimed, and a play or discard where it takes one.
     The rules are from a small sample of each actor's games.
     """
-    source = Source(connection, lake, QUICK_GAMES)
+    source = GameSampler(connection, lake, QUICK_GAMES)
     batch = source.replayed(game["dataset"], pa.chunked_array([[game["fingerprint"]]], pa.uint64()))
     fitted: dict[int, str] = {}
     for seated in rows_of(connection, query_text("convention_seats"), game["game_id"]):

@@ -15,7 +15,7 @@ from cgap.derive.batch import Batch, to_games
 from cgap.hanabi.conventions.cards import BEFORE_MOVE, CARD_ROW, describe_hands
 from cgap.hanabi.conventions.conditions import Condition
 from cgap.hanabi.game import COLOUR_HINT, RANK_HINT, Game
-from cgap.hanabi.story import hint_label
+from cgap.hanabi.scenes import hint_label
 from cgap.hanabi.variants import variant_named
 from cgap.store.games import stored_rows
 from cgap.store.lake import Lake
@@ -25,7 +25,7 @@ USUAL_GAMES, QUICK_GAMES = 2000, 300
 
 
 @dataclass(frozen=True)
-class Source:
+class GameSampler:
     connection: duckdb.DuckDBPyConnection
     lake: Lake
     most_games: int = USUAL_GAMES

@@ -38,7 +38,7 @@ from cgap.hanabi.game import (
     suit_and_rank,
 )
 from cgap.hanabi.kernels.compiling import Record, helper, inlined, kernel, popcount
-from cgap.hanabi.variants import Rule, Variant
+from cgap.hanabi.variants import Variant, VariantRule
 
 END_REASONS = ("truncated", "natural", "perfect", "strikeout")
 TRUNCATED, NATURAL, PERFECT, STRIKEOUT = range(4)
@@ -129,16 +129,16 @@ def blank_state(variant: Variant) -> np.ndarray:
         state["nth_copies"][bit - cards.index((suit, rank))] |= 1 << bit
     for colour in range(len(variant.hint_colours)):
         state["touched_by"][0, colour] = mask(variant.colour_touches, colour)
-        state["blind_hints"][0] |= (Rule.COLOUR_BLIND in variant.rules) << colour
+        state["blind_hints"][0] |= (VariantRule.COLOUR_BLIND in variant.rules) << colour
     for rank in variant.hint_ranks:
         state["touched_by"][1, rank] = mask(variant.rank_touches, rank)
-        state["blind_hints"][1] |= (Rule.RANK_BLIND in variant.rules) << rank
+        state["blind_hints"][1] |= (VariantRule.RANK_BLIND in variant.rules) << rank
     state["all_cards"], state["deck_size"] = (1 << len(cards)) - 1, len(cards)
     state["n_suits"] = len(variant.suits)
     state["start_cards"] = mask(lambda _suit, rank: rank == START_RANK)
     state["has_other_ways"] = set(variant.ways) != {UP}
-    state["earns_half_tokens"] = Rule.HALF_TOKENS in variant.rules
-    state["is_alternating"] = Rule.ALTERNATING in variant.rules
+    state["earns_half_tokens"] = VariantRule.HALF_TOKENS in variant.rules
+    state["is_alternating"] = VariantRule.ALTERNATING in variant.rules
     for suit, ways in enumerate(variant.ways):
         state["ways"][suit] = ways
         _review_stack(states.view(np.recarray)[0], suit)

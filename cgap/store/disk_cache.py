@@ -8,7 +8,7 @@ from cgap.base.output import replacing
 from cgap.base.paths import compiled_path
 
 
-def kept(name: str, make: Callable[[], bytes]) -> bytes:
+def cached_on_disk(name: str, make: Callable[[], bytes]) -> bytes:
     """`name` must change whenever the result would. A damaged copy fails zlib's checksum."""
     path = compiled_path() / f"{name}.zlib"
     with suppress(OSError, zlib.error):

@@ -18,7 +18,7 @@ from cgap.store.files import put_in_place
 from cgap.store.lake import Shard
 
 
-def not_ours(path: Path) -> CgapError:
+def foreign_catalog_error(path: Path) -> CgapError:
     return CgapError(
         f"{path} is not the catalog of a lake in that folder, and cgap will not replace it. "
         "Move it away, or name another store with --store."
@@ -41,7 +41,7 @@ class OldCatalog:
                 self._inspect()
             except duckdb.CatalogException as error:
                 self.close()
-                raise not_ours(self._path) from error
+                raise foreign_catalog_error(self._path) from error
             except duckdb.Error as error:
                 self.is_in_use = database.is_in_use(error)
                 self._why_set_aside = "it cannot be read"
@@ -57,7 +57,7 @@ class OldCatalog:
             for kind, schema, name, is_ours in objects
         ]
 
-    def hand_over(self, catalog: Catalog) -> None:
+    def copy_users_objects(self, catalog: Catalog) -> None:
         """Copy into the new catalog whatever cgap did not make."""
         if all(is_ours for *_, is_ours in self._objects):
             return

@@ -28,7 +28,7 @@ _UNLISTED = "d0d4da"
 
 
 @dataclass(frozen=True)
-class Look:
+class SuitStyle:
     name: str
     # What fits on a card.
     label: str
@@ -38,7 +38,7 @@ class Look:
     is_dark: bool
 
 
-def look_of(suit: str, place: int) -> Look:
+def suit_style(suit: str, place: int) -> SuitStyle:
     """`place` is the suit's among those of its variant."""
     name = suit.lower()
     base = name.removesuffix(" reversed")
@@ -46,7 +46,7 @@ def look_of(suit: str, place: int) -> Look:
     if base.startswith("dark "):
         stops = [bytes(part * 2 // 5 for part in stop) for stop in stops]
     colours = ",".join(f"#{stop.hex()}" for stop in stops)
-    return Look(
+    return SuitStyle(
         name=name.replace(" ea", ""),
         label=base.removesuffix(" ea"),
         symbol=_SYMBOLS[place] + "↓" * (base != name),

@@ -43,13 +43,13 @@ def drop(name: str, store: StrPath | None = None, *, is_table: bool = False) -> 
         shards = writer.manifest.shards
         of_dataset = [] if is_table else [shard for shard in shards if shard.dataset == name]
         is_like_dataset = name.lower() in {s.dataset.lower() for s in shards if s.dataset}
-        doomed = (
+        to_delete = (
             writer.shards(ADDED, name.lower()) if is_table or not is_like_dataset else of_dataset
         )
-        if not doomed:
+        if not to_delete:
             names = ", ".join(sorted({shard.name for shard in shards})) or "nothing"
             raise CgapError(f"there is no dataset or added table {name!r}. The store has: {names}")
-        writer.remove(doomed.__contains__)
+        writer.remove(to_delete.__contains__)
         if of_dataset and name in writer.manifest.built:
             writer.manifest.built.remove(name)
     return f"the dataset {name}" if of_dataset else f"the table {name.lower()}"

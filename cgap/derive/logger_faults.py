@@ -69,7 +69,7 @@ def count_discards_at_8(legal: Batch) -> Counter[str]:
     return Counter({_AT_8: sum(source in _FORBID_DISCARD_AT_8 for source in found)})
 
 
-def objections(counts: Counter[str]) -> Iterator[str]:
+def errors_in(counts: Counter[str]) -> Iterator[str]:
     """Why no game of a load can be trusted, not even those that look sound."""
     for where in [name.removeprefix(_RUNS_ON) for name in counts if name.startswith(_RUNS_ON)]:
         n_games, n_odd, n_swapped = (counts[name + where] for name in (_GAMES, _RUNS_ON, _SWAPPED))
@@ -88,7 +88,7 @@ def objections(counts: Counter[str]) -> Iterator[str]:
             )
 
 
-def remarks(counts: Counter[str]) -> Iterator[str]:
+def notes_on(counts: Counter[str]) -> Iterator[str]:
     if counts[_AT_8]:
         yield (
             f"kept {counts[_AT_8]:,} discards at 8 tokens, which the rules of their format's "

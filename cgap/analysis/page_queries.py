@@ -24,7 +24,7 @@ def for_datasets(sql: str, datasets: Sequence[str]) -> str:
 
 
 @contextmanager
-def fetching(
+def running_queries(
     connection: duckdb.DuckDBPyConnection,
     datasets: Sequence[str],
     queries: Sequence[str],

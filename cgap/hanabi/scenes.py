@@ -13,7 +13,7 @@ from cgap.hanabi.game import COLOUR_HINT, START_RANK, Game
 from cgap.hanabi.kernels import engine
 from cgap.hanabi.kernels.posterior import exact_odds
 from cgap.hanabi.table import Card, Table, moves_of
-from cgap.hanabi.variants import Rule, variant_named
+from cgap.hanabi.variants import VariantRule, variant_named
 
 _SOURCE_COLOURS = {
     "hanabidata": ("Green", "Yellow", "White", "Blue", "Red"),
@@ -147,7 +147,9 @@ class _Teller:
             score=table["score"],
             stacks=list(self._stacks),
             directions=[
-                {1: "up", -1: "down"}.get(now, "") if Rule.UP_OR_DOWN in table.variant.rules else ""
+                {1: "up", -1: "down"}.get(now, "")
+                if VariantRule.UP_OR_DOWN in table.variant.rules
+                else ""
                 for now in table.directions
             ],
             discards=sorted(self._discards),

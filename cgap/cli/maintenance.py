@@ -17,7 +17,7 @@ commands = click.Group()
 @output_options
 def datasets(form: str | None, out: Path | None) -> None:
     """List the datasets, with their counts of games, plays and rejects."""
-    from cgap.commands.housekeeping import added_tables
+    from cgap.commands.maintenance import added_tables
 
     show_dicts(cgap.datasets(), form, out)
     if not form and not out and (added := added_tables()):

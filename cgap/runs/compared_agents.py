@@ -8,13 +8,13 @@ from itertools import zip_longest
 from pathlib import Path
 
 from cgap.agents.player import Player
-from cgap.agents.roster import found, kind_of
-from cgap.analysis.card import Entrant
+from cgap.agents.roster import kind_of, started_players
+from cgap.analysis.card import DatasetActor
 from cgap.analysis.evaluations import Evaluations
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.prediction import proxy_dataset
 from cgap.analysis.sides import Sides
-from cgap.runs.evaluation import Terms, play_panel, play_proxy
+from cgap.runs.evaluation import EvaluationSettings, play_panel, play_proxy
 from cgap.store.lake import Lake
 
 
@@ -31,30 +31,32 @@ def must_play(store: Path, side: object) -> bool:
 
 
 def with_panel(
-    store: Path, agents: Sequence[object], terms: Terms
-) -> tuple[list[Entrant], list[str]]:
+    store: Path, agents: Sequence[object], terms: EvaluationSettings
+) -> tuple[list[DatasetActor], list[str]]:
     """Each agent's new evaluation, and a note on each name that meant another one until now."""
     with _named_apart(agents) as players:
         earlier = _evaluations(store)
-        entrants = [(play_panel(store, player, terms), player.name) for player in players]
+        actors_played = [(play_panel(store, player, terms), player.name) for player in players]
     notes = [
         f"the name {name} now stands for {dataset}. It stood for {runs[-1].dataset}."
-        for (dataset, name), player in zip(entrants, players, strict=True)
+        for (dataset, name), player in zip(actors_played, players, strict=True)
         if earlier and not player.is_built_in and (runs := earlier.of(name))
     ]
-    return entrants, notes
+    return actors_played, notes
 
 
 def with_proxy(
     store: Path, agents: Sequence[object], n_games: int | None, seed: int
-) -> list[Entrant]:
+) -> list[DatasetActor]:
     """Each agent's games with human-proxy. Without `n_games`, those of its evaluation will do."""
     evaluations = None if n_games else _evaluations(store)
     stored = [evaluations and _met_proxy(evaluations, agent) for agent in agents]
-    unplayed = [agent for agent, entrant in zip(agents, stored, strict=True) if not entrant]
+    unplayed = [
+        agent for agent, dataset_actor in zip(agents, stored, strict=True) if not dataset_actor
+    ]
     with _named_apart(unplayed) as players:
         played = [(play_proxy(store, player, n_games, seed), player.name) for player in players]
-    return [entrant or played.pop(0) for entrant in stored]
+    return [dataset_actor or played.pop(0) for dataset_actor in stored]
 
 
 def _evaluations(store: Path) -> Evaluations | None:
@@ -64,7 +66,7 @@ def _evaluations(store: Path) -> Evaluations | None:
         return Evaluations(connection)
 
 
-def _met_proxy(stored: Evaluations, agent: object) -> Entrant | None:
+def _met_proxy(stored: Evaluations, agent: object) -> DatasetActor | None:
     if not isinstance(agent, str) or ((kind := kind_of(agent)) and not kind.may_be_actor):
         return None
     run = stored.latest([agent], 2)[0] if stored.of(agent) else stored.whole(agent)
@@ -76,7 +78,7 @@ def _met_proxy(stored: Evaluations, agent: object) -> Entrant | None:
 @contextmanager
 def _named_apart(agents: Sequence[object]) -> Iterator[list[Player]]:
     """Two checkpoints often have one name. Each then gets a suffix, and neither gets the name."""
-    with found(agents) as players:
+    with started_players(agents) as players:
         if len({player.name for player in players}) < len(set(players)):
             suffixes = _first_difference(*agents)
             players = [
