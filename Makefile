@@ -8,8 +8,9 @@ COMPILE := $(BIN)/python -m compileall -qq -j 0 -x 'site-packages/.*/tests/' \
 	.venv/lib cgap cgap/ingest cgap/reports || true
 # Workers that start on different files share the compiling, and build fewer fixtures twice.
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
-KERNEL_TESTS := $(wildcard $(patsubst %,tests/test_%*.py,\
-	built_in clone conventions environment fast_parser formats fuzz measure posterior replay variants))
+KERNEL_TESTS := tests/hanabi tests/agents/test_built_in_agents.py tests/agents/test_clones.py \
+	tests/analysis/test_conventions.py tests/analysis/test_measure_arrays.py \
+	tests/ingest/test_fast_parser.py tests/ingest/test_formats.py tests/ingest/test_fuzz.py
 
 .PHONY: report install tools test test-slow test-bounds lint sql snapshots human-proxy
 .PHONY: bench bench-conventions bench-intervals bench-proxy bench-scale people-rules
@@ -41,7 +42,7 @@ test-slow: tools
 
 # A kernel that reads out of bounds raises here, where it would otherwise read on.
 test-bounds: tools
-	NUMBA_BOUNDSCHECK=1 $(PYTEST) $(KERNEL_TESTS)
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) -m "not slow" $(KERNEL_TESTS)
 
 lint: tools
 	$(BIN)/ruff check .

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import altair
 import pytest
+import snapshots
 from helpers import ROOT, blocks, rows, value
 
 import cgap
@@ -68,9 +69,15 @@ def test_the_openspiel_recipe_gives_a_log_that_loads():
     assert cgap.ingest_logs("openspiel.txt", "recipe").loaded == 20
 
 
-def test_every_command_is_documented_and_every_documented_option_exists():
+def test_every_command_is_shown_in_a_written_page_and_is_a_function():
+    written = [page for page in PAGES if page not in (snapshots.REFERENCE, snapshots.DICTIONARY)]
+    text = "".join(page.read_text(encoding="utf-8") for page in written)
+    assert set(cli.commands) <= set(re.findall(r"(?:^|`)cgap ([a-z]+)", text, re.MULTILINE))
+    assert set(cli.commands) - set(cgap.__all__) == {"ingest", "sql"}  # ingest_logs and query
+
+
+def test_every_documented_option_exists():
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    assert [name for name in cli.commands if f"cgap {name}" not in text] == []
     for name, rest in re.findall(r"cgap (\w+) ([^`\n]*)", text):
         if name in cli.commands:
             known = {

@@ -94,10 +94,8 @@ def find_player(agent: object) -> Player:
         if matched := re.fullmatch(kind.pattern, spec, re.DOTALL):
             player = kind.find(matched[1])
             return _with_free_name(replace(player, name=renamed[2]) if renamed else player)
-    raise CgapError(
-        f"there is no agent {agent!r}. Give {', '.join(kind.usage for kind in AGENT_KINDS)}, or one "
-        f"of: {', '.join([*BUILT_IN, PROXY])}"
-    )
+    usages, names = ", ".join(kind.usage for kind in AGENT_KINDS), ", ".join([*BUILT_IN, PROXY])
+    raise CgapError(f"there is no agent {agent!r}. Give {usages}, or one of: {names}")
 
 
 def _object(agent: object) -> Player:

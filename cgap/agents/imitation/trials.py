@@ -48,7 +48,7 @@ def outcome_of(examples: Sequence[RecordedSeat]) -> TrialResult:
 
 def play(agent: Clone | str, partner: str, seats: Sequence[int], seed: int) -> list[RecordedSeat]:
     """A game for each of `seats`, with `agent` there and copies of `partner` in the others."""
-    guest = Player(agent.name, agent) if isinstance(agent, Clone) else find_player(agent)
+    guest = Player(agent.name, agent, True) if isinstance(agent, Clone) else find_player(agent)
     n_players, examples = agent.n_players if isinstance(agent, Clone) else 2, []
     for seat in sorted(set(seats)):
         team = [guest if place == seat else find_player(partner) for place in range(n_players)]

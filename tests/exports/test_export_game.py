@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 from helpers import load, plays_of, tuples
 from naive import DISCARD, PLAY, Table, random_game
-from test_hanab_live import dealt_only
 from writers import named
 
 import cgap
 from cgap.ingest.containers.file import File
 from cgap.ingest.formats.hanab_live import parse
 from cgap.ingest.formats.hanab_live_replays import why_site_stops
+from tests.ingest.test_hanab_live import dealt_only
 
 
 def why_not(game):

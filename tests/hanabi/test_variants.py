@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 from helpers import load, plays_of, tuples, value
 from naive import COLOUR, DISCARD, FAMILIES, PLAY, RANK, START, Table, describe, random_game
-from test_export_game import why_not
 from writers import compressed
 
 import cgap
@@ -20,6 +19,7 @@ from cgap.hanabi.variants import VariantRule, variant_named, variant_numbered
 from cgap.ingest.containers.file import File
 from cgap.ingest.formats.hanab_live import parse, parse_lifted
 from cgap.ingest.formats.hanab_live_lists import lift
+from tests.exports.test_export_game import why_not
 
 UP_OR_DOWN = "Up or Down (5 Suits)"
 FILE = File("game", Path("game"), 0)

@@ -11,10 +11,10 @@ import pytest
 import writers
 from helpers import load, plays_of, rows, tuples, value, write_lines
 from naive import random_game
-from test_export import pyhanabi_log
 
 import cgap
 from cgap.base.definitions import stored_definitions
+from tests.exports.test_export import pyhanabi_log
 
 NAMES = re.compile(b"zaphod|trillian|will-bot1|1757348", re.IGNORECASE)
 PEOPLE = [f"Zaphod {n}" for n in range(6)]

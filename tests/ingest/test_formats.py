@@ -11,11 +11,11 @@ import writers
 from fuzzing import seed_files
 from helpers import load, plays_of, rows, tuples, value
 from naive import Table, random_game
-from test_replay import varied_game
 
 import cgap
 from cgap.ingest.containers.unpacking import Unpacker
 from cgap.ingest.planning import plan
+from tests.hanabi.test_replay import varied_game
 
 
 @pytest.mark.slow

@@ -9,7 +9,7 @@ import pytest
 import safetensors.numpy
 import writers
 from fuzzing import seed_files
-from helpers import plays_of, tuples
+from helpers import ROOT, plays_of, tuples
 from naive import random_game
 
 import cgap
@@ -18,7 +18,7 @@ from cgap.ingest.containers.unpacking import Unpacker
 from cgap.ingest.formats import json_records
 from cgap.ingest.planning import plan
 
-EXPORTS = Path(__file__).parent / "data/exports"
+EXPORTS = ROOT / "tests/data/exports"
 EPISODE = json.loads((EXPORTS / "kaggle_episode.json").read_text())
 STATE = (EXPORTS / "kaggle_state.txt").read_text()
 
@@ -118,7 +118,7 @@ def test_fences_and_comments_around_a_log_change_nothing(form):
     def games(files):
         items = read(files)
         assert items and not any(isinstance(item, Rejected) for item in items)
-        for item in items if form == "link" else ():
+        for item in items if form.startswith("link") else ():
             item.source_id = ""  # It is the line's number.
         return items
 

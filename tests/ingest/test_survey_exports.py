@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from test_sheets import as_workbook, column, read
+from helpers import ROOT
 
 import cgap
+from tests.ingest.test_sheets import as_workbook, column, read
 
-EXPORTS = Path(__file__).parent / "data/exports"
+EXPORTS = ROOT / "tests/data/exports"
 
 
 @pytest.fixture(params=[str, as_workbook], ids=["csv", "xlsx"])
