@@ -11,5 +11,5 @@ from cgap.base.paths import PACKAGE, TOP_LEVEL
 if TOP_LEVEL != PACKAGE:
     __path__.append(str(TOP_LEVEL))
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
