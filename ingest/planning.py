@@ -42,8 +42,9 @@ Group = tuple[Reader, list[File]]
 class Plan:
     groups: list[Group] = field(default_factory=list)
     rejects: list[Rejected] = field(default_factory=list)
+    # Files that no reader recognises, and that are skipped without a reject.
     strays: list[str] = field(default_factory=list)
-    # Whether a file looks like an export whose seals are missing.
+    # Whether a file looks like a cgap export that lacks `seal`, the key with its export id.
     has_unsealed_export: bool = False
 
     @property
@@ -111,7 +112,7 @@ def _reader_of(head: bytes) -> Reader | None:
 
 
 def _complaint(file: File, head: bytes) -> str | None:
-    """Why a file that no reader recognises is a reject; None if it is merely a stray one."""
+    """Why a file that no reader recognises is a reject; None if it should just be skipped."""
     head = uncommented(head)
     is_json = file.name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".jsonc"))
     if (is_json or file.is_named) and b"".join(head.split()) in (b"", b"[]", b"{}", b"null"):

@@ -1,4 +1,4 @@
-"""The files in sql/."""
+"""Load the SQL definitions in sql/, and order them by their dependencies."""
 
 import hashlib
 import re
@@ -34,7 +34,7 @@ class Definition:
 
     @cached_property
     def checksum(self) -> str:
-        """Of the code alone: a reworded comment or a new line break is not a new version."""
+        """A checksum of the code alone, so that comments and line breaks do not change it."""
         return _digest("".join(_code(self.text).split()))
 
     @cached_property
@@ -65,7 +65,7 @@ def definitions() -> dict[str, Definition]:
 
 @cache
 def stored_definitions() -> dict[str, Definition]:
-    """Those that are in the database, and whose names are thus taken."""
+    """The definitions that are installed in the catalog. Their names are reserved."""
     return {name: item for name, item in definitions().items() if item.kind != "query"}
 
 
@@ -80,7 +80,7 @@ def names_used(sql: str) -> list[str]:
 
 
 def install_order(*names: str) -> list[Definition]:
-    """The named definitions, or all that are stored, each after all that it needs."""
+    """The named definitions (default: all stored ones) and their dependencies, those first."""
     needs: dict[str, list[str]] = {}
     waiting = list(names or stored_definitions())
     for name in waiting:

@@ -1,4 +1,4 @@
-"""Ctrl-C, which DuckDB swallows if it comes while DuckDB imports a module, and SIGTERM."""
+"""Handle Ctrl-C and SIGTERM. DuckDB swallows a Ctrl-C that comes while it imports a module."""
 
 import signal
 import sys
@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-# Seconds after a change in which a command is usually just summing up.
+# For this many seconds after a change, a command is usually just printing its summary.
 _SUMMING_UP = 5
 _TOO_LATE = "too late to interrupt; the change is made. Ctrl-C again stops whatever follows it."
 
@@ -16,7 +16,7 @@ _TOO_LATE = "too late to interrupt; the change is made. Ctrl-C again stops whate
 @dataclass
 class _Command:
     was_interrupted: bool = False
-    # By the monotonic clock.
+    # When the command last made a change, by `time.monotonic`.
     changed_at: float | None = None
     was_told_too_late: bool = False
 
@@ -26,7 +26,7 @@ _command = _Command()
 
 @contextmanager
 def remembering_ctrl_c() -> Iterator[None]:
-    """Within this block `uninterruptible` knows of a Ctrl-C, whatever became of its exception."""
+    """Record any Ctrl-C in this block for `uninterruptible`, even if its exception is swallowed."""
     global _command
     with _handled(_interrupt, instead_of=signal.default_int_handler) as is_outermost:
         if is_outermost:
@@ -73,7 +73,7 @@ def before_termination(clean_up: Callable[[], None]) -> Iterator[None]:
 
 @contextmanager
 def blocked_for_children() -> Iterator[None]:
-    """A process that starts within this block never hears Ctrl-C, not even while it starts."""
+    """Processes started in this block never receive Ctrl-C, not even during their start-up."""
     if sys.platform == "win32":
         yield
         return

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-# Its cells, or a heading that spans the table.
+# A list of cells, or a heading that spans the table.
 TableRow = Sequence[str] | str
 
-# In points, at \footnotesize.
+# Widths in points, at \footnotesize.
 _DIGIT, _LETTER, _PADDING = 4.4, 4.8, 6
 _ESCAPES = {ord(char): f"\\{char}" for char in "&%$#_{}"} | {
     ord(char): command

@@ -23,9 +23,9 @@ class Quantity(NamedTuple):
 class Measure:
     """A mean over rows: of predicted minus observed, which is a gap, or else of observed alone."""
 
-    # As `--measure` takes it.
+    # The value of `--measure` that selects it.
     name: str
-    # As in "the hint signal is 5 points".
+    # Its name in a sentence, as in "the hint signal is 5 points".
     title: str
     # What one row is. Its plural adds an s.
     noun: str

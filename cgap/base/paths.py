@@ -26,7 +26,7 @@ def store_path(store: StrPath | None = None) -> Path:
 
 
 def outside_stores(path: Path) -> Path:
-    """Where `path` leads, unless that is one of the own files of a store, this or any other."""
+    """Resolve `path`, and refuse it if it is one of the files that make up any store."""
     # Some file systems ignore case.
     own = {LAKE, DERIVED, SCRATCH, LOCK, CATALOG, f"{CATALOG}.wal"}
     resolved = path.resolve()
@@ -47,7 +47,7 @@ def cache_path() -> Path:
 
 
 def compiled_path() -> Path:
-    """What is made from cgap's source alone."""
+    """The cache folder for files that depend only on cgap's source."""
     return Path(os.environ.get("NUMBA_CACHE_DIR") or cache_path() / "kernels")
 
 
@@ -61,6 +61,6 @@ def kernel_sources() -> list[Path]:
 
 
 def package_digest() -> str:
-    """Of all that a worker runs."""
+    """A hash of all the source that a worker runs."""
     layers = [PACKAGE / layer for layer in ("base", "hanabi", "derive", "agents", "store")]
     return "".join(digest_of(layer.rglob("*.py")) for layer in (*layers, TOP_LEVEL / "ingest"))

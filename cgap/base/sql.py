@@ -18,7 +18,7 @@ def rows_of(connection: duckdb.DuckDBPyConnection, sql: str, *parameters: object
 
 
 def interruptibly(connection: duckdb.DuckDBPyConnection, sql: str) -> duckdb.DuckDBPyConnection:
-    """Run a user's SQL. DuckDB looks for Ctrl-C between steps, and a cross join's take hours."""
+    """Run a user's SQL so that Ctrl-C stops it. DuckDB's own checks can be hours apart."""
     with ThreadPoolExecutor(1) as thread:
         try:
             return thread.submit(connection.execute, sql).result()

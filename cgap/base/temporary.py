@@ -12,7 +12,7 @@ _PREFIX, _LOCK, _CONTENT = ".cgap-draft-", "lock", "content"
 
 @contextmanager
 def temporary_folder(parent: Path | None = None) -> Iterator[Path]:
-    """Its process holds a lock on it, so a later one can tell that it has been abandoned."""
+    """A folder locked by this process, so that a later one can tell if it was abandoned."""
     from filelock import FileLock
 
     parent = parent or Path(tempfile.gettempdir())

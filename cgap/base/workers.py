@@ -24,7 +24,7 @@ Output = TypeVar("Output")
 # The built-in `map`, or its like on workers.
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
-# Each takes about half a gigabyte, and a second to start.
+# Each worker takes about half a gigabyte, and a second to start.
 _MOST_BY_DEFAULT = 8
 _MOST_THREADS = 4
 _n_alike = 1
@@ -32,19 +32,19 @@ _n_alike = 1
 
 @dataclass(frozen=True)
 class Workers:
-    # 1 works in this process.
+    # With a count of 1, jobs run in this process.
     count: int = 1
     scheduler: str | None = None
     are_threads: bool = False
 
     @classmethod
     def threads(cls) -> "Workers":
-        """They start at once, but serve only work that seldom holds Python's lock."""
+        """Threads start at once, but help only with work that mostly releases the GIL."""
         return cls(min(os.cpu_count() or 1, _MOST_THREADS), are_threads=True)
 
     @classmethod
     def choose(cls, count: int | None, scheduler: str | None, is_big: bool) -> "Workers":
-        """Starting a process takes a second or two, so only big jobs get them unasked."""
+        """Starting a process takes a second or two, so by default only big jobs use processes."""
         usual = min(os.cpu_count() or 1, _MOST_BY_DEFAULT) if is_big else 1
         return cls(count or usual, scheduler)
 
@@ -76,7 +76,7 @@ def _in_order(
 
 @contextmanager
 def background_executor(is_big: bool) -> Iterator[Executor]:
-    """For Python work beside this process's queries, which need Python's lock at every step."""
+    """Run Python work in the background, without competing with queries for the GIL."""
     # The worker of a user's own pool may not start a process.
     can_gain = (os.cpu_count() or 1) > 1 and not multiprocessing.current_process().daemon
     with (_processes if is_big and can_gain else _threads)(1) as (executor, _):
@@ -89,7 +89,7 @@ def tune_gc() -> None:
 
 
 def is_one_of_many() -> bool:
-    """Whether other processes are doing the same as this one, and would say the same."""
+    """Whether other workers run the same code, and so would print the same messages."""
     return _n_alike > 1
 
 
@@ -107,7 +107,7 @@ def _processes(count: int) -> Iterator[tuple[Executor, int]]:
     # Unlike the standard pool, loky needs no `__main__` guard, and can send a notebook's classes.
     import loky
 
-    # loky takes a worker that outgrows its first job for leaking, and starts it again.
+    # loky would mistake a worker's growth after its first job for a leak, and restart it.
     env = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
     executor = loky.ProcessPoolExecutor(
         count, initializer=_serve, initargs=(os.getpid(), count), env=env

@@ -1,4 +1,4 @@
-"""Standard games as the Hanabi Learning Environment and its heirs number their moves."""
+"""Move numbers of standard games, as in the Hanabi Learning Environment and its successors."""
 
 from functools import cache
 

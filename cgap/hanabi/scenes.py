@@ -29,7 +29,7 @@ class HintOnCard:
     label: str
     is_touching: bool
     is_focus: bool
-    # The mask of the cards that it leaves open.
+    # A mask of the cards that are consistent with this hint.
     allows: int
 
 

@@ -23,7 +23,7 @@ class Suit:
     is_reversed: bool = False
 
 
-# By how many there are.
+# Keyed by the number of suits.
 PLAIN_SUITS = {
     1: ("Red",),
     2: ("Red", "Blue"),
@@ -32,7 +32,7 @@ PLAIN_SUITS = {
     5: ("Red", "Yellow", "Green", "Blue", "Purple"),
     6: ("Red", "Yellow", "Green", "Blue", "Purple", "Teal"),
 }
-# Each special suit under the name of its one-of-each twin.
+# Each special suit, keyed by the name of its dark version, which has one copy of each rank.
 _TWINS = {
     "Dark Rainbow": Suit("Rainbow", (), Touch.ALL),
     "Gray": Suit("White", (), Touch.NONE),
@@ -79,7 +79,7 @@ _BY_COLOURS = {
 _SUITS = {
     **{n: Suit(n, tuple(colours.split())) for colours, names in _BY_COLOURS.items() for n in names},
     **SPECIAL_SUITS,
-    # No variant has this suit, but some have a rank that is touched so.
+    # No variant has this suit, but some have a rank that hints touch in this way.
     "Deceptive": Suit("Deceptive", by_rank=Touch.ROTATING),
 }
 

@@ -52,7 +52,7 @@ class Table:
 
     @classmethod
     def watching(cls, state: Record, variant: Variant) -> "Table":
-        """A table that follows a state which others step."""
+        """A view of an engine state that other code advances."""
         table = cls.__new__(cls)
         table.state, table.variant = state, variant
         return table
@@ -141,7 +141,7 @@ class Table:
 
 
 def moves_by_order(game: Game) -> Iterator[tuple[int, int, int]]:
-    """The moves that count, with each card named by its place in the deck."""
+    """The moves up to the game's end, with each card named by its position in the deck."""
     table = Table(game)
     for kind, target, value in moves_of(game):
         if table.is_over:

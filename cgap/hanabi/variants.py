@@ -40,7 +40,7 @@ class VariantRule(Flag):
     # When a hint can be given.
     HALF_TOKENS = auto()
     ALTERNATING = auto()
-    # Refused.
+    # Variants with these rules are not supported.
     HIDDEN_HINTS = auto()
     HIDDEN_PLAYS = auto()
     SUDOKU = auto()
@@ -52,7 +52,7 @@ _REFUSALS = {
     VariantRule.SUDOKU: "cgap does not have the rules of Sudoku's stacks",
 }
 _ORANGE = "plays and discards of Orange swap, and the log has the effect and not the choice"
-# The first entry that a variant has all of counts.
+# The copies of each rank. A variant uses the first entry whose rules it has all of.
 _COPIES = {
     VariantRule.SCARCE_ONES | VariantRule.CRITICAL_FOURS: (2, 2, 2, 1, 1),
     VariantRule.CRITICAL_FOURS: (3, 2, 2, 1, 1),
@@ -168,7 +168,7 @@ def variant_named(name: str) -> Variant:
     key = " ".join(name.split()).lower()
     entry = _listed().get(STANDARD_VARIANT.lower() if key == "5 suits" else key) or _combined(key)
     if entry is None:
-        raise Unreadable(f"the variant {name!r} is not supported: cgap knows none of that name")
+        raise Unreadable(f"the variant {name!r} is not supported: cgap does not know that name")
     return _variant(entry)
 
 
@@ -177,7 +177,7 @@ def variant_numbered(site_id: int) -> Variant:
     for entry in _listed().values():
         if entry.site_id == site_id:
             return _variant(entry)
-    raise Unreadable(f"the variant {site_id} is not supported: cgap knows none of that number")
+    raise Unreadable(f"the variant {site_id} is not supported: cgap does not know that number")
 
 
 def _variant(entry: _Entry) -> Variant:

@@ -1,4 +1,4 @@
-"""The catalog: the files in sql/ with a comment on everything, over the files in derived/."""
+"""The catalog: a DuckDB database with sql/'s views and macros, over the files in derived/."""
 
 import glob
 import tomllib
@@ -24,7 +24,7 @@ from cgap.store.versions import catalog_version, cited_checksum
 
 
 class Catalog:
-    """The next catalog, made aside: DuckDB cannot write a database whose path has a `?`."""
+    """The next catalog, built in a temporary folder: DuckDB cannot write to a path with a `?`."""
 
     def __init__(self, derived: Derived) -> None:
         self._derived = derived
@@ -47,7 +47,7 @@ class Catalog:
         self._shown = paths
 
     def complete(self, index: Index) -> None:
-        """Add the added tables, and what the catalog says of itself."""
+        """Add the user's tables, and the metadata tables that list shards, files and versions."""
         self.show(index)
         for part in index.parts:
             if part.first.kind == ADDED:
@@ -69,7 +69,7 @@ class Catalog:
 
 
 def install(connection: duckdb.DuckDBPyConnection) -> None:
-    """Every macro and view, and every table as a real one that holds no dataset."""
+    """Create every macro, view and table. Tables are real ones here, without any dataset's rows."""
     for item in install_order():
         connection.execute(item.text)
     stored = stored_definitions().values()
@@ -127,7 +127,7 @@ def _glossary() -> dict[str, str]:
 
 @cache
 def _blank() -> bytes:
-    """The catalog of an empty store. Binding every view takes a second, so it is kept."""
+    """The catalog of an empty store. Binding every view takes a second, so it is cached."""
     code = digest_of([PACKAGE / "base/definitions.py", PACKAGE / "store/versions.py"])
     return cached_on_disk(f"catalog-{duckdb.__version__}-{catalog_version()}-{code}", _make_blank)
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from cgap.store.derived import Part
 
-# In rows of a shard: games, for the most part.
+# Sizes in rows of a shard, which are usually games.
 _SMALL, _FULL = 2_000, 10_000
 _MOST_SMALL_PARTS = 8
 

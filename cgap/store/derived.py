@@ -1,4 +1,4 @@
-"""derived/: immutable files of rows, by dataset, and the index that says which of them count."""
+"""derived/: immutable files of rows, by dataset, and the index that lists the current ones."""
 
 import hashlib
 import re
@@ -15,15 +15,15 @@ from cgap.store.files import Stamp, sha256_of, stamp_of, sync
 from cgap.store.lake import ADDED, Manifest, Shard
 from cgap.store.versions import computed_version, digest, rows_version
 
-# Beside a part's tables, the file of its games' fingerprints and ids.
+# The key, in `Part.files`, of the file with the games' fingerprints and ids.
 IDS = "ids"
-# The folder of what is measured across datasets.
+# The subfolder for tables that are computed across datasets.
 MEASURED = "measured"
 _OURS = re.compile(r"[a-z_]+-[0-9a-f]{32}\.(parquet|u64)")
 
 
 class DerivedFile(msgspec.Struct):
-    # Within derived/; or within the scratch folder, until it is adopted.
+    # Relative to derived/, or to the scratch folder until `Derived.adopt` moves it in.
     path: str
     sha256: str
     stamp: Stamp | None = None
@@ -34,10 +34,10 @@ class DerivedFile(msgspec.Struct):
 
 
 class Part(msgspec.Struct, omit_defaults=True):
-    """The rows of one shard, or of several small ones of one kind and name, in a file a table."""
+    """The derived files, one per table, of one shard or of several small ones that were merged."""
 
     shards: list[Shard]
-    # Of the shards.
+    # The number of rows in the shards.
     n_rows: int
     files: dict[str, DerivedFile]
     # Whether it has simulated games or fallbacks, which a load may have to warn of.
@@ -60,26 +60,26 @@ class ComputedFile(msgspec.Struct):
 
 
 class Index(msgspec.Struct):
-    # What all of this was derived from, and with.
+    # The manifest and the code versions from which the files were derived.
     manifest: Manifest
     rows_version: str = ""
     computed_version: str = ""
     catalog_version: str = ""
     parts: list[Part] = []
-    # By dataset, and by table.
+    # The bot screen's results by dataset, and other computed tables by name.
     screens: dict[str, ComputedFile] = {}
     measurements: dict[str, ComputedFile] = {}
-    # Files that an open connection may still read, and since when they no longer count.
+    # Replaced files that an open connection may still read, and when each was replaced.
     retired: dict[str, float] = {}
-    # The indexes of other versions of the rows, whose files are among those. Two installations
+    # Indexes written under another ROWS_VERSION, whose files are in `retired`. Two installations
     # of cgap that take turns on a store thus replay it once each.
     other_versions: list["Index"] = []
     # What is known of shards that the manifest has ceased to list.
     unlisted: list[Shard] = []
-    # The catalog as cgap left it, and the folder that its paths lead to.
+    # The catalog's stamp when cgap last wrote it, and the folder that its paths point into.
     catalog: Stamp | None = None
     folder: str = ""
-    # Of the file's other bytes.
+    # A hash of the rest of the index file.
     checksum: str = ""
 
     def encoded(self) -> bytes:
@@ -146,7 +146,7 @@ class Derived:
         return [f"{self.path(f)} is damaged" for *_, f in files if not self.is_intact(f, True)]
 
     def adopt(self, file: DerivedFile, scratch: Path, subfolder: str) -> DerivedFile:
-        """Move a file in. It counts once the index lists it."""
+        """Move a file in from the scratch folder. It is in use once the index lists it."""
         (self.folder / subfolder).mkdir(parents=True, exist_ok=True)
         path = (scratch / file.path).replace(self.folder / subfolder / file.path)
         return DerivedFile(f"{subfolder}/{file.path}", file.sha256, stamp_of(path))
@@ -158,7 +158,7 @@ class Derived:
     def sweep(self) -> None:
         index = self.index()
         if index is None and self.index_path.exists():
-            return  # Nothing tells which files are being read.
+            return  # With a damaged index, any file may still be in use.
         kept = {*index.retired, *(file.path for *_, file in index.files())} if index else set()
         for file in self.files_present() - kept:
             # The folder may hold more, and Windows keeps a file that someone is reading.

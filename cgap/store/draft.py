@@ -1,4 +1,4 @@
-"""The next index of derived/: what still holds of the last one, and the rest made anew."""
+"""Build the next index of derived/: reuse the files that are still valid, and derive the rest."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ class ComputedTable:
 
 
 class Draft:
-    """`manifest` is the writer's, and changes as it does."""
+    """The index being built. It shares the writer's `manifest`, and so sees its changes."""
 
     def __init__(self, lake: Lake, manifest: Manifest, is_thorough: bool) -> None:
         self._lake, self._derived = lake, Derived(lake.workplace)
@@ -75,7 +75,7 @@ class Draft:
         self._discard_damaged(usable.parts, is_thorough)
 
     def _discard_damaged(self, parts: Sequence[Part], is_thorough: bool = True) -> bool:
-        """Whether any was damaged. What was computed from its rows is not trusted either."""
+        """Drop damaged parts and all computed tables with them. Returns whether any was damaged."""
         damaged = [
             part
             for part in parts
@@ -113,7 +113,7 @@ class Draft:
             self.catalog.discard()
 
     def catch_up(self) -> None:
-        """Hold exactly the manifest's shards, deriving only those that are new."""
+        """Match the index to the manifest: drop removed shards, and derive new ones."""
         listed = set(self.index.manifest.shards)
         gone = [part for part in self.index.parts if not listed.issuperset(part.shards)]
         self.index.parts = [part for part in self.index.parts if part not in gone]
@@ -173,7 +173,7 @@ class Draft:
         return self.index
 
     def remainder(self) -> Index:
-        """The last index without what has been dropped, if a damaged shard allows no new one."""
+        """The last index minus dropped data, for when a damaged shard prevents a new index."""
         listed, index = set(self.index.manifest.shards), deepcopy(self._last)
         index.manifest.shards = [shard for shard in index.manifest.shards if shard in listed]
         index.parts = [part for part in index.parts if listed.issuperset(part.shards)]
@@ -185,7 +185,7 @@ class Draft:
         return list(groups_to_merge([part for part in self.index.parts if part.files]))
 
     def _compact(self) -> None:
-        # A merged file gets a new checksum, which must not vouch for damaged rows.
+        # Check before merging, or damaged rows would get a new, valid checksum.
         while self._discard_damaged([part for group in self._mergers() for part in group]):
             self.catch_up()
         for group in self._mergers():
@@ -239,7 +239,7 @@ class Draft:
         return is_alike and (last.file is None or self._is_intact(last.file))
 
     def _retire(self) -> None:
-        """Replaced files stay a while for open connections. Dropped rows go at once."""
+        """Keep replaced files a while for open connections. Dropped data is deleted at once."""
         now, live = time.time(), {file.path for *_, file in self.index.files()}
         subfolders = {MEASURED, *(path.partition("/")[0] for path in live)}
         since = {path: self._last.retired.get(path, now) for path in sorted(self._earlier_files)}

@@ -1,4 +1,4 @@
-"""Give each game an id, and know the games that are here, in 16 bytes each."""
+"""Assign game ids, and track the stored games by fingerprint and id, in 16 bytes each."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,7 +11,7 @@ PRESENT = -1
 
 
 def usual_ids(fingerprints: np.ndarray) -> np.ndarray:
-    """What a worker takes the ids to be. It is wrong only if a game, or its id, is here already."""
+    """The ids that a worker guesses. A guess is wrong only if the game or id is already stored."""
     return np.asarray(fingerprints % _N_GAME_IDS, np.int64)
 
 
@@ -38,7 +38,7 @@ class KnownGames:
         return bool(self._fingerprints.holds(np.array([fingerprint], np.uint64))[0])
 
     def admit(self, fingerprints: np.ndarray) -> np.ndarray:
-        """Each game's id: the usual one, else the next that is free. Or PRESENT."""
+        """Register games. Each gets its usual id, the next free one, or PRESENT if a duplicate."""
         ids = usual_ids(fingerprints)
         if not self._are_free(ids):
             ids = self._ids_of_new(fingerprints)
@@ -65,7 +65,7 @@ class KnownGames:
 
 
 class _NumberSet:
-    """A few sorted runs, each much shorter than the one before. Nothing is sorted until asked."""
+    """A set kept as a few sorted arrays, each much shorter than the last, and sorted lazily."""
 
     def __init__(self, *numbers: np.ndarray) -> None:
         self._runs: list[np.ndarray] = []

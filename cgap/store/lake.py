@@ -1,4 +1,4 @@
-"""The lake: immutable Parquet shards, and the manifest that says which of them count.
+"""The lake: immutable Parquet files (shards), and the manifest that lists those in the store.
 
 Replacing the manifest is the one step that changes a store's content.
 """
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 
-# Kinds of shard. Any other names the table that takes its rows as they are.
+# Kinds of shard. Any other kind is the name of a table that gets the shard's rows unchanged.
 GAMES, ADDED = "games", "added"
 REPLAYED_KINDS = (GAMES, "records")
 _LABEL = b"cgap"
@@ -47,13 +47,13 @@ class Shard(msgspec.Struct, frozen=True):
 
 
 class Label(msgspec.Struct, frozen=True):
-    """What a shard says of itself, so that the manifest can be made again."""
+    """Metadata inside each shard, from which a lost manifest can be rebuilt."""
 
     kind: str
     name: str
     key: str
     is_built: bool = False
-    # Whether it took the place of all earlier shards of its kind and name.
+    # Whether it replaced all earlier shards of its kind and name.
     is_whole: bool = False
     written_ns: int = msgspec.field(default_factory=time.time_ns)
 
@@ -151,14 +151,14 @@ class Lake:
         )
 
     def unverified_manifest(self) -> Manifest | None:
-        """Whatever the file says, if it can be read at all."""
+        """The manifest without checking its checksum, or None if it cannot be parsed."""
         try:
             return Manifest(*astuple(self._stored_manifest())[:-1])
         except LostManifest:
             return None
 
     def verified_manifest(self, remembered: Manifest | None) -> Manifest:
-        """One without a checksum is compared with its shards' labels, and with an earlier copy."""
+        """A manifest with no checksum is checked against the shards' labels and `remembered`."""
         manifest = self.manifest()
         if self._stored_manifest().checksum:
             return manifest
@@ -215,14 +215,14 @@ class Lake:
         write_synced(self._next_manifest, msgspec.json.format(msgspec.json.encode(stored)))
 
     def finish_or_undo_commit(self) -> None:
-        """Finish or undo the last commit. If its manifest is still a draft, it never counted."""
+        """Finish or undo the last commit. It did not happen if `_next_manifest` exists."""
         intent = self._read_intent()
         if to_delete := intent.adding if self._next_manifest.exists() else intent.removing:
             for file in self.shard_files().intersection(to_delete) - _files(
                 self.unverified_manifest()
             ):
                 (self.folder / file).unlink()
-        # In this order, or the intent would pass for that of a commit that counted.
+        # Delete the intent first: left alone, it would look like that of a finished commit.
         self._intent.unlink(missing_ok=True)
         self._next_manifest.unlink(missing_ok=True)
 
@@ -272,7 +272,7 @@ class Lake:
 
 
 def write_shard(rows: pa.Table, label: Label, scratch: Path) -> Shard:
-    """It counts once a committed manifest lists it."""
+    """Write a shard to `scratch`. It joins the store when a committed manifest lists it."""
     import pyarrow.parquet as pq
 
     path = scratch / f"{label.kind}-{secrets.token_hex(8)}.parquet"
@@ -292,7 +292,7 @@ def write_shard(rows: pa.Table, label: Label, scratch: Path) -> Shard:
 
 
 def read_shard(path: Path) -> tuple[pa.Table, Label | None]:
-    """The label holds the key, so it is taken off the rows. The first release wrote none."""
+    """The rows, and the label (none in the first release), kept apart since it holds the secret."""
     import pyarrow.parquet as pq
 
     with pq.ParquetFile(path, page_checksum_verification=True) as file:

@@ -1,4 +1,4 @@
-"""Take shards back in, after the manifest was lost or an older one was restored."""
+"""Recover shards that the manifest does not list, because it was lost or an older one restored."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ _ALWAYS_WHOLE = (ADDED, "rejects", "learning_fits")
 
 
 def blank_manifest(lake: Lake) -> Manifest:
-    """In place of a lost one: the old key and no shard, for `take_back` to fill."""
+    """An empty manifest with the lost one's secret key, for `take_back` to fill."""
     labels = [label for _, label in _labels(lake, sorted(lake.shard_files())) if label]
     if not labels:
         raise CgapError(f"{lake.folder} has no shards to recover a store from")
@@ -36,14 +36,14 @@ def blank_manifest(lake: Lake) -> Manifest:
 
 
 def take_back(writer: Writer) -> list[str]:
-    """In the order in which they were written. A game that has been loaded again counts once."""
+    """Add unlisted shards in the order written. A game that was loaded again is stored once."""
     lake, notes = writer.lake, []
     found = []
     for file, label in _labels(lake, lake.unlisted(writer.manifest)):
         if label:
             found.append((file, label))
         else:
-            notes.append(f"{file} is damaged, or no shard, and stays where it is")
+            notes.append(f"{file} is damaged or is not a shard, and stays where it is")
     # Of two added tables with one name, the newer gets it.
     found.sort(key=lambda pair: pair[1].written_ns * (-1 if pair[1].kind == ADDED else 1))
     # The restored manifest may list shards that are gone: replaced by these, or mended rejects.
@@ -81,7 +81,7 @@ def _take(writer: Writer, label: Label, name: str, rows: pa.Table) -> int:
 
 
 def _labels(lake: Lake, files: list[str]) -> Iterator[tuple[str, Label | None]]:
-    """A shard of the first release has no label, but other files may remember it."""
+    """Each file's label. First-release shards have none, so theirs is rebuilt from other files."""
     index = Derived(lake.store).unverified_index()
     indexed = index.manifest.shards + index.unlisted if index else []
     damaged = lake.unverified_manifest()

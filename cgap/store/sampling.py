@@ -1,4 +1,4 @@
-"""Show the views a random share of each large dataset's games."""
+"""Restrict the views to a random sample of each large dataset's games."""
 
 import os
 import tempfile
@@ -42,7 +42,7 @@ def copy_sample(
 
 
 def _nameless_file(owner: object) -> str:
-    """It will hold people's names, so it must go with its owner even if the process is killed."""
+    """A file that vanishes with `owner`, even if the process is killed: it holds people's names."""
     file = tempfile.TemporaryFile()  # noqa: SIM115
     weakref.finalize(owner, file.close)
     return file.name if os.name == "nt" else f"/dev/fd/{file.fileno()}"

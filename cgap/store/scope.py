@@ -1,4 +1,4 @@
-"""Show the views only some datasets, so that an analysis of a few costs no more than those few."""
+"""Restrict the views to some datasets, so that an analysis does not pay for the others."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -26,7 +26,7 @@ def scoped(
 
 @contextmanager
 def shadowed(connection: duckdb.DuckDBPyConnection, queries: Mapping[str, str]) -> Iterator[None]:
-    """Temporary views come before stored ones when a name is looked up."""
+    """Override tables with temporary views, which DuckDB looks up before stored ones."""
     for name, query in queries.items():
         connection.execute(f"create temp view {name} as {query}")
     yield

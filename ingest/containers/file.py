@@ -27,24 +27,24 @@ def head_of(content: bytes) -> bytes:
 
 @dataclass
 class File:
-    """A plain file, or a stretch of one. Archives have been unpacked by now."""
+    """A plain file, or a byte range of one. Archives have been unpacked by now."""
 
     # As the user knows it: `logs.zip/june/1.json`.
     name: str
     path: StrPath
     size: int
-    # Whether the user named it, as against its lying in a folder or an archive.
+    # Whether the user named it directly, rather than a folder or archive that holds it.
     is_named: bool = False
     is_piece: bool = False
     start: int = 0
     # How many lines or list items come before `start`.
     n_before: int = 0
-    # The head, between the look for an archive and the look for a format, to save a read.
+    # The head, cached between the archive check and format detection to save a read.
     peeked: bytes | None = None
 
     @property
     def stem(self) -> str:
-        """With accents as they are typed, not as macOS stores them."""
+        """The base name, in Unicode NFC, since macOS stores accents decomposed."""
         name = os.path.basename(self.name.removesuffix(".gz"))
         return unicodedata.normalize("NFC", os.path.splitext(name)[0])
 
@@ -63,7 +63,7 @@ class File:
             return stream.read(self.size)
 
     def read_text(self) -> str:
-        """With any line ends, and with plain spaces for those of a web page."""
+        """The text, with line ends normalised and no-break spaces made plain."""
         stream = io.TextIOWrapper(io.BytesIO(self.read_bytes()), "utf-8-sig", "replace")
         return stream.read().replace("\N{NO-BREAK SPACE}", " ")
 

@@ -31,7 +31,7 @@ from cgap.ingest.containers.file import File
 MAX_FILE = 100 << 30
 MAX_NESTING = 4
 MAX_MEMBERS = 5_000_000
-# Game logs unpack to less than 100 times their size. Small files may do as they like.
+# Game logs unpack to less than 100 times their size. The ratio is not checked up to 64 MB.
 MAX_EXPANSION, FREE_EXPANSION = 500, 64 << 20
 
 _DECOMPRESSORS: dict[bytes, Any] = {
@@ -42,7 +42,7 @@ _DECOMPRESSORS: dict[bytes, Any] = {
 _MAGIC_NUMBERS = tuple(_DECOMPRESSORS)
 _DAMAGED = (
     EOFError, gzip.BadGzipFile, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile,
-    # zipfile's words for a password and for an unknown method, and names that are not text.
+    # What zipfile raises for a password, an unknown method, or names that are not text.
     RuntimeError, ValueError,
 )  # fmt: skip
 _CHUNK = 1 << 20
@@ -120,7 +120,7 @@ class Unpacker:
                 _copy(member, path, allowance)
         except _DAMAGED as error:
             yield file.reject(f"the archive is damaged or cut off ({error})")
-            # Bytes that fail a checksum might load as a wrong game. Those before a cut are sound.
+            # Bytes that fail a checksum might load as a wrong game. Truncation spoils none.
             if not isinstance(error, EOFError):
                 copies = copies[:-1]
         for copy in copies:
@@ -147,7 +147,7 @@ Members = Iterator[tuple[str, IO[bytes]]]
 
 def _decompressed(file: File, decompress: Any) -> Members:
     with open(file.path, "rb") as packed, decompress(packed) as stream:
-        # A bomb shows in its first megabytes, long before it has used up its allowance.
+        # A decompression bomb shows in its first megabytes, long before it reaches the limit.
         while stream.tell() <= FREE_EXPANSION:
             try:
                 if not stream.read1(_CHUNK):

@@ -24,7 +24,7 @@ _Parts = tuple[int | str, int, int, list[tuple[int, int]], list[list[int]]]
 
 
 def recognises(head: bytes) -> bool:
-    # hanab.live's cards have a "rank", and its readers word the reject of an odd game among them.
+    # hanab.live's cards have a "rank". Leave those files to its reader, which explains faults.
     return _is_safetensors(head) or (b'"rank"' not in head and bool(_NESTED_NUMBERS.search(head)))
 
 
@@ -48,7 +48,7 @@ def read(files: Sequence[File]) -> Iterator[Item]:
 
 
 def _games_in(record: dict[str, Any]) -> list[tuple[Any, ...]]:
-    """An object has all the tensors, or one game's part of them under either number of name."""
+    """An object holds all the tensors, or one game's slices under singular or plural names."""
     values = [record.get(name, record.get(name.removesuffix("s"))) for name in _TENSORS]
     if missing := [name for name, value in zip(_TENSORS, values, strict=True) if value is None]:
         raise Unreadable(f"it looks like AH2AC2 saved as JSON, but lacks {', '.join(missing)}")

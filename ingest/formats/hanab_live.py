@@ -1,4 +1,4 @@
-"""hanab.live's game JSON in all its spellings, which most other exporters imitate."""
+"""hanab.live's game JSON in all its versions ("spellings"), which most other exporters imitate."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -83,7 +83,7 @@ class _Export(_Heading, kw_only=True):
 
     @property
     def has_own_id(self) -> bool:
-        """Beside `players`, a gameId is no part of the identity: stores hold such games without."""
+        """With `players`, a gameId stays out of the fingerprint, to match games already stored."""
         if self.id is not None or self.text_id:
             return True
         return not self.players and (self.game_id, self.game_id_in_capitals) != (None, None)
@@ -113,7 +113,7 @@ def read(files: Sequence[File]) -> Iterator[Item]:
 
 
 def parse_lifted(file: File, place: str, lifted: Lifted) -> Game | None:
-    """None leaves the record to `parse`, which also words every reject."""
+    """The fast path. None falls back to `parse`, which also gives the reason for every reject."""
     rest, deck, moves, is_terminated = lifted
     try:
         export = _decode_export(rest)
@@ -215,7 +215,7 @@ def _apply_marks(game: Exported, export: _Export) -> None:
 
 
 def checksum_of(game: Game) -> str:
-    """Written after a seal, so that a game that was edited since counts as another."""
+    """Follows the export id in the `seal` key, so that an edited game counts as a new one."""
     told = (game.source_id, game.players, game.deck, game.moves)
     return f"{fingerprint_of('', told) >> 32:08x}"
 

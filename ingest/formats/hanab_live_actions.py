@@ -1,4 +1,4 @@
-"""The actions of hanab.live's JSON, from each of their spellings into the lake's moves."""
+"""Translate the actions of hanab.live's JSON, in each version ("spelling"), into moves."""
 
 from functools import lru_cache
 from itertools import count
@@ -126,7 +126,7 @@ def _moves(actions: list[Action]) -> bytes:
     try:
         return b"".join(map(_move, actions))
     except Unreadable:
-        # Again, counting turns, for the error to name one.
+        # Repeat with turn numbers, so that the error names the turn.
         return b"".join(map(_move, actions, count()))
 
 

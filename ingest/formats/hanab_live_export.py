@@ -111,7 +111,7 @@ def _named_action(kind: int, target: int, value: int) -> dict[str, Any]:
 
 
 def _as_seated_on_site(game: Game, names: Sequence[str]) -> Game:
-    """There names are short and plain, and the first seat starts, so the table may be turned."""
+    """The site needs short, plain names and seat 0 to start, so the seats may be rotated."""
     players: list[str | None] = [
         _NOT_IN_NAMES.sub("_", name).encode()[:_LONGEST_NAME].decode(errors="ignore")
         for name in names

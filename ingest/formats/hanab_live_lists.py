@@ -1,4 +1,4 @@
-"""Lift `deck` and `actions`, which are nearly all of a game's JSON, straight into the lake's bytes.
+"""The fast path: extract ("lift") `deck` and `actions`, most of a game's JSON, directly as bytes.
 
 What is left, with both lists empty, goes to the strict parser. If that is valid JSON, the scan here
 saw its strings and brackets as the parser does. Anything unusual is declined, never interpreted.
@@ -65,7 +65,7 @@ Lifted = tuple[bytes, bytes, bytes, int]
 
 
 def lift(text: bytes, starts: Sequence[int], ends: Sequence[int]) -> Iterator[Lifted]:
-    """One for each record. That of a declined record has no JSON."""
+    """One `Lifted` for each record. Its JSON is empty if the fast path declined the record."""
     out, marks = np.empty((3, len(text)), np.uint8), np.zeros((4, len(starts) + 1), np.int64)
     _lift_all(np.frombuffer(text, np.uint8), np.array([starts, ends], np.int64), out, marks)
     *offsets, is_terminated = marks.tolist()
@@ -110,7 +110,7 @@ def _lift_one(text: np.ndarray, out: np.ndarray, filled: np.ndarray) -> bool:
             depth -= 1
         elif byte == COLON and depth == 1:
             if has_escape:
-                return False  # It might spell `deck` too.
+                return False  # A key with an escape might decode to `deck`.
             if key in (_DECK, _ACTIONS):
                 n_decks, n_action_lists = n_decks + (key == _DECK), n_action_lists + (key != _DECK)
                 place = _lift_list(text, place, key == _DECK, out, filled)

@@ -1,6 +1,6 @@
 """The signs that an HLE log, which states no parameters, is not of the standard game.
 
-One game may show them outright. Others add up over a load, whose other games then look sound.
+One game may prove it. Weaker signs add up over all games of a load, each of which looks valid.
 """
 
 from collections import Counter

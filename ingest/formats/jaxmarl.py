@@ -22,7 +22,7 @@ from cgap.ingest.formats.reader import Reader, folder_of
 _DECKS = re.compile(rb'\s*\[\s*\{.{0,500}?"deck"\s*:\s*\[\s*"[A-Za-z]\d"', re.DOTALL)
 _ACTIONS = re.compile(rb'\s*\[\s*\[\s*"?\d+(?:\.0)?"?\s*[,\]]')
 _SCORES = re.compile(rb'(?:[^\d\n]*\n){0,5}\s*"?\d+"? *[,;\t|] *"?\d+"?\s*(?:\n|\r|$)')
-# The games by which a file's table size is told.
+# How many games are used to infer a file's number of players.
 _SAMPLE = 100
 
 

@@ -37,7 +37,7 @@ class Records(NamedTuple):
 
 
 def split(file: File, on_workers: Mapper) -> Iterator[File]:
-    """Stretches of a big file that begin and end between records."""
+    """Split a big file into pieces that begin and end between records."""
     if not _is_lines(file.head()):
         return _cut(file, _whole_items)
     pieces = list(_cut(file, _whole_lines))
@@ -86,7 +86,7 @@ def _count_lines(piece: File) -> int:
 
 
 def records(files: Sequence[File]) -> Records:
-    """Those of many files at once, so that a small file costs little more than a line."""
+    """The records of many files at once, so that a small file costs little more than a line."""
     found, texts, offset = Records(b"", [], [], []), [], 0
     for file in files:
         content = file.read_bytes()
@@ -158,7 +158,7 @@ def _spans(text: bytes) -> Iterator[tuple[int, int]]:
 
 
 def _unmarked(text: bytes) -> bytes:
-    """Files joined with `cat` have a mark on each part. Spaces keep the offsets right."""
+    """Blank the byte-order marks that `cat` leaves in joined files, keeping the offsets."""
     if codecs.BOM_UTF8[:1] not in text:
         return text
     return (b"\n" + text).replace(b"\n" + codecs.BOM_UTF8, b"\n   ")[1:]

@@ -1,7 +1,7 @@
 """Find where each object of a JSON file begins and ends, without parsing it.
 
 That lets a list of any length be read in pieces, by several workers, and lets one damaged game
-fail alone. A parser has the last word on every span.
+fail alone. Every span is still validated by a JSON parser.
 """
 
 import numpy as np

@@ -1,4 +1,4 @@
-"""Read the move numbers and card names of the Hanabi Learning Environment and its heirs."""
+"""Read the move numbers and card names of the Hanabi Learning Environment and its successors."""
 
 from collections.abc import Sequence
 from functools import cache

@@ -18,7 +18,7 @@ class Reader:
     format_name: str
     # Tells from a file's head whether it is in this format.
     recognises: Callable[[bytes], object]
-    # Takes one file, or one group. Raising Unreadable rejects what is left of it.
+    # Takes one file, or one group. Raising Unreadable rejects the rest of it as one reject.
     read: Callable[[Sequence[File]], Iterator[Item]]
     # For formats that spread games over several files: files with the same key are one group.
     group: Callable[[File], str] | None = None

@@ -24,7 +24,7 @@ _PATIENCE = 6
 
 
 class Unreachable(CgapError):
-    """A corpus is not to be had just now."""
+    """A corpus cannot be downloaded now."""
 
 
 def download(

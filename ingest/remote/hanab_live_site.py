@@ -50,7 +50,7 @@ class _CutOff(CgapError):
 
 
 def replay_url(file: str | None) -> str | None:
-    """The site's replay of a game that was fetched from it. In other files, an id is anyone's."""
+    """The replay's URL, for a game fetched from the site. Other files' ids may be unrelated."""
     found = re.fullmatch(rf"{re.escape(SITE)}/export/([0-9]+)", file or "")
     return f"{SITE}/replay/{found[1]}" if found else None
 

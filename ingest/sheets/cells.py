@@ -1,4 +1,4 @@
-"""Give each column of text its type. Different cells never become one value in silence."""
+"""Infer each text column's type. Different cells never become one value without a note."""
 
 import re
 from bisect import bisect_left
@@ -28,18 +28,18 @@ _IDS = {"dataset", "source_id", "player", "actor", "partner"}
 _MEASURED = r"[-+%\x{2212}]|[.,]0\d|\.\d{4}"
 _TIME = r"^(?=.*\b\d{4}\b).*\d:\d\d"
 
-# What a column's texts mean under each convention that fits them all.
+# A column's parsed values, for each decimal mark or date order that fits all of its cells.
 Readings = dict[str, pa.Array]
 
 
 class _Column:
-    """Cells, kept as their different texts, so that each is read once."""
+    """A dictionary-encoded column, so that each distinct text is parsed once."""
 
     def __init__(self, table: TextTable, name: str, cells: pa.Array) -> None:
         self.table, self.name = table, name
         encoded = cells.dictionary_encode()
         self.written, self.texts = encoded.dictionary, tidied(encoded.dictionary)
-        # For each row, the place of its text.
+        # For each row, the index of its text.
         self.picks = encoded.indices.to_numpy().astype(np.min_scalar_type(len(self.written)))
         self.is_empty = is_missing(self.texts).false_count == 0
         self.numbers: Readings = {}
@@ -141,7 +141,7 @@ def _fitting(readings: Iterable[tuple[str, pa.Array | None]]) -> Readings:
 
 
 def _settled(columns: Sequence[Readings]) -> str | None:
-    """The convention of the columns that fit only one, if they agree."""
+    """The decimal mark or date order of the unambiguous columns, if they agree."""
     proven = {next(iter(readings)) for readings in columns if len(readings) == 1}
     return proven.pop() if len(proven) == 1 else None
 
@@ -168,7 +168,7 @@ def _choose(column: _Column, readings: Readings, choice: str | None, option: str
 
 
 def _are_numbers(column: _Column, values: pa.Array) -> bool:
-    """Whether to take a column that reads as numbers for numbers. Refuses if that is open."""
+    """Whether a column that parses as numbers should be numeric. Raises if that is ambiguous."""
     advice = f"so the column is text; --number {column.name} reads it as numbers"
     if values.type == pa.float64():
         is_lost = pc.greater_equal(pc.abs(values), 2.0**53)
@@ -222,7 +222,7 @@ def _note_stray_word(column: _Column) -> None:
     present = {place: text for place, text in first if text.lower() not in MISSING}
     words = [place for place, text in present.items() if not NUMBER.fullmatch(text)]
     if 0 < 2 * len(words) < len(present):
-        column.note(words[:1], "is no number, so the column is text")
+        column.note(words[:1], "is not a number, so the column is text")
     elif words and all(re.search(_TIME, present[place][:60]) for place in words):
         column.note(words[:1], "has a form or time zone that cgap does not know, so it stays text")
 
@@ -240,7 +240,7 @@ def _text(column: _Column, nulls: list[str]) -> pa.Array:
 
 
 def _first_misfit(texts: pa.Array, marks: str) -> int:
-    """The place of the first text up to which no decimal mark reads all as numbers."""
+    """The index of the first text at which no decimal mark fits all the texts so far."""
     return bisect_left(
         range(len(texts)),
         True,

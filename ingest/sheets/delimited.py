@@ -26,7 +26,7 @@ from cgap.ingest.sheets.layout import (
 from cgap.ingest.sheets.values import tidied
 
 _SEPARATORS = ",;\t|"
-# Parts nothing, for a table of one column.
+# A separator that never occurs, for a table of one column.
 _NO_SEPARATOR = "\x1f"
 _SAMPLE_BYTES = 16 << 20
 
@@ -74,7 +74,7 @@ def _rows(content: bytes, separator: str, first: int) -> SheetRows:
 
 
 def _fit(sample: list[SheetRow], options: SheetOptions) -> tuple[int, ...]:
-    """How many rows a separator cuts into the same number of cells, and how many. Or nothing."""
+    """Score a separator: (rows of the usual width, that width), or () if it does not fit."""
     rows = [row.cells for row in sample]
     if not rows or (width := usual_width(rows)) == 1:
         return ()

@@ -34,7 +34,7 @@ SheetRows = Iterator[tuple[int, list[str]]]
 
 @dataclass(frozen=True)
 class SheetOptions:
-    """What the user has said about a table, to settle what the table does not."""
+    """The user's options for reading a table, which settle what cannot be inferred."""
 
     decimal: str | None = None
     date_order: str | None = None

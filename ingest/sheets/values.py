@@ -1,4 +1,4 @@
-"""Read texts as numbers, moments or truths: all of them, or not at all."""
+"""Parse a column of texts as numbers, timestamps or booleans: every cell, or none."""
 
 import re
 from collections.abc import Callable
@@ -9,7 +9,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 
-# These mean "no value" in a column of numbers, dates or truths. In one of text they are text.
+# These mean "no value" in a column of numbers, dates or booleans, but not in one of text.
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-", "\u2013", "\u2014", "."}
 MISSING |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 # Prolific's marks for data that it no longer gives. They mean "no value" among texts too.

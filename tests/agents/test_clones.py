@@ -157,7 +157,7 @@ def test_what_cannot_be_cloned_is_refused_or_left_out():
         source = SeatsToClone("test", "human", ["n_players = 3"])
         assert [e.seat for e in source.examples(connection, Lake(Path("store")))] == [0, 1, 2]
     Path("cut.safetensors").write_bytes(PROXY_FILE.read_bytes()[:-100])
-    for name, message in (("cut", "is no clone"), ("absent", "there is no clone")):
+    for name, message in (("cut", "was not made by"), ("absent", "there is no clone")):
         with pytest.raises(cgap.CgapError, match=message):
             find_player(f"clone:{name}.safetensors")
 

@@ -255,7 +255,7 @@ def test_cells_that_no_number_or_date_keeps_apart_stay_text(texts, cells):
 
 def test_a_word_that_keeps_numbers_as_text_is_named(capsys):
     read(column(1, "None", 5))
-    assert "column x: 'None' is no number" in capsys.readouterr().err
+    assert "column x: 'None' is not a number" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("content", ['// today\n[{"a": 1}]', "5"])

@@ -29,7 +29,7 @@ _ROWS_AT_ONCE = 512
 
 @dataclass(frozen=True, eq=False)
 class Clone(BatchAgent):
-    """For each game it draws one of its styles, and then draws its moves."""
+    """Draws a style (a learned vector for a kind of player) per game, then samples its moves."""
 
     n_players: int
     weights: network.Weights
@@ -48,7 +48,7 @@ class Clone(BatchAgent):
             raise CgapError(f"{self.name} plays games of {self.n_players} players, not {n_players}")
 
     def log_chances(self, seen: MoveFeatures, styles: np.ndarray, temperature: float = 1) -> Any:
-        """Of each move, in the style of that number for each decision."""
+        """The log-probability of each move. `styles` has a style's index for each decision."""
         blocks = (slice(at, at + _ROWS_AT_ONCE) for at in range(0, len(styles), _ROWS_AT_ONCE))
         scores = [
             network.scores(self.weights, seen.take(rows), self.styles[styles[rows]])
@@ -69,7 +69,7 @@ class Clone(BatchAgent):
 
     def save(self, path: Path) -> None:
         facts = {"n_players": self.n_players, "temperature": self.temperature}
-        # One entry, because several are written in any order.
+        # A single entry, because safetensors writes several in no fixed order.
         metadata = {_FORMAT: json.dumps(facts | {"provenance": self.provenance})}
         with replacing(path) as draft:
             draft.write_bytes(safetensors.numpy.save(self._tensors(), metadata))
@@ -85,7 +85,7 @@ class Clone(BatchAgent):
                 styles, shares = file.get_tensor("styles"), file.get_tensor("style_shares")
                 familiarity = Familiarity(*map(file.get_tensor, Familiarity._fields))
         except (SafetensorError, KeyError, ValueError) as error:
-            raise CgapError(f"{path} is no clone that this version of `cgap clone` made") from error
+            raise CgapError(f"{path} was not made by this version of `cgap clone`") from error
         parts = {"styles": styles, "style_shares": shares, "familiarity": familiarity}
         return cls(weights=weights, name=name or f"clone-{path.stem}", **parts, **facts)
 

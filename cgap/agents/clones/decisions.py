@@ -81,7 +81,7 @@ class Moves:
 
     decisions: MoveFeatures
     numbers: np.ndarray
-    # For each move, the place of its example.
+    # For each move, the index of its example.
     examples: np.ndarray
     # Discards at 8 tokens and empty hints, which are left out.
     n_illegal: int

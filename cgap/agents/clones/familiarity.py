@@ -6,7 +6,7 @@ import numpy as np
 
 from cgap.agents.clones.decisions import MoveFeatures
 
-# So many of the clone's own training decisions count as unfamiliar.
+# The share of the clone's own training decisions that count as unfamiliar.
 USUAL_UNFAMILIAR_SHARE = 0.01
 # Added to each variance, since some features never vary and others sum to 1.
 _RIDGE = 1e-3

@@ -25,14 +25,14 @@ LARGEST_SHARE = 0.05
 FEWEST_PEOPLE = 10
 _N_STYLES = 8
 _BATCH, _STEP_SIZE, _DECAY = 256, 0.005, 1e-4
-# Steps are taken in rounds, whose weights are averaged and tried on games that are kept aside.
+# Early stopping: each round of steps has its weights averaged and scored on validation games.
 _ROUND, _MOST_ROUNDS, _PATIENCE, _KEPT_ASIDE = 100, 20, 3, 0.1
 
 
 @dataclass(frozen=True)
 class Design:
     has_styles: bool = True
-    # Of how this game's hints turned out.
+    # Whether the clone remembers how this game's earlier hints turned out.
     has_memory: bool = True
 
 
@@ -44,7 +44,7 @@ def fit(examples: Sequence[RecordedSeat], design: Design, seed: int) -> Clone:
     is_aside = some_of(decks_of(examples)[moves.examples], _KEPT_ASIDE, rng)
     descent = _Descent(moves, people, Design(has_styles, design.has_memory), rng)
     weights = descent.run(influence * ~is_aside, influence * is_aside)
-    # Only the centres of groups are kept, and no person's own style.
+    # Keep only the k-means centres of the styles, and no person's own style.
     first_moves = np.unique(moves.examples, return_index=True)[1]
     drawn = rng.choice(first_moves, 2000, p=influence[first_moves] / influence[first_moves].sum())
     own_styles = weights.pop("people")[people[drawn]]
@@ -55,7 +55,7 @@ def fit(examples: Sequence[RecordedSeat], design: Design, seed: int) -> Clone:
 
 
 def people_of(examples: Sequence[RecordedSeat]) -> np.ndarray:
-    """A number for each example's person. Seats with no name are as one person's, numbered 0."""
+    """A number for each example's person. All unnamed seats share the number 0."""
     numbers: dict[str | None, int] = {None: 0}
     return np.array([numbers.setdefault(example.person, len(numbers)) for example in examples])
 
@@ -77,7 +77,7 @@ def some_of(units: np.ndarray, share: float, rng: np.random.Generator) -> np.nda
 
 
 def influence_of(people: np.ndarray) -> np.ndarray:
-    """A weight for each move, so that nobody has over LARGEST_SHARE or the median person's."""
+    """Weights that cap a person's share of moves at LARGEST_SHARE, or the median if larger."""
     counts = np.bincount(people)
     n_nameless, named = counts[0], counts[1:]
     limits = np.arange(counts.max(), 0, -1)
@@ -97,14 +97,17 @@ class _Descent:
             name: rng.normal(0, 0.1 if name in ("style", "bias") else shape[0] ** -0.5, shape)
             for name, shape in network.SHAPES.items()
         } | {"people": np.zeros((len(self._n_moves), STYLE_SIZE))}
-        # What the design does without starts at 0, and is never moved.
+        # Weights of the parts that the design leaves out are frozen at 0.
         self._is_free = {name: np.ones(part.shape, bool) for name, part in self._start.items()}
         self._is_free["situation"][-N_TALLIES:] = design.has_memory
         self._is_free["style"][:] = design.has_styles
         self._start = {name: part * self._is_free[name] for name, part in self._start.items()}
 
     def run(self, to_learn: np.ndarray, to_check: np.ndarray) -> Weights:
-        """The round's weights with the least loss on `to_check`. Both give each move a weight."""
+        """Train, and return the weights of the round with the least validation loss.
+
+        `to_learn` and `to_check` give each move's weight in training and in validation.
+        """
         shape = (_MOST_ROUNDS * _ROUND, _BATCH)
         batches = self._rng.choice(len(to_learn), shape, p=to_learn / to_learn.sum())
         checked = np.flatnonzero(to_check)
@@ -136,7 +139,7 @@ class _Descent:
         return rounds[np.argmin(losses)]
 
     def _objective(self, weights: Weights, rows: np.ndarray) -> Any:
-        # Noise and a prior keep the style of someone with few moves from recalling those moves.
+        # Noise and a prior keep the style of someone with few moves from memorising them.
         n_moves = self._n_moves[self._people[rows], None]
         noise = self._rng.standard_normal((len(rows), STYLE_SIZE), np.float32)
         prior = (weights["people"][self._people[rows]] ** 2 / (2 * n_moves)).sum()
@@ -156,7 +159,7 @@ def _single(weights: Weights) -> Weights:
 
 
 def likeness(clone: Clone, examples: Sequence[RecordedSeat]) -> dict[str, float]:
-    """How well it foresees each move. It infers a seat's style from its earlier moves in a game."""
+    """How well the clone predicts each move. A seat's style is inferred from its earlier moves."""
     moves = Moves.of(examples)
     rows, seen = np.arange(len(moves.numbers)), moves.decisions
     logs = np.array([clone.log_chances(seen, 0 * rows + n) for n in range(len(clone.styles))])

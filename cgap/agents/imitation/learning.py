@@ -1,4 +1,4 @@
-"""From recorded seats to a clone that says what it was fitted to, and how well."""
+"""Train a clone on recorded seats, and record its training data and held-out scores."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace

@@ -20,7 +20,7 @@ from cgap.derive.items import Rejected
 from cgap.derive.rows import from_games
 
 _TRIED, _CHOICES = (0.2, 0.4, 0.6, 0.8, 1.0), np.arange(4, 21) / 20
-# Errors of these sizes count alike: in the gap, the loss rate and the lenient score.
+# The scales by which errors are divided: for the gap, the loss rate and the lenient score.
 _SCALES = (0.015, 0.025, 0.8)
 _GAMES_A_TRIAL, _FEWEST_GAMES, _MOST_PARTNERS = 600, 50, 4
 
@@ -72,10 +72,10 @@ def by_partner(examples: Iterable[RecordedSeat]) -> dict[str, list[RecordedSeat]
 def choose_temperature(
     clone: Clone, groups: Mapping[str, Sequence[RecordedSeat]], seed: int
 ) -> tuple[Clone, float]:
-    """At the temperature whose games with these partners are most like the real ones; its miss."""
+    """The clone at the temperature that best matches the real games, and its mean squared error."""
     bar = tqdm(groups.items(), "choosing a temperature", leave=False, disable=None)
     errors = np.hstack([_errors(clone, partner, examples, seed) for partner, examples in bar])
-    # A parabola through each error evens out the luck of the games.
+    # Fit a parabola to each error as a function of temperature, to smooth out sampling noise.
     curves = polynomial.polyval(_CHOICES, polynomial.polyfit(_TRIED, errors, 2))
     misses = (curves**2).mean(axis=0)
     return replace(clone, temperature=float(_CHOICES[misses.argmin()])), float(misses.min())

@@ -1,1 +1,1 @@
-"""Name an actor's conventions: what its hints say, and how it reads the hints of others."""
+"""Find an actor's conventions: what its hints mean, and how it responds to others' hints."""

@@ -1,4 +1,4 @@
-"""How often one actor's hints bear out the ways in which another reads hints."""
+"""Test one actor's readings (its rules for responding to hints) on another actor's hints."""
 
 import json
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ def peoples_readings(table: Row) -> list[Row]:
 def check_readings(
     connection: duckdb.DuckDBPyConnection, readings: Sequence[Row], sender: Sample
 ) -> list[Finding]:
-    """For each reading, its claim after the sender's hints. The examples are those that fail."""
+    """Measure how often each reading is right after the sender's hints. Examples are failures."""
     cards = sender.cards(AFTER_HINT)
     evidence, means = what_hints_say(cards).evidence, Means()
     rules = [Rule(row["claim"], from_sql(row["condition"])) for row in readings]

@@ -46,7 +46,7 @@ class Conventions:
     sample: Sample
     findings: list[Finding] = field(default_factory=list)
     n_tested: int = 0
-    # Why nothing was searched.
+    # Why there was too little data to search; empty if there was enough.
     shortage: str = ""
 
     def on(self, side: str) -> list[Finding]:
@@ -70,7 +70,7 @@ class Conventions:
 
 
 class _Trial:
-    """One question's proposed rules, and its evidence in halves."""
+    """The rules proposed for one question, with its training and held-out evidence."""
 
     def __init__(self, sample: Sample, question: Question, most_rules: int | None) -> None:
         self.sample, self.question = sample, question
@@ -81,7 +81,7 @@ class _Trial:
         self.proposed = dict(islice(propose(self.chosen_on, question.rounds, TWOFOLD), most_rules))
 
     def add_tests(self, means: Means) -> list[str]:
-        """Each rule must beat the literal chances and the rules before it. Returns the tests."""
+        """Add each rule's tests against the baseline and the earlier rules. Returns their names."""
         belief, sample = RuleModel(self.held), self.sample
         for rule, factor in self.proposed.items():
             rows = self.held.fitting(rule)
@@ -91,7 +91,7 @@ class _Trial:
             belief.adopt(rule, factor)
         if self.question.side != SAYS or not sample.has_other_senders:
             return ["literal", "earlier"]
-        # What the others' hints gave away shows after a random hint too, and is not this actor's.
+        # Control with random hints (decoys): an effect that survives is due to other senders.
         cards = sample.cards(AFTER_DECOY)
         cards = cards[sample.is_held_out[cards["game"]]]
         decoys = what_hints_say(cards).evidence, sample.game_ids[cards["game"]], -1
@@ -159,7 +159,7 @@ def discover(
         }
         found.findings += trial.findings(kept)
     found.findings.sort(key=_rank)
-    # What hints ask for comes before what they thereby rule out, though that may have more bits.
+    # Lead with a rule that makes its claim more likely, even if another explains more bits.
     if lead := next((one for one in found.on(SAYS) if one.rule.is_raised), None):
         found.findings.sort(key=lambda one: one is not lead)
     return found
@@ -181,7 +181,7 @@ def _holds(rule: Rule, excess: Row | None, level: float) -> bool:
 
 
 def _rank(finding: Finding) -> tuple[bool, bool, float]:
-    """Says before reads, and what it plays before what it discards."""
+    """Sort key: rules of the side `says` before `reads`, and plays before discards."""
     row = finding.row
     return row["side"] == READS, row["side"] == READS and row["claim"] != PLAYABLE, -row["bits"]
 

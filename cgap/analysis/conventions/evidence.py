@@ -1,4 +1,8 @@
-"""What is to be explained on each side, and what the literal chances explain of it already."""
+"""The outcomes that rules must explain, and their baseline ("literal") probabilities.
+
+The side `says` is about what an actor's hints mean, and `reads` about what it plays and discards.
+A baseline uses only what the hints state, with no convention. See docs/conventions.md.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +25,7 @@ _CLASSES = {
 @dataclass(frozen=True)
 class Question:
     side: str
-    # Whole hands, and the places among them of the rows of `evidence`.
+    # The cards of whole hands. `places` has the index in `cards` of each row of `evidence`.
     cards: np.ndarray
     places: np.ndarray
     evidence: Evidence
@@ -37,13 +41,13 @@ def what_hints_say(cards: np.ndarray) -> Question:
     chances = np.stack([other, playable - both, critical - both, both, useless])
     outcomes = cards["is_playable"] + 2 * cards["is_critical"] + _USELESS * cards["is_useless"]
     evidence = Evidence(cards["conditions"].copy(), chances, outcomes, _CLASSES)
-    # "Not useless" is the vaguest thing to say of a card, so it gets only what the rest leaves.
+    # "Not useless" is the vaguest claim, so it is searched last, on what remains unexplained.
     rounds = [Round(6, (PLAYABLE, CRITICAL)), Round(2, CLAIMS)]
     return Question(SAYS, cards, np.arange(len(cards)), evidence, rounds)
 
 
 def what_it_plays(cards: np.ndarray) -> Question:
-    """Against its own rate of playing cards with like chances, in hands with like alternatives."""
+    """Which cards it plays. The baseline is its own rate for similar cards in similar hands."""
     chances = cards["p_playable"]
     best = _best_in_hand(chances, cards)
     places = np.flatnonzero(is_open(chances))
@@ -54,7 +58,7 @@ def what_it_plays(cards: np.ndarray) -> Question:
 
 
 def what_it_discards(cards: np.ndarray) -> Question:
-    """Which card goes, given that one does, against a choice by literal chances alone."""
+    """Which card it discards, given that it does. The baseline uses literal probabilities alone."""
     hand_of = _hand_of(cards)
     places = np.flatnonzero(np.bincount(hand_of, cards["is_discarded"])[hand_of])
     chosen = cards[places]
@@ -77,7 +81,7 @@ def what_it_discards(cards: np.ndarray) -> Question:
 def _choice(
     cards: np.ndarray, places: np.ndarray, claim: str, rates: np.ndarray, is_chosen: np.ndarray
 ) -> Question:
-    # A rate is no proof, so none is left at 0 or 1.
+    # An observed rate of 0 or 1 is not a certainty, so keep rates away from both.
     rates = rates.clip(1e-4, 1 - 1e-4)
     chances, outcomes = np.stack([1 - rates, rates]), is_chosen.astype(int)
     evidence = Evidence(cards["conditions"][places], chances, outcomes, {claim: (1,)})
@@ -85,7 +89,7 @@ def _choice(
 
 
 def _band(chances: np.ndarray, n_bands: int) -> np.ndarray:
-    """0 and 1 have bands of their own."""
+    """Bin the probabilities. Exactly 0 and exactly 1 each get a bin of their own."""
     return np.asarray((chances * n_bands + 1e-9).astype(int) + (chances > 0))
 
 

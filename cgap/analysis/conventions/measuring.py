@@ -25,7 +25,7 @@ class Means:
         self._sums: list[pa.Table] = []
 
     def add(self, key: Hashable, game_ids: np.ndarray, values: np.ndarray, sign: int = 1) -> None:
-        """With a `sign` of -1, the mean is taken from the one that has the same key."""
+        """With a `sign` of -1, this mean is subtracted from the one with the same key."""
         games, game_of = np.unique(game_ids, return_inverse=True)
         sums = {
             "test": np.full(len(games), self._numbers.setdefault(key, len(self._numbers))),
@@ -46,7 +46,7 @@ class Means:
 
 
 def rates(literal: np.ndarray, is_true: np.ndarray, excess: Row | None) -> Row:
-    """The interval is that of `actual` less `literal`, put around `actual`."""
+    """The interval is computed for `actual` minus `literal`, then shifted around `actual`."""
     if excess is None:
         return {"n": 0, **dict.fromkeys(("literal", "actual", "ci_low", "ci_high"))}
     stated = float(literal.mean())
@@ -74,7 +74,7 @@ class Example(NamedTuple):
     is_to_other: bool
     # Newest first.
     hand: list[ExampleCard]
-    # Any game whose suits and ranks are called as these are.
+    # A game that supplies the names of the suits and ranks.
     like: Game
 
 

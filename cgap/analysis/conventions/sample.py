@@ -42,7 +42,7 @@ class GameSampler:
         create_view(self.connection, "cgap_seats", select("counted_seats", where=[equal_to(key)]))
         drawn = self.connection.execute(query_text("convention_sample"), [self.most_games])
         games = drawn.to_arrow_table()
-        # A few who play very often would otherwise be the only evidence, and too few to trust.
+        # Limit the games per unit, or a few very active players would supply all the evidence.
         n_units = len(games["unit_id"].unique())
         most = max(len(games) // 40, 3 * len(games) // n_units)
         is_over = pc.greater(games["place_in_unit"], most)
@@ -67,7 +67,7 @@ class Sample:
     # The grain and the actor.
     key: Row
     n_stored: int
-    # The limit on one unit's games, if any reached past it.
+    # The limit on games per independent unit; None if no unit exceeded it.
     most_per_unit: int | None
     batch: Batch
     # By game. Bit s of `seats` is set where the actor has seat s.

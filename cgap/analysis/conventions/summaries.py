@@ -1,4 +1,4 @@
-"""The conventions that the report and the card show."""
+"""The conventions shown in the report and on an agent's evaluation card."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -37,7 +37,7 @@ class CardConventions:
 
 
 def conventions_for_card(source: GameSampler, dataset: str, actor: str) -> CardConventions | None:
-    """Of the group in which the actor played most. None if no game of it has hints on record."""
+    """For the group in which the actor played most. None if none of its games records hints."""
     if not (groups := source.actors(dataset, actor)):
         return None
     sample = source.sample(max(groups, key=lambda group: group["n_games"]))

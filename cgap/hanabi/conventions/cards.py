@@ -74,7 +74,7 @@ def describe_hands(
         deck = decks[log.deck_start : log.deck_end]
         deal(game, deck, n_players, size, np.int64(log.start_seat), np.int64(log.rules))  # type: ignore[arg-type]
         played_at[:] = NONE
-        # The hint that each seat answers next, then the state of no hint, then the latest hint.
+        # For each seat, the hint that it will respond to. Then a "no hint" entry, and the latest.
         hints = np.zeros(n_players + 2, HINT)
         unhinted, latest = hints[n_players], hints[n_players + 1]
         unhinted.turn = unhinted.receiver = NONE

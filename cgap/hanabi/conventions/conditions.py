@@ -4,7 +4,7 @@ from enum import IntEnum
 
 
 class Condition(IntEnum):
-    """Of two rules that fit equally well, the one with the earlier conditions is told."""
+    """Of two rules that fit equally well, the one with the earlier conditions is reported."""
 
     # The card and this hint. A fresh card is one that it touches for the first time.
     TOUCHED = 0
@@ -62,7 +62,7 @@ class Condition(IntEnum):
 
 
 FEW, MANY = 2, 5
-# The focus is "this card, or else that one".
+# Conditions with two cases. The focus is the newest fresh card, or else the newest touched.
 TWOFOLD = 1 << Condition.FOCUS
 
 

@@ -36,7 +36,7 @@ _SUIT_BITS = N_CARDS // N_COLOURS
 _EVERY_SUIT = sum(1 << suit * _SUIT_BITS for suit in range(N_COLOURS))
 _FIRST_COPY = SORTED_DECK.searchsorted(range(N_RANKS))
 
-# What the vector shows and the engine has no need to remember. Zeroed, it suits a new game.
+# State that the vector needs and the engine does not keep. All zeros at a game's start.
 RECALL = np.dtype(
     [
         ("told", "i2", MAX_CARDS),  # by order, a bit for each feature that a hint has named
@@ -67,7 +67,7 @@ def observation_size(n_players: int) -> int:
 
 @helper
 def step_and_recall(game: Record, recall: Record, kind: int, target: int, value: int) -> int:
-    """As `engine.step`, but a fault spoils `recall`."""
+    """Like `engine.step`, and updates `recall`, which is invalid after an illegal move."""
     recall.mover, score, tokens = game.seat, game.score, game.tokens
     if is_hint(kind):
         recall.kind = _COLOUR if kind == COLOUR_HINT else _RANK

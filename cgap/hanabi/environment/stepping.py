@@ -1,4 +1,4 @@
-"""The loops over many games. `games` holds places in `states`, and a row is a place in `games`."""
+"""Loops over many games. `games` holds indexes into `states`; a row is an index into `games`."""
 
 import numpy as np
 
@@ -55,7 +55,7 @@ def step_each(
     log: np.ndarray,
     are_over: np.ndarray,
 ) -> None:
-    """`log` and `are_over` take, at each game's place, its move and whether that ended it."""
+    """Write each game's move to `log` and whether it ended to `are_over`, at the game's index."""
     for row in range(len(games)):
         kind, target, value = move_at(moves, row)
         step_and_recall(states[games[row]], recalls[games[row]], kind, target, value)
