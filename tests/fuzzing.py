@@ -104,7 +104,7 @@ def read_and_verify(files, folder):
     ]
     for shard in shards:
         if shard.kind == GAMES:
-            batch = Batch(pq.ParquetFile(shard.file).read())
+            batch = Batch(pq.ParquetFile(destination.folder / shard.file).read())
             for game, score in zip(
                 to_games(batch.games), batch.outcomes["score_lenient"], strict=True
             ):

@@ -33,7 +33,7 @@ n_players_option = click.option(
 @workers_option
 @scheduler_option
 def simulate(agents: tuple[str, ...], **arguments: Any) -> None:
-    """Play every ordered pair of agents.
+    """Play each agent in each seat, with copies of each agent in the other seats.
 
     An agent is a built-in name, or a text such as file.py:object or 'exec:COMMAND'. To give it
     another name, write 'AGENT as NAME'.
