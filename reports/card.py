@@ -6,13 +6,20 @@ from cgap.analysis.card import COMPANIES
 from cgap.analysis.conventions.summaries import CardConventions
 from cgap.base.sql import Row
 from cgap.hanabi.game import AGENT
-from cgap.reports.contents.card import FIGURES, OWN_GAP, PARTNERS_GAP, SCORE_COLUMN
+from cgap.reports.contents.card import (
+    FIGURES,
+    OWN_GAP,
+    PARTNERS_GAP,
+    SCORE_COLUMN,
+    cut_short_notices,
+)
 from cgap.reports.contents.conventions import card_sections
 from cgap.reports.contents.proxy import PREDICTED_GAP, PREDICTED_LOSS, PREDICTED_SCORE
 from cgap.reports.figure import FilledFigure
 from cgap.reports.lines import Column
 from cgap.reports.names import in_words, unusual
 from cgap.reports.pages import render
+from cgap.stats.attrition import needs_bounds
 
 _WITH = {"people": "With people", "itself": "With itself", "others": "With others"}
 _GAP = ("gap", "ci_low", "ci_high")
@@ -20,7 +27,7 @@ _PARTNERS_GAP = ("partners_gap", "partners_ci_low", "partners_ci_high")
 _SUMMARY = (
     "company", "is_predicted", "dataset", "n_players", "setting", "actor_kind", "n_games",
     "mean_score", "score_ci_low", "score_ci_high", "mean_score_lenient", "strikeout_rate",
-    *_GAP, *_PARTNERS_GAP, "unit",
+    *_GAP, *_PARTNERS_GAP, "unit", "n_truncated",
 )  # fmt: skip
 
 
@@ -42,7 +49,8 @@ def notices(numbers: Row) -> list[str]:
     n_fallbacks = numbers["n_fallbacks"]
     fallbacks = f"{n_fallbacks:,} of its moves were fallbacks for unusable replies."
     is_told = any("fallbacks" in warning for warning in numbers["warnings"])
-    return [*numbers["warnings"], *[fallbacks] * (n_fallbacks > 0 and not is_told)]
+    cut_short = cut_short_notices(summary_rows(numbers))
+    return [*numbers["warnings"], *cut_short, *[fallbacks] * (n_fallbacks > 0 and not is_told)]
 
 
 def verdict(numbers: Row) -> list[str]:
@@ -127,6 +135,7 @@ def _findings(numbers: Row) -> Iterator[str]:
             and (company != "others" or numbers["panel"] == numbers["reference_panel"])
         ]
         text = f"{_WITH[company]} it scores {SCORE_COLUMN.texts(own)[0]}{_place(own, rivals)}."
+        text = text if own["n_games"] else f"{_WITH[company]} it finished no game."
         if company != "people":
             text += _reading(
                 own, OWN_GAP, "It reads", "its own" if company == "itself" else "their"
@@ -137,7 +146,7 @@ def _findings(numbers: Row) -> Iterator[str]:
 
 
 def _place(own: Row, rivals: Sequence[Row]) -> str:
-    if not rivals:
+    if not rivals or needs_bounds([own["n_truncated"] / (own["n_games"] + own["n_truncated"]), 0]):
         return ""
     n_below = sum(row["mean_score"] < own["mean_score"] for row in rivals)
     return f", ahead of {n_below} of the {len(rivals)} reference agents"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote
@@ -12,15 +12,19 @@ from markupsafe import Markup
 from cgap.base.definitions import definitions, names_used
 from cgap.base.output import as_csv, write_text
 from cgap.base.sql import Row
+from cgap.base.words import listing
 from cgap.reports.charts.base import Chart, Spec, save, to_svg
 from cgap.reports.charts.squares import heat_map
 from cgap.reports.latex import latex_lines, latex_matrix
 from cgap.reports.lines import Column, Line, largest
 from cgap.reports.matrices import Matrix, matrix_of
 from cgap.reports.names import Names
+from cgap.reports.numbers import SCORE
 from cgap.store.versions import citation
 
 MOST_LISTED = 200
+CUT_SHORT = Column("n_truncated", "Games cut short")
+_MOST_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,27 @@ class FilledFigure:
     note: str = ""
     # Keys that the rows have only for the chart's sake.
     hidden: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        columns = self.figure.columns
+        if CUT_SHORT not in columns and any(row.get(CUT_SHORT.name) for row in self.rows):
+            self.figure = replace(self.figure, columns=(*columns, CUT_SHORT))
+
+    @property
+    def cut_short(self) -> str:
+        """For a chart's caption, since its table is folded away."""
+        lines = [line for line in self.lines if line.row.get(CUT_SHORT.name)]
+        if not lines:
+            return ""
+        labels = [line.label for line in self.lines]
+        where = [
+            f"{line.row[CUT_SHORT.name]:,} for {line.label}"
+            + f" ({line.heading})" * (labels.count(line.label) > 1)
+            for line in lines[:_MOST_NAMED]
+        ] + ["more in the rows"] * (len(lines) > _MOST_NAMED)
+        if any(column.unit == SCORE for column in self.figure.columns):
+            return f"Scores leave out games cut short, and so may be biased: {listing(where)}."
+        return f"This covers games cut short: {listing(where)}."
 
     @cached_property
     def lines(self) -> list[Line]:

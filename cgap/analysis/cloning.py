@@ -67,7 +67,7 @@ class SeatsToClone:
         actors = sorted(row["actor"] for row in rows_of(connection, query))
         if self.actor not in actors:
             raise CgapError(
-                f"{self.dataset} has no finished game of the actor {self.actor!r}. "
+                f"{self.dataset} has no counted game of the actor {self.actor!r}. "
                 f"Its actors: {', '.join(actors) or 'none'}"
             )
         conditions = [in_dataset, equal_to({"actor": self.actor}), *self.where]

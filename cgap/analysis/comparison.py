@@ -14,9 +14,12 @@ from cgap.base.errors import CgapError
 from cgap.base.measures import Measure
 from cgap.base.sql import Row, create_view, equal_to, identifier, named, rows_of, select
 from cgap.hanabi.game import HUMAN, UNLABELLED
+from cgap.stats.attrition import needs_bounds
 from cgap.stats.intervals import p_value
 
 _MOST_NAMED = 3
+# A game that was cut short has no score, and yet bounds its side's.
+_IS_PLAYED = "coalesce(left_out_as, 'truncated') = 'truncated'"
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ def compare_sides(
 
 
 def _groups(connection: duckdb.DuckDBPyConnection, contrast: Contrast, side: Side) -> list[Row]:
-    grain, where = contrast.selection.kept_apart, [side.condition, "left_out_as is null"]
+    grain, where = contrast.selection.kept_apart, [side.condition, _IS_PLAYED]
     listing = select(contrast.moves, named(grain) or {"pooled": "1"}, where, is_distinct=True)
     found = rows_of(connection, f"{listing} order by all")
     if not found:
@@ -95,24 +98,29 @@ def _compare(
 ) -> Comparison:
     measure = contrast.selection.measure
     _select_sides(connection, contrast, groups, inference)
-    (found,) = estimates(connection, measure, inference)
-    strata = rows_of(connection, query_text("kitagawa"))
     a, b = rows_of(connection, query_text("side_counts"))
-    if found["se"] is not None and "p_value" not in found:
-        found["p_value"] = p_value(found["estimate"], found["se"], found["freedom"])
+    if a["n"] and b["n"]:
+        found = _difference(connection, measure, inference)
+        strata = rows_of(connection, query_text("kitagawa"))
+    else:
+        found, strata = {"estimate": None, "note": "no game of one side finished"}, []
+    if measure.bounds and (a["n_truncated"] or b["n_truncated"]):
+        found |= _allowing_for_truncated(connection, measure, inference, (a, b), found["note"])
     summary = {
         "a": contrast.sides[0].name,
         "b": contrast.sides[1].name,
         "compared_in": "; ".join(dict.fromkeys(map(group_label, groups))),
         "compares": _description(measure, a["actors"], b["actors"]),
-        "n_a": sum(row["n_a"] for row in strata),
-        "n_b": sum(row["n_b"] for row in strata),
-        "mean_a": sum(row["share_a"] * (row["mean_a"] or 0) for row in strata),
-        "mean_b": sum(row["share_b"] * (row["mean_b"] or 0) for row in strata),
+        "n_a": a["n"],
+        "n_b": b["n"],
+        "mean_a": a["mean"],
+        "mean_b": b["mean"],
         "difference": found["estimate"],
+        **{name: found.get(name) for name in ("bound_low", "bound_high") if measure.bounds},
         **{name: found.get(name) for name in ("ci_low", "ci_high", "p_value", "n_clusters")},
-        "mix": sum(row["mix"] for row in strata),
-        "within": sum(row["within"] for row in strata),
+        **{
+            part: sum(row[part] for row in strata) if strata else None for part in ("mix", "within")
+        },
         **{
             f"{count}_{letter}": side[count]
             for count in ("n_truncated", "n_screened")
@@ -127,6 +135,53 @@ def _compare(
     return Comparison(summary, strata, measure)
 
 
+def _difference(
+    connection: duckdb.DuckDBPyConnection, measure: Measure, inference: Inference
+) -> Row:
+    (found,) = estimates(connection, measure, inference)
+    if found["se"] is not None and "p_value" not in found:
+        found["p_value"] = p_value(found["estimate"], found["se"], found["freedom"])
+    return found
+
+
+def _allowing_for_truncated(
+    connection: duckdb.DuckDBPyConnection,
+    measure: Measure,
+    inference: Inference,
+    sides: tuple[Row, Row],
+    note: str,
+) -> Row:
+    """What changes in a difference of finished games, given that others were cut short.
+
+    The bounds are Manski's: those games end as badly as they can on one side, and as well as they
+    can on the other. The interval runs from the low end of one bound's to the other's high end.
+    """
+
+    def over_all_games(value: str) -> Row:
+        changed = f"({value})::double as value, nullif(left_out_as, 'truncated') as left_out_as"
+        create_view(connection, "selection", f"select * replace ({changed}) from cgap_sides")
+        return _difference(connection, measure, inference)
+
+    counts = [(side["n_truncated"], side["n_truncated"] + side["n"]) for side in sides]
+    cut = "cut short: " + " against ".join(f"{n:,} of {n_all:,} games" for n, n_all in counts)
+    unevenness = over_all_games("left_out_as is not null").get("p_value")
+    if not needs_bounds([n / n_all for n, n_all in counts], unevenness):
+        return {"note": f"{note}; of finished games; {cut}"}
+    low = over_all_games("if(side > 0, lowest, highest)")
+    high = over_all_games("if(side > 0, highest, lowest)")
+    return {
+        "bound_low": low["estimate"],
+        "bound_high": high["estimate"],
+        "ci_low": low["ci_low"],
+        "ci_high": high["ci_high"],
+        "p_value": None,
+        "n_clusters": low["n_clusters"],
+        "note": f"{low['note']}; no p-value, since finished games alone may mislead; {cut}; "
+        f"whatever those had scored, the difference lies between {low['estimate']:+.1f} and "
+        f"{high['estimate']:+.1f}, and the interval is around these bounds",
+    }
+
+
 def _select_sides(
     connection: duckdb.DuckDBPyConnection,
     contrast: Contrast,
@@ -137,6 +192,8 @@ def _select_sides(
     stratum = find_column(connection, moves, contrast.strata or measure.strata)
     roles = move_roles(connection, moves, measure, inference)
     roles |= {"labels": "0", "stratum": identifier(stratum), "actor": "actor"}
+    if measure.bounds:
+        roles["lowest"], roles["highest"] = measure.bounds
     if is_distinct := measure.is_per_game:
         # A game counts once on a side, however many of its seats are there.
         roles["actor"] = "null::text"
@@ -149,7 +206,8 @@ def _select_sides(
         )
         for sign, side, group in zip(("1", "-1"), contrast.sides, groups, strict=True)
     )
-    create_view(connection, "selection", " union all ".join(sides))
+    both = create_view(connection, "cgap_sides", " union all ".join(sides))
+    create_view(connection, "selection", select(both))
 
 
 def _description(measure: Measure, *actors: Sequence[str]) -> str:

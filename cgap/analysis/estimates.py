@@ -19,13 +19,14 @@ from cgap.base.sql import (
     select,
     struct,
 )
+from cgap.base.words import count
 
 METHODS = ("jackknife", "bootstrap")
 # Units with equal sums count once towards this. Past it, resampling only repeats the jackknife.
 MOST_RESAMPLED = 10_000
 _DOMINANT_SHARE = 0.25
 _UNITS = {"play": "(game_id, turn)", "game": "game_id", "deck": "deck_id", "player": "player"}
-LEFT_OUT_NOTE = "Unfinished games, and seats that the bot screen removed, are left out."
+LEFT_OUT_NOTE = "Seats that the bot screen removed are left out."
 _LEFT_OUT = ("n_truncated", "n_screened")
 
 
@@ -156,7 +157,7 @@ def estimates(
     units = iter(rows_of(connection, query_text("resampled_units")) if is_resampled else ())
     for group in groups:
         if not group["n"]:
-            group["note"] = "every game of this group is unfinished or removed by the bot screen"
+            group["note"] = "the bot screen removed every game of this group"
             continue
         unit, resampled = str(names.get(group["unit"], group["unit"])), next(units, None)
         if inference.cluster and group["has_unknown"]:
@@ -171,6 +172,8 @@ def estimates(
             note = f"jackknife over {unit}" + (", too many to resample" if resampled else "")
         if _DOMINANT_SHARE < (group["top_share"] or 0) < 1:
             note += f"; one person made {group['top_share']:.0%} of these {measure.plural}"
+        if group["n_truncated"] and not measure.is_per_game:
+            note += f"; covers {count(group['n_truncated'], 'game')} cut short"
         group["note"] = note
     return groups
 

@@ -1,6 +1,7 @@
 """Measure the paper's corpora, for the view `paper_check`."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 
 import duckdb
 import pyarrow as pa
@@ -12,7 +13,7 @@ from cgap.base.measures import PLAY
 from cgap.base.sql import Row, rows_of
 from cgap.stats import significance
 from cgap.stats.logistic import logistic_models
-from cgap.store.scope import scoped
+from cgap.store.scope import scoped, shadowed
 
 _THREE_CORPORA = ("hanab-live", "hanabidata", "rule-agents")
 
@@ -21,11 +22,18 @@ PaperValue = tuple[str, str, str, str, float]
 
 def measure_paper_figures(connection: duckdb.DuckDBPyConnection) -> pa.Table:
     """The rows of `paper_measurements`."""
-    with scoped(connection, PAPER_DATASETS):
+    with scoped(connection, PAPER_DATASETS), _finished_games_only(connection):
         viewed = connection.execute(query_text("paper_values")).to_arrow_table()
-    with scoped(connection, _THREE_CORPORA):
+    with scoped(connection, _THREE_CORPORA), _finished_games_only(connection):
         inferred = [dict(zip(viewed.column_names, m, strict=True)) for m in _inferred(connection)]
     return pa.concat_tables([viewed, pa.Table.from_pylist(inferred, viewed.schema)])
+
+
+def _finished_games_only(connection: duckdb.DuckDBPyConnection) -> AbstractContextManager[None]:
+    """The paper's rule. Every view takes what counts from these two."""
+    (store,) = connection.execute("select current_database()").fetchone() or ()
+    views = ("counted_seats", "counted_plays")
+    return shadowed(connection, {v: f"from {store}.main.{v} where is_completed" for v in views})
 
 
 def _inferred(connection: duckdb.DuckDBPyConnection) -> Iterator[PaperValue]:

@@ -41,6 +41,8 @@ class Measure:
     how_to_read: str = ""
     # The value belongs to a whole game, and counts once however many of its seats are chosen.
     is_per_game: bool = False
+    # For such a value: SQL for the least and the most that it could be, had the game finished.
+    bounds: tuple[str, str] | None = None
 
     @property
     def value(self) -> str:
@@ -102,6 +104,10 @@ SCORE = Measure(
     observed=Quantity("score", "score", "Score"),
     strata="end_reason",
     is_per_game=True,
+    bounds=(
+        "score_bound(end_reason, score, variant, -1)",
+        "score_bound(end_reason, score, variant, 1)",
+    ),
 )
 MEASURES = {measure.name: measure for measure in (PLAY, DISCARD, HINT, SCORE)}
 

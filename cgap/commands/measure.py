@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from cgap.base.errors import CgapError
 from cgap.base.measures import DISCARD, HINT, PLAY
+from cgap.base.words import count
 from cgap.derive.batch import Batch, to_table
 from cgap.derive.rows import from_games
 from cgap.hanabi.environment import Environment, IllegalMove
@@ -15,9 +16,10 @@ from cgap.hanabi.game import AGENT, Game
 from cgap.hanabi.numbering import count_moves
 from cgap.reports.contents import studies
 from cgap.reports.results import Result
+from cgap.stats.attrition import needs_bounds
 from cgap.stats.intervals import intervals_over_units
 
-_PADDING = -1
+_PADDING, _PERFECT_SCORE = -1, 25
 _PLAY_COLUMNS = (
     "game", "turn", "seat", "slot", "suit", "rank", "n_hints", "lives", "tokens", "deck_left",
     "cue", "p_loss", "p_loss_per_card", "is_loss",
@@ -28,7 +30,7 @@ _MEASURES = (PLAY, DISCARD, HINT)
 
 @dataclass(repr=False)
 class Measurement(Result):
-    """Of the finished games. Intervals are 95% over decks; None stands for too little data."""
+    """Of every move given. Intervals are 95% over decks; None stands for too little data."""
 
     gap: float | None
     ci_low: float | None
@@ -41,8 +43,12 @@ class Measurement(Result):
     signal_ci_high: float | None
     mean_p: float | None
     loss_rate: float | None
+    # Of the finished games, and None if over 5% of the games were cut short.
     score: float | None
     score_lenient: float | None
+    # The mean strict score, had those all struck out, and had they all been perfect.
+    score_bound_low: float
+    score_bound_high: float
     n_plays: int
     n_games: int
     n_unfinished: int
@@ -60,8 +66,14 @@ class Measurement(Result):
                 ("hint_signal", "signal_"),
             )
         ]
-        counts = f"{self.n_plays:,} plays in {self.n_games:,} finished games, with decks as units."
-        super().__init__(rows, studies.MEASURED, [counts])
+        notes = [f"{self.n_plays:,} plays in {self.n_games:,} games, with decks as units."]
+        if self.n_unfinished:
+            notes.append(
+                f"This covers {count(self.n_unfinished, 'game')} cut short. Played to the end, the "
+                f"mean score would lie between {self.score_bound_low:.1f} and "
+                f"{self.score_bound_high:.1f}."
+            )
+        super().__init__(rows, studies.MEASURED, notes)
 
     def numbers(self) -> dict[str, float | None]:
         """All but `plays`, for a logger or a row of a table."""
@@ -84,7 +96,10 @@ def measure(decks: Any, moves: Any, n_players: int = 2) -> Measurement:
         for deck, made in zip(environment.decks, environment.moves(), strict=True)
     ]
     tables = from_games(Batch(to_table(games, range(len(games)))), key="")
-    finished, plays = (tables[n].filter(tables[n]["is_completed"]) for n in ("games", "plays"))
+    plays, finished = tables["plays"], tables["games"].filter(tables["games"]["is_completed"])
+    n_unfinished, total = len(games) - len(finished), int(finished["score"].to_numpy().sum())
+    # A cut at some turn keeps the short games, which are the strike-outs. Whole games lose none.
+    has_score = not needs_bounds([n_unfinished / len(games), 0])
     gap, discard_gap, signal = _gaps(tables)
     return Measurement(
         *gap,
@@ -92,11 +107,13 @@ def measure(decks: Any, moves: Any, n_players: int = 2) -> Measurement:
         *signal,
         mean_p=_mean(plays["p_loss"]),
         loss_rate=_mean(plays["is_loss"]),
-        score=_mean(finished["score"]),
-        score_lenient=_mean(finished["score_lenient"]),
+        score=_mean(finished["score"]) if has_score else None,
+        score_lenient=_mean(finished["score_lenient"]) if has_score else None,
+        score_bound_low=total / len(games),
+        score_bound_high=(total + _PERFECT_SCORE * n_unfinished) / len(games),
         n_plays=len(plays),
-        n_games=len(finished),
-        n_unfinished=len(games) - len(finished),
+        n_games=len(games),
+        n_unfinished=n_unfinished,
         n_dropped_moves=n_given - int(environment.states["turn"].sum()),
         plays=plays.select(_PLAY_COLUMNS),
     )
@@ -152,7 +169,6 @@ def _play(environment: Environment, moves: np.ndarray) -> int:
 def _gaps(tables: dict[str, pa.Table]) -> list[tuple[Any, Any, Any]]:
     """For each of _MEASURES, its estimate and interval. Games on one deck are one unit."""
     games, totals, sizes = tables["games"], [], []
-    is_finished = games["is_completed"].to_numpy()
     decks, deck_of = np.unique(games["deck_id"].to_numpy(), return_inverse=True)
     for one in _MEASURES:
         assert one.predicted
@@ -160,9 +176,8 @@ def _gaps(tables: dict[str, pa.Table]) -> list[tuple[Any, Any, Any]]:
             tables[one.plural][name].to_numpy()
             for name in ("game", one.predicted.sql, one.observed.sql)
         )
-        gaps = predicted - observed
-        totals.append(np.bincount(deck_of[game], gaps * is_finished[game], len(decks)))
-        sizes.append(np.bincount(deck_of[game], is_finished[game], len(decks)))
+        totals.append(np.bincount(deck_of[game], predicted - observed, len(decks)))
+        sizes.append(np.bincount(deck_of[game], minlength=len(decks)))
     rows = intervals_over_units(np.arange(len(_MEASURES))[:, None], totals, sizes).to_pylist()
     found = {row["study"]: (row["estimate"], row["ci_low"], row["ci_high"]) for row in rows}
     return [found.get(study, (None, None, None)) for study in range(len(_MEASURES))]

@@ -16,7 +16,7 @@ from cgap.reports.contents.columns import (
     movers,
     with_partner,
 )
-from cgap.reports.figure import Figure, anchor_of
+from cgap.reports.figure import CUT_SHORT, Figure, anchor_of
 from cgap.reports.lines import Column
 from cgap.reports.names import in_words
 from cgap.reports.numbers import P_VALUE, PERCENT, PLAIN, POINTS, TEXT
@@ -197,9 +197,11 @@ PLAYERS = (
 )  # fmt: skip
 DATA = (
     _table(
-        "Games", "Games that do not count stay in the tables, and out of the figures.",
+        "Games",
+        "Games that do not count stay in the tables, and out of the figures. One that was cut "
+        "short counts towards gaps, and has no score.",
         "game_counts", lambda _: "games",
-        Column("n_counted", "Counted"), Column("n_truncated", "Cut short"),
+        Column("n_counted", "Counted"), CUT_SHORT,
         Column("n_screened", "Screened out"), Column("n_rejects", "Rejected"),
     ),
     _table(
@@ -214,7 +216,7 @@ PAPER = (
     Figure(
         "verdicts", "Verdicts",
         "A match holds to the printed digits. Within noise is for simulated or resampled figures. "
-        "The paper calls a play's risk its posterior.",
+        "The paper calls a play's risk its posterior, and counts finished games only.",
         "select dataset, verdict, count(*) as n from paper_check\n"
         "where {chosen}\ngroup by all\norder by all",
         _joined("verdict"), (Column("n", "Figures"),),

@@ -1,8 +1,10 @@
 """What an actor's card shows."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from cgap.base.sql import Row
+from cgap.base.words import count
 from cgap.reports.charts.rows import dots, stacks
 from cgap.reports.charts.squares import curves
 from cgap.reports.contents import findings
@@ -29,6 +31,16 @@ _MORE = (
     Column("mean_score_lenient", "Lenient score", SCORE),
     Column("strikeout_rate", "Strike-outs", PERCENT),
 )
+
+
+def cut_short_notices(summary: Sequence[Row]) -> list[str]:
+    return [
+        f"{row['company']}, {row['n_truncated']:,} of "
+        f"{count(row['n_games'] + row['n_truncated'], 'game')} did not finish. The gaps cover "
+        "their moves. The scores leave them out, and so may be biased."
+        for row in summary
+        if row["n_truncated"]
+    ]
 
 
 def _table(_names: Names, row: Row) -> str:

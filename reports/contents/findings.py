@@ -7,7 +7,7 @@ from cgap.base.words import listing
 from cgap.reports.contents.columns import CUES, GAP, hints_on_card
 from cgap.reports.lines import Column, Line
 from cgap.reports.names import MISSING, PUBLISHED, SETTINGS, mark_of, unusual
-from cgap.reports.numbers import PERCENT, POINTS, number
+from cgap.reports.numbers import PERCENT, POINTS, SCORE, number
 
 TitleWriter = Callable[[Sequence[Line], Sequence[Column]], str]
 
@@ -52,11 +52,13 @@ def spread(subject: str, link: str = "for ") -> TitleWriter:
             return f"{subject} is not defined here"
         low, high = (end(known, key=lambda line: line.row[column.name]) for end in (min, max))
         unit = " points" * (column.unit == POINTS)
+        is_partial = column.unit == SCORE and any(line.row.get("n_truncated") for line in lines)
+        what = subject + " of finished games" * is_partial
         if _value(low, column) == _value(high, column):
             whom = link + _where(low, known) if len(known) == 1 else "throughout"
-            return f"{subject} is {_value(low, column)}{unit} {whom}"
+            return f"{what} is {_value(low, column)}{unit} {whom}"
         return (
-            f"{subject} runs from {_value(low, column)}{unit} {link}{_where(low, known)} "
+            f"{what} runs from {_value(low, column)}{unit} {link}{_where(low, known)} "
             f"to {_value(high, column)} {link}{_where(high, known)}"
         )
 
@@ -122,6 +124,12 @@ def difference(subject: str) -> TitleWriter:
     def title(lines: Sequence[Line], columns: Sequence[Column]) -> str:
         row, column = lines[0].row, columns[0]
         unit = " points" * (column.unit == POINTS)
+        if row.get("bound_low") is not None:
+            low, high = (number(row[end], column.unit) for end in ("bound_low", "bound_high"))
+            return (
+                f"{subject} of {lines[0].heading} lies between {low} and {high}, depending on how "
+                "the games that were cut short would have ended"
+            )
         told = f"{subject} of {lines[0].heading} is {column.told(row)}{unit}"
         if row["p_value"] is None:
             return f"{told}, from too few for an interval"

@@ -1,12 +1,14 @@
 -- Question: what are an actor's score, its gap and its partners' gap in each group? `tbl` has the
 --           columns numerator, denominator and second_numerator for each `measure`: score,
---           strike-outs, own (its plays) and partners (theirs).
+--           strike-outs, own (its plays) and partners (theirs). In the first two a game that was
+--           cut short has a denominator of 0.
 -- Grain:    one row per combination of the columns that dims names.
--- version: 1
+-- version: 2
 create macro actor_results_by(tbl, dims) as table
     select
         columns(dims),
-        max(n) filter (measure = 'score') as n_games,
+        (max(weight) filter (measure = 'score'))::bigint as n_games,
+        (max(n - weight) filter (measure = 'score'))::bigint as n_truncated,
         max(estimate) filter (measure = 'score') as mean_score,
         max(ci_low) filter (measure = 'score') as score_ci_low,
         max(ci_high) filter (measure = 'score') as score_ci_high,
@@ -22,7 +24,7 @@ create macro actor_results_by(tbl, dims) as table
         max(estimate) filter (measure = 'partners') as partners_gap,
         max(ci_low) filter (measure = 'partners') as partners_ci_low,
         max(ci_high) filter (measure = 'partners') as partners_ci_high,
-        max(unit) filter (measure = 'score') as unit
+        coalesce(max(unit) filter (measure = 'score'), max(unit) filter (measure = 'own')) as unit
     from (
         select unnest(group_key), * exclude (group_key)
         from ratio_of(

@@ -1,6 +1,6 @@
 -- Question: how much less often are each group's discards critical than the hints alone predict?
 -- Grain:    one row per combination of the columns that dims names.
--- version: 2
+-- version: 3
 create macro discard_gap_by(dims) as table
     select
         * exclude (n_games, gap_se, ceiling_share, n_clusters) rename (

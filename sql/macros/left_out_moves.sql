@@ -1,6 +1,6 @@
 -- Question: which of a table's moves do the analyses leave out, and why?
 -- Grain:    one row per move, and one for each seat that is left out and has none.
--- version: 1
+-- version: 2
 create macro left_out_moves(tbl) as table
     select *
     from left_out_seats

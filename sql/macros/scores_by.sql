@@ -1,15 +1,18 @@
 -- Question: what do each group's games score, under both rules, and how often do they strike out?
 -- Grain:    one row per measure and combination of the columns that dims names.
--- version: 2
+-- Caveat:   of the finished games. n_truncated counts the others.
+-- version: 3
 create macro scores_by(tbl, dims) as table
     with measures as (
         select
             columns(list_append(of_games(dims), 'game_id')),
-            score as strict,
-            score_lenient as lenient,
-            (end_reason = 'strikeout')::integer as "strike-out rate",
-            case when end_reason != 'strikeout' then score end as "when surviving",
-            case when end_reason = 'strikeout' then score_lenient end as "at the third strike"
+            end_reason as cgap_end,
+            if_finished(end_reason, score) as strict,
+            if_finished(end_reason, score_lenient) as lenient,
+            (end_reason = 'strikeout')::double as "strike-out rate",
+            case when end_reason != 'strikeout' then strict end as "when surviving",
+            case when end_reason in ('strikeout', 'truncated') then lenient end
+                as "at the third strike"
         from query_table(tbl)
     ),
 
@@ -24,20 +27,24 @@ create macro scores_by(tbl, dims) as table
     from (
         select
             unnest(group_key),
-            n as n_games,
+            weight::bigint as n_games,
+            n - weight::bigint as n_truncated,
             estimate,
-            sqrt(greatest(0, beside_estimate - estimate ** 2) * n / nullif(n - 1, 0)) as sd,
+            case when weight > 1
+                    then sqrt(greatest(0, beside_estimate - estimate ** 2) * weight / (weight - 1))
+            end as sd,
             case when group_key.measure = 'strike-out rate'
-                    then wilson_bound(estimate, se, n, freedom + 1, -1)
+                    then wilson_bound(estimate, se, weight, freedom + 1, -1)
                 else ci_low
             end as ci_low,
             case when group_key.measure = 'strike-out rate'
-                    then wilson_bound(estimate, se, n, freedom + 1, 1)
+                    then wilson_bound(estimate, se, weight, freedom + 1, 1)
                 else ci_high
             end as ci_high,
             unit
         from ratio_of(
-                'points', list_append(of_games(dims), 'measure'), value, 1, beside := value * value
+                'points', list_append(of_games(dims), 'measure'),
+                value, if_finished(cgap_end, 1), beside := value * value
             )
     )
     order by all;

@@ -4,6 +4,7 @@
 with sampled as (
     select game_id
     from (select *, row(*columns(of_games(grain()))) as group_key from counted_games)
+    where is_completed
     qualify row_number() over (partition by group_key order by hash(deck_id, team_id, n_turns))
         <= 5000
 )

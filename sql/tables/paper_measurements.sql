@@ -2,7 +2,7 @@
 -- Grain: one row per (dataset, analysis, subject, quantity).
 -- Rows:  computed
 -- Sources: paper_values, corpus_moments, logistic_cells, partner_cells
--- version: 1
+-- version: 2
 create table paper_measurements (
     dataset varchar,
     analysis varchar,

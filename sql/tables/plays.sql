@@ -1,6 +1,6 @@
 -- Holds:  every attempt to play a card, with the state just before it.
 -- Grain:  one row per (game_id, turn).
--- Caveat: includes truncated games and screened seats; counted_plays leaves them out.
+-- Caveat: includes screened seats; counted_plays leaves them out.
 -- Rows:   replayed
 create table plays (
     dataset varchar not null,

@@ -62,7 +62,7 @@ def test_arrays_give_the_numbers_of_a_store_that_is_told_no_table_size():
         write_jaxmarl(decks, no_ops, f"logs/{n}")
     assert cgap.ingest_logs("logs", "logs").loaded == 4 * 14
     for n, result in results.items():
-        assert (result.n_games, result.n_unfinished, result.n_dropped_moves) == (13, 1, 0)
+        assert (result.n_games, result.n_unfinished, result.n_dropped_moves) == (14, 1, 0)
         mine = f"n_players = {n}"
         for columns, view, names in (
             ("gap", "gap_by_actor", "gap ci_low ci_high"),
@@ -79,8 +79,9 @@ def test_arrays_give_the_numbers_of_a_store_that_is_told_no_table_size():
         plays = result.plays.select(PLAY_COLUMNS.split(", ")).to_pylist()
         stored = tuples(f"select {PLAY_COLUMNS} from counted_plays where {mine}")
         assert sorted(tuple(play.values()) for play in plays) == sorted(stored)
-        scores = f"select avg(score), avg(score_lenient) from counted_games where {mine}"
-        assert (result.score, result.score_lenient) == pytest.approx(tuples(scores)[0])
+        bounds = ", ".join(f"avg(score_bound(end_reason, score, variant, {s}))" for s in (-1, 1))
+        (stored,) = tuples(f"select {bounds} from games where {mine}")
+        assert (result.score_bound_low, result.score_bound_high) == pytest.approx(stored)
 
 
 def test_a_damaged_game_changes_no_table_size_and_an_ambiguous_log_is_refused():
@@ -122,6 +123,26 @@ def test_every_kind_of_array_and_padding_gives_one_result(two_players):
     run_on = measure(decks, [[*row, 5, 0] for row in moves])
     assert run_on.numbers() == expected.numbers() | {"n_dropped_moves": 24}
     assert not list(Path().iterdir())
+
+
+def test_rollouts_cut_at_a_fixed_turn_give_the_gap_of_all_their_plays_and_no_score():
+    games = [naive.random_game(seed, slips=0.08) for seed in range(40)]
+    decks, moves = arrays(games)
+    whole, cut = measure(decks, moves), measure(decks, [row[:48] for row in moves])
+    early = whole.plays.to_pandas().query("turn < 48")
+    gaps = early["p_loss"] - early["is_loss"]
+    assert (cut.n_plays, cut.gap) == (len(early), pytest.approx(gaps.mean()))
+    struck_out = [game for game, row in enumerate(moves) if len(row) <= 48]
+    assert 0 < len(struck_out) == 40 - cut.n_unfinished
+    assert gaps[early["game"].isin(struck_out)].mean() < cut.ci_low < whole.gap < cut.ci_high
+    assert (cut.score, cut.score_lenient) == (None, None)
+    assert cut.score_bound_low < whole.score < cut.score_bound_high
+    assert whole.score_bound_low == whole.score == whole.score_bound_high
+    assert f"covers {cut.n_unfinished} games cut short" in repr(cut)
+    assert "cut short" not in repr(whole)
+    # One game in forty is too few to withhold the score, which is that of the others.
+    one_cut, others = measure(decks, [moves[0][:3], *moves[1:]]), measure(decks[1:], moves[1:])
+    assert (one_cut.score, one_cut.score_lenient) == (others.score, others.score_lenient)
 
 
 def test_too_few_games_give_none_and_not_a_number(two_players):

@@ -83,7 +83,7 @@ def test_moves_after_the_third_strike_are_dropped_and_counted():
 def test_a_game_ended_by_a_player_clock_or_vote_is_truncated(marker):
     assert ending(scripted(FIVES, [(PLAY, 0), marker], score=0)) == ("truncated", 1, 1, 1, 0)
     assert value("select count(*) from plays") == 1
-    assert value("select count(*) from counted_plays") == 0
+    assert value("select count(*) from counted_plays") == 1
 
 
 def test_a_closing_action_does_not_truncate_a_game_that_was_over():

@@ -1,7 +1,7 @@
 -- Question: in each group of a table of seats, what are their gap and loss rate, and their teams'
 --           scores under both rules?
 -- Grain:    one row per measure and combination of the columns that dims names.
--- version: 1
+-- version: 2
 create macro outcomes_by(tbl, dims) as table
     with chosen_plays as (
         select * from counted_plays semi join query_table(tbl) using (game_id, seat)
@@ -18,7 +18,8 @@ create macro outcomes_by(tbl, dims) as table
         from (
             select distinct columns(list_append(dims, 'game_id')) from query_table(tbl)
         )
-        inner join (select game_id, score, score_lenient from games) using (game_id)
+        inner join (select game_id, score, score_lenient from games where is_completed)
+            using (game_id)
         unpivot (numerator for measure in (score, score_lenient))
     )
 

@@ -21,11 +21,17 @@ per_group as (
 left_out as (
     select
         labels,
-        count(distinct game_id) filter (left_out_as = 'truncated') as n_truncated,
         count(distinct game_id) filter (left_out_as = 'screened') as n_screened,
         count(value) as n_rows
     from selection
     where left_out_as is not null
+    group by all
+),
+
+truncated as (
+    select labels, count(distinct game_id) as n_truncated
+    from counted
+    semi join (select game_id from games where not is_completed) using (game_id)
     group by all
 ),
 
@@ -42,6 +48,7 @@ select
     coalesce(n_truncated, 0) as n_truncated, coalesce(n_screened, 0) as n_screened
 from estimates
 inner join per_group using (labels)
+left join truncated using (labels)
 full join left_out using (labels)
 where n > 0 or n_rows > 0
 order by labels;

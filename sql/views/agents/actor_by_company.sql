@@ -1,7 +1,7 @@
 -- Question: what are each actor's score and gap with each kind of partner: itself, people, others?
 -- Grain:    one row per (GRAIN, actor, company).
 -- Caveat:   partners are seats of another actor, so self-play has no partners' gap.
--- version: 2
+-- version: 3
 create view actor_by_company as
 with own_games as materialized (
     select distinct
@@ -18,9 +18,9 @@ ratios as (
     select
         own_games.*,
         unnest(['score', 'strike-outs']) as measure,
-        unnest([score, (end_reason = 'strikeout')::integer]) as numerator,
-        1 as denominator,
-        score_lenient as second_numerator
+        unnest([if_finished(end_reason, score), (end_reason = 'strikeout')::integer]) as numerator,
+        if_finished(end_reason, 1) as denominator,
+        if_finished(end_reason, score_lenient) as second_numerator
     from own_games
     inner join games using (game_id)
     union all

@@ -1,7 +1,7 @@
 -- Question: what are each actor's score and gap with each partner, and that partner's gap with it?
 -- Grain:    one row per (GRAIN, actor, partner).
 -- Caveat:   a game with several partners counts under each of them.
--- version: 2
+-- version: 3
 create view actor_by_partner as
 with pairings as materialized (
     select distinct * exclude (partner_seat, partner_kind) from seats_beside_actor
@@ -9,8 +9,8 @@ with pairings as materialized (
 
 ratios as (
     select
-        pairings.*, 'score' as measure, score as numerator, 1 as denominator,
-        null as second_numerator
+        pairings.*, 'score' as measure, if_finished(end_reason, score) as numerator,
+        if_finished(end_reason, 1) as denominator, null as second_numerator
     from pairings
     inner join games using (game_id)
     union all by name

@@ -2,7 +2,7 @@
 --           others at its table (Partner Loss)? (Equations 3 and 4)
 -- Grain:    one row per (GRAIN, actor, measure).
 -- Caveat:   self-play has no Partner Loss.
--- version: 2
+-- version: 3
 create view actor_loss as
 with losses as (
     select

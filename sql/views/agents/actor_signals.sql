@@ -1,6 +1,6 @@
 -- Question: what do each actor's hints and discards show beyond the literal hints?
 -- Grain:    one row per (GRAIN, actor).
--- version: 1
+-- version: 2
 create view actor_signals as
 select *
 from (

@@ -1,9 +1,12 @@
 -- Question: what goes on an actor's card?
 -- Grain:    one row per (GRAIN, actor, measure).
--- version: 2
+-- version: 3
 create view actor_summary as
 with ratios as (
-    select *, 'score' as measure, score as numerator, 1 as denominator from actor_games
+    select
+        *, 'score' as measure,
+        coalesce(score, 0) as numerator, (score is not null)::integer as denominator
+    from actor_games
     union all by name
     select
         *,
@@ -20,7 +23,9 @@ with ratios as (
 ),
 
 measures as (
-    select * replace (weight::bigint as n)
+    select
+        * replace (weight::bigint as n),
+        if(measure = 'score', n - weight::bigint, null) as n_truncated
     from ratio_by('ratios', within_dataset(['actor', 'measure']))
     union all by name
     select *, n_plays as n, loss_rate as estimate from actor_loss
@@ -31,6 +36,6 @@ measures as (
     select * from hint_quality
 )
 
-select columns(within_dataset(['actor', 'measure'])), n, estimate, ci_low, ci_high, unit
+select columns(within_dataset(['actor', 'measure'])), n, n_truncated, estimate, ci_low, ci_high, unit
 from measures
 order by all;

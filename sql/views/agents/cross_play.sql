@@ -1,16 +1,16 @@
 -- Question: how does each agent fare with each other one? (Figure A8)
 -- Grain:    one row per (GRAIN, actor, partner).
 -- Caveat:   the score pools both seatings, so its matrix is symmetric.
--- version: 2
+-- version: 3
 create view cross_play as
 with scores as (
-    select *, score as numerator, 1 as denominator
+    select *, if_finished(end_reason, score) as numerator, if_finished(end_reason, 1) as denominator
     from (
         select distinct columns(within_dataset(['actor', 'partner', 'game_id']))
         from counted_seats
         where setting = 'ai-ai'
     )
-    inner join (select game_id, score from games) using (game_id)
+    inner join (select game_id, end_reason, score from games) using (game_id)
 ),
 
 among_agents as (
@@ -20,7 +20,8 @@ among_agents as (
 scored as (
     select
         columns(within_dataset(['actor', 'partner'])),
-        n_games, estimate as mean_score, ci_low as score_ci_low, ci_high as score_ci_high
+        weight::bigint as n_games, n - weight::bigint as n_truncated,
+        estimate as mean_score, ci_low as score_ci_low, ci_high as score_ci_high
     from ratio_by('scores', within_dataset(['actor', 'partner']))
 ),
 

@@ -1,7 +1,7 @@
 -- Question: does an agent's Partner Loss among agents predict that with humans? (Figure 4)
 -- Grain:    one row per agent that met humans, and per dataset in which it or its namesake played.
 -- Caveat:   the paper pairs two of Eger's agents with rule agents that only share their names.
--- version: 2
+-- version: 3
 create view partner_loss_across_settings as
 with partner_losses as materialized (
     select * from actor_loss where measure = 'Partner Loss' and actor_kind = 'agent'

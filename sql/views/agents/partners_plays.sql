@@ -1,6 +1,6 @@
 -- Question: what did each of an actor's partners play? Pass this to ratio_by for their gap.
 -- Grain:    one row per (game_id, actor, partner_seat).
--- version: 1
+-- version: 2
 create view partners_plays as
 select *
 from seats_beside_actor

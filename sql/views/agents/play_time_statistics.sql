@@ -1,7 +1,7 @@
 -- Question: how sure is each actor of the cards that it plays? (Table A10)
 -- Grain:    one row per (GRAIN, actor).
 -- Caveat:   descriptive. gap_by_actor and actor_loss have the intervals.
--- version: 2
+-- version: 3
 create view play_time_statistics as
 select
     columns(within_dataset(['actor'])),

@@ -1,7 +1,7 @@
 -- Question: what did an actor, and the others at its table, play in each game?
 -- Grain:    one row per (game_id, actor, is_own) with a play.
 -- Caveat:   plays by a copy of the actor count as its own.
--- version: 2
+-- version: 3
 create view plays_around_actor as
 select
     actor_games.* exclude (score),

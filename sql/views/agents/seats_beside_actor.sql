@@ -1,7 +1,7 @@
 -- Question: which seats had each actor as a partner? Unlike `partner`, this takes the actors of a
 --           larger table one by one. In self-play an actor is its own partner.
 -- Grain:    one row per (game_id, actor, partner_seat).
--- version: 1
+-- version: 2
 create view seats_beside_actor as
 select distinct own.* exclude (seat), other.* exclude (game_id)
 from (select columns(within_dataset(['actor', 'game_id', 'seat'])) from counted_seats) as own

@@ -2,7 +2,7 @@
 --           it about the cards that it plays?
 -- Grain:    one row per (GRAIN, actor).
 -- Caveat:   what was told of colour and rank is given for the standard game only.
--- version: 2
+-- version: 3
 create view hint_habits as
 with seat_turns as (
     select game_id, seat, count(*) - count(slot) as numerator, count(*) as denominator

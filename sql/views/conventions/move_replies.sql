@@ -1,7 +1,7 @@
 -- Question: after each kind of move by an actor, what does the next player do?
 -- Grain:    one row per (GRAIN, actor, move, reply).
 -- Caveat:   a reply that never occurs has no row.
--- version: 2
+-- version: 3
 create view move_replies as
 -- Actors and kinds of move are numbers until they are counted, which halves the time.
 with seated as materialized (

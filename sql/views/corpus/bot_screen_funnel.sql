@@ -1,12 +1,11 @@
 -- Question: how many plays does each filter remove from a dataset with people in it?
 -- Grain:    one row per (dataset, step), in the order in which the steps apply.
--- version: 2
+-- version: 3
 create view bot_screen_funnel as
 with steps as (
     select step, step_number
     from unnest([
-            'truncated game', 'known bot', 'bot partner', 'identical timing', 'version tag',
-            'left out by the source'
+            'known bot', 'bot partner', 'identical timing', 'version tag', 'left out by the source'
         ]) with ordinality as listed (step, step_number)
 ),
 
@@ -19,9 +18,8 @@ human_datasets as (
 per_step as (
     select
         plays.dataset,
-        case when plays.is_completed then screened_seats.step else 'truncated game' end as step,
-        count(distinct plays.game_id) filter (screened_seats.step is not null or not is_completed)
-            as n_games,
+        screened_seats.step,
+        count(distinct plays.game_id) as n_games,
         count(*) as n_plays
     from plays
     semi join human_datasets using (dataset)

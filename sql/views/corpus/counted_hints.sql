@@ -1,6 +1,6 @@
--- Question: which hints do the analyses count? Those in completed games that pass the bot screen.
+-- Question: which hints do the analyses count? All that pass the bot screen, in any game.
 -- Grain:    one row per (game_id, turn).
--- version: 2
+-- version: 3
 create view counted_hints as
 select seated.* exclude (game_id, seat), hints.* exclude (dataset, actor)
 from hints

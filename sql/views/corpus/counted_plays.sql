@@ -1,8 +1,7 @@
--- Question: which plays do the analyses count? Those in completed games that pass the bot screen.
+-- Question: which plays do the analyses count? All that pass the bot screen, in any game.
 -- Grain:    one row per (game_id, turn).
--- version: 2
+-- version: 3
 create view counted_plays as
 select plays.*, hint_count_of(plays.n_hints) as hint_count
 from plays
-anti join screened_seats using (game_id, seat)
-where plays.is_completed;
+anti join screened_seats using (game_id, seat);

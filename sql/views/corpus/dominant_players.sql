@@ -1,7 +1,7 @@
 -- Question: where did one person make over a quarter of a group's plays, and what is the gap
 --           without the two busiest?
 -- Grain:    one row per such (GRAIN, partner). NULL is any partner.
--- version: 2
+-- version: 3
 create view dominant_players as
 with with_partner as materialized (
     select

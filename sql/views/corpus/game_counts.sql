@@ -1,6 +1,6 @@
 -- Question: how many of each dataset's games count, and why do the others not?
 -- Grain:    one row per (dataset).
--- version: 1
+-- version: 2
 create view game_counts as
 with loaded as (
     select
@@ -12,13 +12,14 @@ with loaded as (
 ),
 
 counted as (
-    select dataset, count(*) as n_counted from counted_games group by all
+    select dataset, count(*) as n_counted, countif(not is_completed)::bigint as n_truncated
+    from counted_games
+    group by all
 ),
 
 screened as (
     select dataset, count(distinct game_id) as n_touched
     from left_out_seats
-    where left_out_as = 'screened'
     group by all
 )
 
@@ -26,8 +27,8 @@ select
     dataset,
     n_games,
     coalesce(counted.n_counted, 0) as n_counted,
-    n_truncated,
-    n_games - n_truncated - coalesce(counted.n_counted, 0) as n_screened,
+    coalesce(counted.n_truncated, 0) as n_truncated,
+    n_games - coalesce(counted.n_counted, 0) as n_screened,
     coalesce(n_touched, 0) - n_screened as n_partly_screened,
     n_rejects, reject_share, may_be_biased, is_mixed, is_simulated
 from datasets

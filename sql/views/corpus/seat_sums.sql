@@ -1,7 +1,7 @@
 -- Question: what do each counted seat's plays add up to?
 -- Grain:    one row per (game_id, seat).
 -- Caveat:   a seat that never played a card has no row.
--- version: 1
+-- version: 2
 create view seat_sums as
 select
     game_id, seat, actor_kind, actor,

@@ -2,7 +2,7 @@
 -- Grain:    one row per (GRAIN, partner, reading).
 -- Caveat:   'paired' follows the paper's words: after minus before, for losses that have both.
 --           'unpaired' gives its numbers: the mean of all afters minus the mean of all befores.
--- version: 2
+-- version: 3
 create view cascade_after_loss as
 with own_plays as (
     select columns(within_dataset(['partner', 'game_id', 'seat', 'turn', 'p_loss', 'is_loss']))

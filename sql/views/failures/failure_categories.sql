@@ -1,7 +1,7 @@
 -- Question: what kind of play loses lives? (Table A11)
 -- Grain:    one row per (GRAIN, subject, category).
 -- Caveat:   a loss on the last life is desperate, whatever else fits.
--- version: 2
+-- version: 3
 create view failure_categories as
 with losses as (
     select

@@ -2,7 +2,7 @@
 --           risk short of certainty. Its costliest misreads failed on a hinted card, with the
 --           fewest lives left and the most of the deck.
 -- Grain:    up to three rows per (GRAIN, actor, partner, example).
--- version: 2
+-- version: 3
 create view example_plays as
 with candidates as (
     select

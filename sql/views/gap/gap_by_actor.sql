@@ -1,5 +1,5 @@
 -- Question: what is each actor's gap on its own plays? (Figure 3)
 -- Grain:    one row per (GRAIN, actor).
--- version: 2
+-- version: 3
 create view gap_by_actor as
 select * from gap_by('counted_plays', within_dataset(['actor']));

@@ -1,7 +1,7 @@
 -- Question: which kind of play carries each actor's gap? An actor's shares add up to its gap.
 -- Grain:    one row per (GRAIN, actor, cue).
 -- Caveat:   exploratory; not in the paper. Published records have no cue.
--- version: 2
+-- version: 3
 create view gap_by_cue as
 with counts as (
     select

@@ -1,7 +1,7 @@
 -- Question: what does conditioning on the whole hand change? (Table A1, Appendix E)
 -- Grain:    one row per (GRAIN).
 -- Caveat:   the interval is that of the difference between the two gaps.
--- version: 2
+-- version: 3
 create view posterior_comparison as
 with differences as (
     select *, p_loss_per_card - p_loss as numerator, 1 as denominator from counted_plays

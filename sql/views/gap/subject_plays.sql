@@ -1,7 +1,7 @@
 -- Question: to which of the paper's subjects does each play belong: a pair type, the humans with
 --           one agent, or an agent?
 -- Grain:    one row per counted play.
--- version: 2
+-- version: 3
 create view subject_plays as
 select
     counted_plays.*,

@@ -2,7 +2,7 @@
 --           (Appendix U)
 -- Grain:    one row per (GRAIN, actor) that is an agent.
 -- Caveat:   the interval is that of the Partner Loss; hint_quality has the others.
--- version: 2
+-- version: 3
 create view hint_profile as
 with qualities as (
     select

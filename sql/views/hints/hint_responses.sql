@@ -1,7 +1,7 @@
 -- Question: what does the receiver of each actor's hints do next? (Figure A2c)
 -- Grain:    one row per (GRAIN, actor, response).
 -- Caveat:   a hint after which its receiver never moved again is left out.
--- version: 2
+-- version: 3
 create view hint_responses as
 with per_game as (
     select

@@ -1,7 +1,7 @@
 -- Question: how much more often is the focus of a sender's hints playable than their content says?
 -- Grain:    one row per (GRAIN, actor).
 -- Caveat:   exploratory; not in the paper.
--- version: 2
+-- version: 3
 create view hint_signal as
 select
     columns(within_dataset(['actor'])),

@@ -2,7 +2,7 @@
 --           reach?
 -- Grain:    one row per (GRAIN, actor, partner_kind).
 -- Caveat:   exploratory. The signal is per hint and the gap per play, so they need not be equal.
--- version: 2
+-- version: 3
 create view signal_and_uptake as
 with received as (
     select hint_risks.*, receivers.actor_kind as partner_kind

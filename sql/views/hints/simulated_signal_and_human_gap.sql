@@ -1,7 +1,7 @@
 -- Question: does an agent's hint signal among agents predict the gap that humans reach with it?
 -- Grain:    one row per agent and pair of an AI-AI and a human-AI dataset that it played in.
 -- Caveat:   exploratory. A few agents can fall in order by chance.
--- version: 2
+-- version: 3
 create view simulated_signal_and_human_gap as
 with among_agents as (
     select

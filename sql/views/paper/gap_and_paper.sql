@@ -1,7 +1,8 @@
 -- Question: how does each dataset's gap stand beside the one that the paper prints?
 -- Grain:    one row per (GRAIN).
 -- Caveat:   jaxmarl is set beside Off-Belief Learning level 1, which it probably is.
--- version: 2
+--           As in the paper, only finished games count.
+-- version: 3
 create view gap_and_paper as
 with printed as (
     select
@@ -13,6 +14,10 @@ with printed as (
         replace(printed, ' pp', '')::double / 100 as published
     from paper_figures
     where analysis = 'gap_by_setting' and quantity = 'gap'
+),
+
+finished_plays as (
+    select * from counted_plays where is_completed
 )
 
-select * from gap_by_setting natural left join printed order by all;
+select * from gap_by('finished_plays', grain()) natural left join printed order by all;

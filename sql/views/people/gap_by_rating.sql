@@ -1,6 +1,6 @@
 -- Question: do people who reach a larger gap rate their agent higher? (after Appendix V)
 -- Grain:    one row per (GRAIN, question, rating).
--- version: 1
+-- version: 2
 create view gap_by_rating as
 with rated_plays as (
     select counted_plays.*, rated_games.question, rated_games.rating

@@ -1,15 +1,16 @@
 -- Question: how does each person's gap develop over their games with one kind of partner? These
 --           are the rows that `cgap learn` fits. (Appendix S)
 -- Grain:    one row per (game_id, player), for people with 10 or more games with that partner.
--- Caveat:   games are ordered by time, or else by a numeric source id. Others are left out.
--- version: 2
+-- Caveat:   games are ordered by time, or else by a numeric source id. Others are left out,
+--           and so, as in the paper, are games that were cut short.
+-- version: 3
 create view learning_observations as
 with game_gaps as (
     select
         columns(within_dataset(['partner', 'player', 'game_id'])),
         avg(gap_of(p_loss, is_loss)) as gap
     from counted_plays
-    where actor_kind = 'human' and player is not null
+    where is_completed and actor_kind = 'human' and player is not null
     group by all
 ),
 

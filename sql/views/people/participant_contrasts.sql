@@ -1,7 +1,7 @@
 -- Question: does the partner effect hold within people who met both agents? (Table A7)
 -- Grain:    one row per (GRAIN, partner, other_partner, min_games).
 -- Caveat:   this is the paper's own test: each person counts once, in a paired t interval.
--- version: 2
+-- version: 3
 create view participant_contrasts as
 with contrasts as (
     select

@@ -1,6 +1,6 @@
 -- Question: how does the same person's gap differ between two agents?
 -- Grain:    one row per (GRAIN, player, partner, other_partner).
--- version: 2
+-- version: 3
 create view participant_differences as
 with cells as materialized (
     select

@@ -1,6 +1,6 @@
 -- Question: what gap did each person reach in the game after which they rated the agent?
 -- Grain:    one row per survey and question, for games in which the person played a card.
--- version: 2
+-- version: 3
 create view rated_games as
 with ratings as (
     select dataset, source_id, replace(question, '_rating', '') as question, rating

@@ -2,7 +2,7 @@
 --           with HanabiData's agents?
 -- Grain:    one row per (dataset, partner, is_predicted).
 -- Caveat:   a prediction's range combines its sampling error with the proxy's error in validation.
--- version: 1
+-- version: 2
 create view predicted_with_people as
 with proxy_seats as (
     -- A run that an error stopped is no fair sample.

@@ -1,7 +1,7 @@
 -- Question: under which team does each game's score count: its pair type among humans, its agent
 --           with humans, or its first mover among agents?
 -- Grain:    one row per counted game.
--- version: 1
+-- version: 2
 create view team_games as
 with lineups as (
     select

@@ -1,7 +1,8 @@
 -- Question: what does each kind of team score, and how often does it strike out?
 -- Grain:    one row per (GAME_GRAIN, team).
 -- Caveat:   people with agents are told apart by the agent. cross_play tells agents apart.
--- version: 1
+--           Scores are of the finished games, and n_truncated counts the others.
+-- version: 2
 create view team_results as
 with agents as (
     select game_id, string_agg(distinct actor, ' + ' order by actor) as agents
@@ -21,13 +22,18 @@ teams as materialized (
 scores as (
     select
         unnest(group_key),
-        n as n_games, estimate as mean_score, ci_low as score_ci_low, ci_high as score_ci_high,
+        weight::bigint as n_games, n - weight::bigint as n_truncated,
+        estimate as mean_score, ci_low as score_ci_low, ci_high as score_ci_high,
         beside_estimate as mean_score_lenient
-    from ratio_of('teams', of_games(within_dataset(['team'])), score, 1, beside := score_lenient)
+    from ratio_of(
+            'teams', of_games(within_dataset(['team'])),
+            if_finished(end_reason, score), if_finished(end_reason, 1), beside := score_lenient
+        )
 ),
 
 strikeouts as (
-    select *, end_reason = 'strikeout' as numerator, 1 as denominator from teams
+    select *, end_reason = 'strikeout' as numerator, if_finished(end_reason, 1) as denominator
+    from teams
 ),
 
 rates as (
