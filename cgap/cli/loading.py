@@ -45,6 +45,9 @@ def build(datasets: tuple[str, ...], offline: bool) -> None:
 )
 @click.option("--agent", "agents", metavar="NAME", multiple=True, help="An agent among humans.")
 @click.option(
+    "--human", "humans", metavar="NAME", multiple=True, help="A person with an agent's name."
+)
+@click.option(
     "--seats", metavar="NAME,...", multiple=True, callback=comma_list, help="Name each seat."
 )
 @click.option("--allow-empty-hints", is_flag=True, help="Accept hints that touch no card.")

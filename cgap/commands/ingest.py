@@ -10,6 +10,8 @@ from cgap.base.paths import StrPath
 from cgap.base.sql import equal_to
 from cgap.base.words import listed
 from cgap.derive.labels import Labels, check_dataset_name
+from cgap.hanabi.game import HUMAN
+from cgap.runs.agent_names import check_people
 from cgap.runs.ingestion import ingest_into
 from cgap.store.loading import Summary
 
@@ -21,6 +23,7 @@ def ingest_logs(
     store: StrPath | None = None,
     players: str | None = None,
     agents: Sequence[str] = (),
+    humans: Sequence[str] = (),
     seats: Sequence[str] = (),
     allow_empty_hints: bool = False,
     screen: bool = True,
@@ -30,11 +33,15 @@ def ingest_logs(
     """Load every game under `paths` into `dataset`. Bad games go to the table `rejects`.
 
     players: "human" or "agent", for the seats that `agents` does not name.
+    humans:  people whose names look like an agent's, and are otherwise refused. `*` is a wildcard.
     seats:   a name for each seat, for formats that have none.
     screen:  whether the bot screen applies to these games.
     """
     check_dataset_name(dataset)
     labels = Labels(players, tuple(listed(agents)), tuple(listed(seats)), allow_empty_hints, screen)
+    has_people = players == HUMAN or (not players and bool(agents))
+    if humans and not has_people:
+        raise CgapError("--human goes with --players human, or with an --agent for each agent")
     given = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     for path in given:
         if not path.is_file() and not path.is_dir():
@@ -42,6 +49,8 @@ def ingest_logs(
     with writing(store) as writer:
         summary = ingest_into(writer, given, dataset, labels, workers, scheduler)
         _check_agents_played(summary, labels)
+        if summary.loaded and (players or agents):
+            check_people(writer.draft().connection, summary, listed(humans) if has_people else None)
     with open_database(store) as connection:
         chosen = equal_to({"dataset": dataset})  # A parameter would import pandas.
         screened = f"select count(distinct game_id) from screened_seats where {chosen}"

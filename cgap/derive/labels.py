@@ -43,7 +43,7 @@ class Labels:
         for agent in self.agents:
             for seat, name in enumerate(game.players):
                 # A name matches in any letter case, and is stored as the user spelt it.
-                if name and name.casefold() == _tidy(agent.casefold()):
+                if name and name_key(name) == name_key(agent):
                     game.players[seat], game.kinds[seat] = agent, AGENT
 
 
@@ -51,6 +51,11 @@ class Labels:
 def _tidy(name: str | None) -> str | None:
     """Names that differ only in spaces, or in how accents are stored, are one person's."""
     return unicodedata.normalize("NFC", " ".join((name or "").split())) or None
+
+
+def name_key(name: str) -> str:
+    """What two spellings of a name have in common."""
+    return (_tidy(name) or "").casefold()
 
 
 def check_dataset_name(name: str) -> None:

@@ -1,0 +1,70 @@
+"""Catch an agent's seats before they are stored as a person's."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+import duckdb
+
+from cgap.agents.clones.clone import PROXY
+from cgap.agents.compiled.registry import BUILT_IN
+from cgap.agents.roster import kind_of
+from cgap.base.definitions import query_text
+from cgap.base.errors import CgapError
+from cgap.base.sql import Row, rows_of
+from cgap.derive.labels import name_key
+from cgap.hanabi.game import AGENT
+from cgap.store.loading import Summary
+
+_MOST_NAMED = 5
+# Such as lab:12. No Python object's name starts with a digit, though a checkpoint's may.
+_NUMBERED = re.compile(r"(?!(obl|llm|exec|clone):)[\w.-]+:\d\w*")
+
+
+def check_people(
+    connection: duckdb.DuckDBPyConnection, summary: Summary, humans: Sequence[str] | None
+) -> None:
+    """Refuse a load after which its dataset has a person with an agent's name.
+
+    `humans` are the names, or patterns of names, that the user has said are people's. With None
+    the load has no people, and is not refused. A load's agent that was stored as a person is noted.
+    """
+    suspects, loaded = {}, set(map(name_key, summary.actors))
+    for row in rows_of(connection, query_text("human_names")):
+        name, dataset = row["player"], row["dataset"]
+        if dataset != summary.dataset or humans is None:
+            if row["agent_in"] and name_key(name) in loaded:
+                summary.notes.append(
+                    f"{name!r} is an agent here, but is labelled human in {dataset}. If that is "
+                    "the agent too, drop that dataset and load it with --agent"
+                )
+        elif (reason := _why_an_agent(row)) and not _is_among(name, humans):
+            suspects[name] = reason
+    if not suspects:
+        return
+    lines = [f"  {name!r} {reason}" for name, reason in list(suspects.items())[:_MOST_NAMED]]
+    lines += [f"  and {len(suspects) - _MOST_NAMED:,} more"] * (len(suspects) > _MOST_NAMED)
+    first = shlex.quote(next(iter(suspects)))
+    raise CgapError(
+        f"{summary.dataset} would have seats labelled human that look like an agent's, so nothing "
+        "was stored:\n" + "\n".join(lines) + f"\nFor an agent add --agent {first}, and for a "
+        f"person --human {first}. Games that are already stored keep their labels until you drop "
+        "their dataset."
+    )
+
+
+def _why_an_agent(row: Row) -> str | None:
+    name = row["player"]
+    if name_key(name) in (*BUILT_IN, PROXY):
+        return "is the name of a built-in agent"
+    if row["agent_in"]:
+        return f"is an agent in {row['agent_in']}"
+    if name_key(name) == AGENT or (kind_of(name) and not _NUMBERED.fullmatch(name)):
+        return "is written as cgap names an agent"
+    return None
+
+
+def _is_among(name: str, patterns: Sequence[str]) -> bool:
+    key = name_key(name)
+    return any(key == given or fnmatchcase(key, given) for given in map(name_key, patterns))
