@@ -51,7 +51,7 @@ class Contrast:
 def compare_sides(
     connection: duckdb.DuckDBPyConnection, contrast: Contrast, inference: Inference
 ) -> tuple[list[Comparison], list[str]]:
-    """A comparison for each pair of matching groups, and a note on each group with no match."""
+    """A comparison for each pair of matching groups, and notes on what could not be compared."""
     groups = [_groups(connection, contrast, side) for side in contrast.sides]
     pairs = _pair_up(*groups)
     notes = [
@@ -60,7 +60,18 @@ def compare_sides(
         for group in groups[place]
         if not any(pair[place] == group for pair in pairs)
     ]
-    return [_compare(connection, contrast, pair, inference) for pair in pairs], notes
+    found = [_compare(connection, contrast, pair, inference) for pair in pairs]
+    bounded = (one.summary for one in found if one.summary.get("bound_low") is not None)
+    return found, [*notes, *map(_why_bounds, bounded)]
+
+
+def _why_bounds(summary: Row) -> str:
+    return (
+        f"no p-value for {summary['compared_in']}: games were cut short too unevenly or too often "
+        "to compare the finished ones. However they would have ended, the difference in these "
+        f"games lies between {summary['bound_low']:+.1f} and {summary['bound_high']:+.1f}. The "
+        "interval is around these bounds."
+    )
 
 
 def _groups(connection: duckdb.DuckDBPyConnection, contrast: Contrast, side: Side) -> list[Row]:
@@ -163,7 +174,7 @@ def _allowing_for_truncated(
         return _difference(connection, measure, inference)
 
     counts = [(side["n_truncated"], side["n_truncated"] + side["n"]) for side in sides]
-    cut = "cut short: " + " against ".join(f"{n:,} of {n_all:,} games" for n, n_all in counts)
+    cut = " against ".join(f"{n:,} of {n_all:,}" for n, n_all in counts) + " games cut short"
     unevenness = over_all_games("left_out_as is not null").get("p_value")
     if not needs_bounds([n / n_all for n, n_all in counts], unevenness):
         return {"note": f"{note}; of finished games; {cut}"}
@@ -176,9 +187,7 @@ def _allowing_for_truncated(
         "ci_high": high["ci_high"],
         "p_value": None,
         "n_clusters": low["n_clusters"],
-        "note": f"{low['note']}; no p-value, since finished games alone may mislead; {cut}; "
-        f"whatever those had scored, the difference lies between {low['estimate']:+.1f} and "
-        f"{high['estimate']:+.1f}, and the interval is around these bounds",
+        "note": f"{low['note']}; bounds only; {cut}",
     }
 
 

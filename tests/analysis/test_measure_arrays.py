@@ -126,7 +126,7 @@ def test_every_kind_of_array_and_padding_gives_one_result(two_players):
 
 
 def test_rollouts_cut_at_a_fixed_turn_give_the_gap_of_all_their_plays_and_no_score():
-    games = [naive.random_game(seed, slips=0.08) for seed in range(40)]
+    games = [naive.random_game(seed, slips=0.03) for seed in range(40)]
     decks, moves = arrays(games)
     whole, cut = measure(decks, moves), measure(decks, [row[:48] for row in moves])
     early = whole.plays.to_pandas().query("turn < 48")
@@ -211,7 +211,7 @@ def test_exported_observations_are_the_twins_and_name_nobody(capsys):
             assert (row["observation"], row["legal"]) == (twin.vector(twin.seat), twin.legal_mask())
             assert (row["turn"], row["seat"], row["move"]) == (twin.turn, twin.seat, number)
             assert [row["game_id"], row["player"]] == stored[str(game["id"]), twin.seat]
-            assert row["is_legal"] == row["is_counted"] == (game is not kept[-1])
+            assert (row["is_legal"], row["is_counted"]) == (game is not kept[-1], True)
     assert "Onymous" not in str(table.drop_columns(["observation", "legal"]).to_pydict())
     said = capsys.readouterr().err
     for reason in (

@@ -99,7 +99,7 @@ def test_a_new_measure_is_compared():
 def test_a_measure_of_games_without_a_prediction_is_compared_and_has_no_gap():
     (found,) = cgap.compare("calm", "wild", measure="length").to_pylist()
     lengths = "select avg(n_turns) from games semi join (from counted_seats where actor = 'calm')"
-    ((length,),) = tuples(f"{lengths} using (game_id)")
+    ((length,),) = tuples(f"{lengths} using (game_id) where is_completed")
     assert (found["n_a"], found["length_a"]) == (6, pytest.approx(length))
     assert found["compares"] == "the lengths of each side's games"
     assert run("gap", "--measure", "length").exit_code == 2

@@ -138,7 +138,7 @@ def test_the_screen_removes_bots_games_and_suspects_seats():
     for moves in ("counted_plays", "counted_hints", "counted_discards"):
         assert tuples(f"select distinct player from {moves} order by 1") == [("Ann",), ("Bob",)]
     funnel = rows("from bot_screen_funnel")
-    assert [step["n_games_affected"] for step in funnel] == [0, 10, 1, 1, 1, 0]
+    assert [step["n_games_affected"] for step in funnel] == [10, 1, 1, 1, 0]
     assert funnel[-1]["n_plays_left"] == value("select n_plays from gap_by_setting")
 
 

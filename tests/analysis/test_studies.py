@@ -15,6 +15,7 @@ from cgap.cli import cli
 
 N_PEOPLE = 12
 ARMS = ("arm = 'a'", "arm = 'b'")
+CUT = "covers 1 game cut short"
 
 
 def game_of(person, number):
@@ -97,7 +98,7 @@ def test_the_unit_is_chosen_named_and_the_same_in_views_and_commands():
 def test_any_column_can_be_the_unit_and_no_interval_has_its_reason():
     options = {"join": "arms", "where": "setting = 'human-ai'"}
     agents, people = cgap.gap(cluster="lab", **options).to_pylist()
-    assert (people["n_clusters"], people["note"]) == (3, "jackknife over values of lab")
+    assert (people["n_clusters"], people["note"]) == (3, f"jackknife over values of lab; {CUT}")
     assert (agents["ci_low"], "does not identify" in agents["note"]) == (None, True)
     assert "too few values of arm (2;" in cgap.gap(cluster="arm", **options)["note"][1].as_py()
     in_sql = "from gap_by('counted_plays', grain(), cluster := game_id) where dataset = 'study'"
@@ -113,9 +114,9 @@ def test_the_bootstrap_is_seeded_and_has_a_limit(monkeypatch):
 
     assert resampled(1) == pytest.approx(resampled(1))
     assert resampled(1)["ci_low"] != pytest.approx(resampled(2)["ci_low"])
-    assert resampled(1)["note"] == "bootstrap over people"
+    assert resampled(1)["note"] == f"bootstrap over people; {CUT}"
     monkeypatch.setattr(estimates, "MOST_RESAMPLED", 3)
-    assert resampled(1)["note"] == "jackknife over people, too many to resample"
+    assert resampled(1)["note"] == f"jackknife over people, too many to resample; {CUT}"
 
 
 def test_repeated_conditions_and_joins_combine():
@@ -176,7 +177,7 @@ def test_sides_without_a_common_group_are_contrasted_on_what_tells_them_apart():
 def test_a_comparison_takes_a_unit_a_method_and_any_measure():
     sides = "partner = 'calm'", "partner = 'wild'"
     by_lab = cgap.compare(*sides, join="arms", cluster="lab").comparisons[0].summary
-    assert (by_lab["n_clusters"], by_lab["note"]) == (3, "jackknife over values of lab")
+    assert (by_lab["n_clusters"], by_lab["note"]) == (3, f"jackknife over values of lab; {CUT}")
     usual, resampled = (
         cgap.compare(*sides, method=m).comparisons[0].summary for m in estimates.METHODS
     )

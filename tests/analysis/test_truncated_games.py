@@ -59,7 +59,7 @@ def n_cut(dataset):
 
 def scores(a, b, **options):
     result = cgap.compare(a, b, measure="score", **options)
-    return result.to_pylist()[0], result._laid_out().title
+    return result.to_pylist()[0], " ".join([result._laid_out().title, *result.notes])
 
 
 def test_quitting_at_the_second_strike_makes_up_no_effect():
@@ -85,7 +85,7 @@ def test_every_move_counts_and_the_note_says_so(measure):
 
 
 def test_uneven_quitting_gives_bounds_around_the_truth_and_no_p_value():
-    found, title = scores("quit", "stay")
+    found, said = scores("quit", "stay")
     n_all, n_open = N_PEOPLE * N_GAMES, n_cut("quit")
     low = found["score_a"] * (n_all - n_open) / n_all - found["score_b"]
     assert found["bound_low"] == pytest.approx(low)
@@ -93,20 +93,20 @@ def test_uneven_quitting_gives_bounds_around_the_truth_and_no_p_value():
     # The two arms played the same games, so the true difference is 0.
     assert found["ci_low"] < found["bound_low"] <= 0 < found["bound_high"] < found["ci_high"]
     assert found["p_value"] is None
-    assert f"{n_open} of 48 games against 0 of 48" in found["note"]
-    assert "no p-value" in found["note"]
-    assert "lies between" in title
+    assert f"{n_open} of 48 against 0 of 48 games cut short" in found["note"]
+    assert "no p-value" in said
+    assert said.count("lies between") == 2
     other_way, _ = scores("stay", "quit", method="bootstrap")
     assert other_way["bound_low"] == pytest.approx(-found["bound_high"])
     assert other_way["p_value"] is None
 
 
 def test_even_quitting_keeps_its_p_value_and_is_counted():
-    found, title = scores("early", "late")
+    found, said = scores("early", "late")
     assert (found["bound_low"], found["n_truncated_a"], found["n_truncated_b"]) == (None, 5, 6)
     assert 0 < found["p_value"] <= 1
-    assert "5 of 48 games against 6 of 48" in found["note"]
-    assert "between" not in found["note"] + title
+    assert "5 of 48 against 6 of 48 games cut short" in found["note"]
+    assert not re.search("between|bounds|no p-value", found["note"] + said)
     whole, _ = scores(*(f"dataset = 'stay' and source_id::int % 2 = {n}" for n in (0, 1)))
     assert whole["p_value"] is not None
     assert "cut short" not in whole["note"]
@@ -178,6 +178,18 @@ def test_the_papers_figures_keep_the_papers_rule():
     for view, n_plays in (("gap_and_paper", n_finished), ("gap_by_setting", n_all)):
         assert value(f"select n_plays from {view} where actor_kind = 'human'", "paper") == n_plays
     assert n_finished < n_all
+
+
+@pytest.mark.slow
+def test_agents_whose_games_were_all_cut_keep_their_gap_in_cross_play():
+    games = [naive.random_game(n, ("ab"[n % 2], "ab"[n // 2 % 2])) for n in range(12)]
+    games = [cut(game) if game["players"] == ["b", "b"] else game for game in games]
+    load(games, players="agent", store="agents")
+    (cell,) = rows("from cross_play where actor = 'b' and partner = 'b'", "agents")
+    assert (cell["n_games"], cell["n_truncated"], cell["mean_score"]) == (0, 3, None)
+    assert cell["gap"] is not None
+    cgap.report(out="report.html", store="agents")
+    assert "may be biased: 3 for b with b" in Path("report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.slow

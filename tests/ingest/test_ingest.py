@@ -226,7 +226,7 @@ def test_the_setting_is_told_never_guessed():
     load(GAMES, "untold")
     load(GAMES, "people", players="human")
     load(GAMES, "agents", players="agent")
-    load(GAMES, "mixed", agents="bob")
+    load(GAMES, "mixed", agents="bob", humans="Ann")
     load(GAMES, "renamed", players="agent", seats=["x", "y"])
     assert tuples(
         "select distinct dataset, setting, actor, partner from plays where seat = 0 order by 1"

@@ -189,7 +189,7 @@ def test_a_small_store_gives_a_sensible_page(kind, open_page):
     if kind == "empty":
         cgap.drop("test")
     page = open_page(cgap.report())
-    assert ("No play counts" in page.inner_text("h1")) == (kind not in ("one game", "all safe"))
+    assert ("No play counts" in page.inner_text("h1")) == (kind in ("empty", "no plays"))
     assert page.locator("figure:not(:has(td))").count() == 0
     assert_sensible(page)
 

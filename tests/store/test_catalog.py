@@ -99,7 +99,7 @@ def test_a_citation_changes_with_what_can_change_its_numbers_and_nothing_else(mo
 
     gap, datasets = citations("t_quantile", "Student's", "Gosset's")
     assert [gap, datasets] == [citation(definitions()[n]) for n in ("gap_by_setting", "datasets")]
-    for edit in (("t_quantile", "1.959964", "2"), ("counted_plays", "plays.is_completed", "true")):
+    for edit in (("t_quantile", "1.959964", "2"), ("counted_plays", "anti join", "semi join")):
         assert [a == b for a, b in zip(citations(*edit), (gap, datasets), strict=True)] == [0, 1]
     assert citations("bot_screen", ">= 0.9", ">= 0.8")[0] != gap
     assert citations("games", "n_turns integer,", "n_turns integer, new integer,")[0] == gap

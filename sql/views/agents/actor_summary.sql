@@ -36,6 +36,7 @@ measures as (
     select * from hint_quality
 )
 
-select columns(within_dataset(['actor', 'measure'])), n, n_truncated, estimate, ci_low, ci_high, unit
+select
+    columns(within_dataset(['actor', 'measure'])), n, n_truncated, estimate, ci_low, ci_high, unit
 from measures
 order by all;
