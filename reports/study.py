@@ -11,7 +11,8 @@ import duckdb
 from cgap.analysis.estimates import Inference, decision_gaps, move_gaps, result_columns
 from cgap.analysis.selection.decisions import Decisions, calibration_query, select_decisions
 from cgap.analysis.selection.joins import is_called_player
-from cgap.analysis.selection.moves import Selection, select_moves
+from cgap.analysis.selection.moves import select_moves
+from cgap.analysis.selection.options import Selection
 from cgap.base.definitions import GRAIN
 from cgap.base.measures import PLAY
 from cgap.base.sql import Row, equal_to, rows_of
@@ -43,7 +44,7 @@ class Study:
         rows = move_gaps(self.connection, moves.view, measure, [*GRAIN, *self.by], inference)
         columns = [name for name in rows[0] if name not in (*GRAIN, *result_columns(measure))]
         rows = _largest_first(rows, columns, size)
-        shown = self._under_aliases(rows, moves.name_columns)
+        shown = self._under_aliases(rows, moves.participants.name_columns)
         figure = studies.grouped_gap(measure, columns)
         gaps = studies.with_units(figure, _command("gap", by=self.by, **options), shown)
         leading = [row for row in rows if _group(row) == _group(rows[0]) and row[size]]

@@ -7,7 +7,7 @@ import duckdb
 
 from cgap.analysis.estimates import LEFT_OUT_NOTE, Inference, estimates, move_roles
 from cgap.analysis.naming import KINDS, group_label
-from cgap.analysis.selection.moves import Selection
+from cgap.analysis.selection.options import Selection
 from cgap.analysis.selection.relations import find_column
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError

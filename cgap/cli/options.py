@@ -84,6 +84,17 @@ def column_option(name: str, description: str) -> Callable[[Command], Command]:
     return click.option(name, metavar="COL", multiple=True, callback=_only_one, help=description)
 
 
+person_option = column_option(
+    "--person", "The column that says who is who, if the names in the logs do not."
+)
+study_option = click.option(
+    "--study",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A study file: its dataset, tables, people and exclusions.",
+)
+
+
 def estimate_options(*measures: Measure) -> Callable[[Command], Command]:
     """What `gap` and `compare` share."""
     shared = (
@@ -96,6 +107,8 @@ def estimate_options(*measures: Measure) -> Callable[[Command], Command]:
             help="; ".join(f"{measure.name}: the {measure.title}" for measure in measures) + ".",
         ),
         join_options,
+        person_option,
+        study_option,
         click.option("--pool", is_flag=True, help="Keep nothing apart but the columns of --by."),
         column_option(
             "--cluster",

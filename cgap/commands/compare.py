@@ -9,7 +9,8 @@ from cgap.analysis.comparison import Comparison, Contrast, Side, compare_sides
 from cgap.analysis.estimates import Inference
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.prediction import rank
-from cgap.analysis.selection.moves import Selection, select_moves
+from cgap.analysis.selection.moves import select_moves
+from cgap.analysis.selection.options import selection_from
 from cgap.analysis.sides import Sides
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
@@ -40,6 +41,8 @@ def compare(
     strata: str | None = None,
     join: str | Sequence[str] | None = None,
     on: str | Sequence[str] = (),
+    person: str | None = None,
+    study: StrPath | None = None,
     pool: bool = False,
     cluster: str | None = None,
     method: str = "jackknife",
@@ -57,7 +60,10 @@ def compare(
     `with_people` ranks two agents by the gap or score that human-proxy predicts for people.
     """
     size = [equal_to({"n_players": n_players})] if n_players else []
-    selection = Selection(measure, [*listed(where), *size], listed(join), listed(on), pool)
+    selection = selection_from(
+        measure=measure, where=[*listed(where), *size], join=join, on=on, person=person,
+        study=study, pool=pool, uses=[strata, cluster, *(s for s in (a, b) if isinstance(s, str))],
+    )  # fmt: skip
     inference, store = Inference(cluster, method, seed), store_path(store)
     sides: list[Side] = []
     renamed: list[str] = []

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from cgap.analysis.estimates import Inference, decision_gaps, move_gaps, result_columns
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.decisions import Decisions, select_decisions
-from cgap.analysis.selection.moves import Selection, select_moves
+from cgap.analysis.selection.moves import select_moves
+from cgap.analysis.selection.options import selection_from
 from cgap.base.errors import CgapError
 from cgap.base.measures import PLAY
 from cgap.base.paths import StrPath
@@ -23,6 +24,8 @@ def gap(
     measure: str = "play",
     join: str | Sequence[str] | None = None,
     on: str | Sequence[str] = (),
+    person: str | None = None,
+    study: StrPath | None = None,
     pool: bool = False,
     decisions: Decisions | None = None,
     seed: int = 0,
@@ -36,18 +39,24 @@ def gap(
     method:    "jackknife" or "bootstrap", which takes `seed`.
     measure:   as for --measure, such as "hint". The result's columns are named after it.
     join, on:  added tables whose columns the others may use, and the columns to match.
+    person:    the column that says who is who, if the names in the logs do not.
+    study:     a study file, for its dataset, tables, `person`, exclusions and `by`.
     decisions: an added table to measure in place of Hanabi moves.
     """
-    selection = Selection(measure, listed(where), listed(join), listed(on), pool)
-    inference, by = Inference(cluster, method, seed), listed(by)
+    selection = selection_from(
+        measure=measure, where=where, join=join, on=on, person=person, study=study, pool=pool,
+        uses=[*listed(by), cluster],
+    )  # fmt: skip
+    inference = Inference(cluster, method, seed)
+    by = listed(by) or (selection.study.by if selection.study else ())
     measured = selection.measure
     if not measured.predicted:
         raise CgapError(
             f"nothing predicts the {measured.title}, so it has no gap. To compare two groups, use "
             f"`cgap compare --measure {measure}`."
         )
-    if decisions and (join or measured != PLAY):
-        raise CgapError("--join, --on and --measure are for Hanabi moves, not for --table")
+    if decisions and (join or study or measured != PLAY):
+        raise CgapError("--join, --on, --study and --measure are for Hanabi moves, not for --table")
     with open_for_analysis(store) as connection:
         if decisions:
             relation = select_decisions(connection, decisions, cluster, selection.where)

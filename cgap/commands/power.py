@@ -4,11 +4,9 @@ from collections.abc import Sequence
 
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.planning import WANTED_POWER, PlannedStudy, plan_study
-from cgap.analysis.selection.moves import Selection, select_moves
-from cgap.analysis.selection.relations import existing_datasets
+from cgap.analysis.selection.moves import select_moves
+from cgap.analysis.selection.options import selection_from
 from cgap.base.paths import StrPath
-from cgap.base.sql import equal_to
-from cgap.base.words import listed
 from cgap.reports.contents import studies
 from cgap.reports.results import Result
 
@@ -32,8 +30,7 @@ def power(
     """
     study = PlannedStudy(effect, games, within, seed)
     with open_for_analysis(store) as connection:
-        existing_datasets(connection, [like])
-        select_moves(connection, Selection(where=[equal_to({"dataset": like}), *listed(where)]))
+        select_moves(connection, selection_from(where=where, datasets=[like]))
         rows, notes = plan_study(connection, study)
     design = "within" if within else "between"
     title = f"{effect:g} points {design} people like those of {like}, {games} games each"

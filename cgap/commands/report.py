@@ -8,7 +8,7 @@ from cgap.analysis.evaluations import Evaluations
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.page_queries import for_datasets
 from cgap.analysis.selection.decisions import Decisions
-from cgap.analysis.selection.moves import Selection
+from cgap.analysis.selection.options import Selection
 from cgap.analysis.selection.relations import existing_datasets
 from cgap.base.errors import CgapError
 from cgap.base.output import write_text

@@ -1,41 +1,61 @@
 """Join moves with tables that the user added, so that no move is doubled or mislabelled."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 import duckdb
 
-from cgap.analysis.selection.relations import added_table, find_column
+from cgap.analysis.selection.relations import added_table, column_among
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.output import warn
-from cgap.base.sql import Row, columns_of, create_view, identifier, rows_of, select, widened
+from cgap.base.sql import Row, columns_of, create_view, identifier, quote, rows_of, select, widened
+from cgap.base.study_file import StudyTable
 
 # The columns that an added table is matched on, if it has them and the user names no others.
 _KEYS = ("dataset", "game_id", "source_id", "turn", "seat", "player", "actor", "partner")
 
 
-class Joined(NamedTuple):
-    view: str
-    # The columns that hold players' names: `player`, and those that are called so or match it.
-    name_columns: set[str]
+@dataclass(frozen=True)
+class Join:
+    table: StudyTable
+    # For each of our columns, the table's column that it must equal.
+    keys: dict[str, str]
+    # What each of the table's columns is called beside ours.
+    renamed: dict[str, str]
+    # Whether the table's name stands for its whole row, so that SQL can say `survey.age`.
+    has_row_column: bool
+
+    @property
+    def name(self) -> str:
+        return self.table.name
+
+    @property
+    def matches(self) -> dict[str, str]:
+        """The keys, as `widened` takes them."""
+        return {f"ours.{as_text(a)}": f"theirs.{as_text(b)}" for a, b in self.keys.items()}
 
 
-def join_added(
-    connection: duckdb.DuckDBPyConnection, moves: str, names: Sequence[str], on: Sequence[str]
-) -> Joined:
-    """`moves` with the tables' columns. `on` has items like `player` or `player=id`.
+def plan_joins(
+    connection: duckdb.DuckDBPyConnection,
+    columns: Sequence[str],
+    tables: Sequence[StudyTable],
+    on: Sequence[str],
+) -> list[Join]:
+    """How each table is matched with rows that have `columns`, or with an earlier table.
 
-    An item applies to each table that has its column. A table may be matched on an earlier one's.
+    `on` has items like `player` or `player=id`. One applies to each table that has its column and
+    no keys of its own.
     """
-    names = list(dict.fromkeys(name.lower() for name in names))
+    names, ours = [table.name for table in tables], list(columns)
     pairs = [(our, their or our) for our, _, their in (item.partition("=") for item in on)]
-    unused, name_columns = set(pairs), {"player"}
-    for place, name in enumerate(names):
-        table = added_table(connection, name)
-        ours, theirs = columns_of(connection, moves), columns_of(connection, table)
+    headers = {name: columns_of(connection, added_table(connection, name)) for name in names}
+    in_use = {column.lower() for header in (ours, *headers.values()) for column in header}
+    unused, joins = set(pairs), []
+    for table in tables:
+        name, theirs = table.name, headers[table.name]
         # The last table gets whatever is left, so that a misspelt column is an error.
-        given = [
+        given = list(table.on.items()) or [
             pair
             for pair in pairs
             if (_has(ours, pair[0], names) and _has(theirs, pair[1], [name]))
@@ -43,29 +63,70 @@ def join_added(
         ]
         unused -= set(given)
         keys = {
-            find_column(connection, moves, our): find_column(connection, table, their)
+            column_among(ours, our): column_among(theirs, their)
             for our, their in given or [(c, c) for c in theirs if c.lower() in _KEYS]
         }
         if not keys:
             raise CgapError(
                 f"{name} has none of the columns {', '.join(_KEYS)}. Say what to match, as in "
-                f"--on source_id={theirs[0]}"
+                f"--on source_id={theirs[0]}, or in a study file on = "
+                f'{{ source_id = "{theirs[0]}" }}'
             )
-        _check_keys(connection, moves, name, keys)
         taken = {column.lower() for column in ours}
         renamed = {c: f"{name}.{c}" if c.lower() in taken else c for c in theirs}
-        name_columns |= {renamed[column] for column in theirs if is_called_player(column)}
-        for matched in ({our, renamed[their]} for our, their in keys.items()):
-            if matched & name_columns:
-                name_columns |= matched
-        matches = {f"ours.{_text(our)}": f"theirs.{_text(their)}" for our, their in keys.items()}
-        joined = widened(moves, table, matches, renamed)
-        moves = create_view(connection, f"cgap_joined_{place}", joined)
-    return Joined(moves, name_columns)
+        joins.append(Join(table, keys, renamed, name not in in_use))
+        ours += renamed.values()
+    return joins
+
+
+def name_columns(joins: Sequence[Join], person: str | None) -> set[str]:
+    """The columns that hold players' names: those called `player`, and those that match one."""
+    found = {"player", person or "player"}
+    for join in joins:
+        found |= {to for column, to in join.renamed.items() if is_called_player(column)}
+        for matched in ({our, join.renamed[their]} for our, their in join.keys.items()):
+            if matched & found:
+                found |= matched
+    return found
 
 
 def is_called_player(column: str) -> bool:
     return column.lower().rpartition(".")[2] == "player"
+
+
+def counted_rows(
+    connection: duckdb.DuckDBPyConnection, table: StudyTable, keys: Collection[str]
+) -> str:
+    """The table as a relation, with only the row that counts of several that share their keys."""
+    relation = added_table(connection, table.name)
+    if not table.keep:
+        return relation
+    order = ["cgap_row"]
+    if table.order_by:
+        order.insert(0, identifier(column_among(columns_of(connection, relation), table.order_by)))
+    way = " desc nulls last" if table.keep == "last" else " asc nulls last"
+    window = f"partition by {', '.join(map(as_text, keys))} order by {f'{way}, '.join(order)}{way}"
+    numbered = f"select *, row_number() over () as cgap_row from {relation}"
+    return (
+        f"(select * exclude (cgap_row) from ({numbered}) qualify row_number() over ({window}) = 1)"
+    )
+
+
+def with_table(connection: duckdb.DuckDBPyConnection, rows: str, join: Join) -> str:
+    """The query for `rows` with the table's columns, which are NULL where it has no row."""
+    theirs = counted_rows(connection, join.table, join.keys.values())
+    return widened(rows, theirs, join.matches, join.renamed)
+
+
+def with_row_columns(rows: str, joins: Sequence[Join]) -> str:
+    """The query for `rows` with a struct for each table."""
+    structs = (
+        f", {{{', '.join(f'{quote(c)}: {identifier(to)}' for c, to in join.renamed.items())}}}"
+        f" as {identifier(join.name)}"
+        for join in joins
+        if join.has_row_column
+    )
+    return f"select *{''.join(structs)} from {rows}"
 
 
 def _has(columns: Sequence[str], name: str, tables: Sequence[str]) -> bool:
@@ -73,24 +134,32 @@ def _has(columns: Sequence[str], name: str, tables: Sequence[str]) -> bool:
     return name.strip().lower() in {prefix + c.lower() for prefix in prefixes for c in columns}
 
 
-def _text(column: str) -> str:
+def as_text(column: str) -> str:
     """An id that looks like a number may have been stored as either."""
     return f"{identifier(column)}::varchar"
 
 
-def _check_keys(
-    connection: duckdb.DuckDBPyConnection, moves: str, name: str, keys: dict[str, str]
+def check_keys(
+    connection: duckdb.DuckDBPyConnection, rows: str, join: Join, needs_row: str = "true"
 ) -> None:
-    our_key, their_key = (f"[{', '.join(map(_text, side))}]" for side in (keys, keys.values()))
-    ours = {"dataset": "dataset", "game_id": "game_id", "is_counted": "left_out_as is null"}
-    create_view(connection, "our_keys", select(moves, ours | {"key": our_key}))
-    create_view(connection, "their_keys", select(added_table(connection, name), {"key": their_key}))
+    """Refuse a join that is not one to one, and name the keys that find no match.
+
+    `needs_row` is a condition on `rows`, for those whose lack of a match is worth a warning.
+    """
+    name, keys = join.name, join.keys
+    our_key, their_key = (f"[{', '.join(map(as_text, side))}]" for side in (keys, keys.values()))
+    ours = {"dataset": "dataset", "game_id": "game_id", "key": our_key}
+    ours["is_counted"] = f"left_out_as is distinct from 'screened' and ({needs_row})"
+    theirs = counted_rows(connection, join.table, keys.values())
+    create_view(connection, "our_keys", select(rows, ours))
+    create_view(connection, "their_keys", select(theirs, {"key": their_key}))
     statuses = {row["status"]: row for row in rows_of(connection, query_text("join_keys"))}
     columns = ", ".join(keys)
     if "doubled" in statuses:
         raise CgapError(
             f"{name} has several rows for {_named(statuses['doubled'])}, which would count those "
-            "moves more than once. Match on more columns with --on."
+            "moves more than once. Match on more columns with --on, or say in a study file which "
+            'row counts: keep = "first" or keep = "last".'
         )
     if "source_id" in keys and "of several games" in statuses:
         raise CgapError(
@@ -99,11 +168,11 @@ def _check_keys(
             "Match on game_id, or on file too."
         )
     if not statuses.keys() & {"matched", "of several games"}:
-        theirs = (
+        has = (
             f": it has {_named(statuses['without a move'])}" if "without a move" in statuses else ""
         )
         raise CgapError(
-            f"no row of {name} matches a move on {columns}{theirs}. For ids from the logs, "
+            f"no row of {name} matches a move on {columns}{has}. For ids from the logs, "
             f"give --on source_id={next(iter(keys.values()))}"
         )
     for status, words in (

@@ -1,52 +1,40 @@
 """The rows of a measure, with their games' columns and any of the user's."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import duckdb
 
-from cgap.analysis.selection.joins import Joined, join_added
-from cgap.base.definitions import GAME_GRAIN, GRAIN, query_text
-from cgap.base.errors import CgapError
-from cgap.base.measures import PLAY, Measure, measure_named
-from cgap.base.sql import columns_of, create_view, select, widened
+from cgap.analysis.selection.joins import check_keys, with_row_columns, with_table
+from cgap.analysis.selection.options import Selection
+from cgap.analysis.selection.participants import Participants, find_participants
+from cgap.analysis.selection.relations import with_game_columns
+from cgap.base.definitions import query_text
+from cgap.base.sql import among, create_view, select
 
 
-@dataclass(frozen=True)
-class Selection:
-    measure_name: str = PLAY.name
-    # SQL conditions, all of which must hold.
-    where: Sequence[str] = ()
-    # Added tables, and what they are matched on.
-    join: Sequence[str] = ()
-    on: Sequence[str] = ()
-    pool: bool = False
-
-    def __post_init__(self) -> None:
-        measure_named(self.measure_name)
-        if self.on and not self.join:
-            raise CgapError("--on goes with --join")
-
-    @property
-    def measure(self) -> Measure:
-        return measure_named(self.measure_name)
-
-    @property
-    def kept_apart(self) -> tuple[str, ...]:
-        return () if self.pool else GAME_GRAIN if self.measure.is_per_game else GRAIN
+class Chosen(NamedTuple):
+    # `player` says who is who and `team_id` which people played together, also under `--person`.
+    view: str
+    participants: Participants
 
 
-def select_moves(connection: duckdb.DuckDBPyConnection, selection: Selection) -> Joined:
-    """The chosen rows. Those that do not count are among them, with `left_out_as`."""
-    measure = selection.measure
-    moves = create_view(connection, "cgap_moves", query_text(measure.rows))
-    own = columns_of(connection, moves)
-    of_games = {name: name for name in columns_of(connection, "games") if name not in own}
-    with_games = widened(moves, "games", {"ours.game_id": "theirs.game_id"}, of_games)
-    belongs = f"left_out_as is not null or (({measure.where}) and {measure.value} is not null)"
-    relation = create_view(
-        connection, "cgap_game_moves", select(f"({with_games})", where=[belongs])
-    )
-    joined = join_added(connection, relation, selection.join, selection.on)
-    chosen = create_view(connection, "cgap_chosen", select(joined.view, where=selection.where))
-    return joined._replace(view=chosen)
+def select_moves(
+    connection: duckdb.DuckDBPyConnection,
+    selection: Selection,
+    participants: Participants | None = None,
+) -> Chosen:
+    """The chosen rows. Those that do not count are among them, with `left_out_as`.
+
+    To choose rows again, say for another measure, pass the `participants` of the first call.
+    """
+    known, measure = participants or find_participants(connection, selection), selection.measure
+    rows = with_game_columns(connection, "cgap_moves", query_text(measure.rows))
+    where = [f"left_out_as is not null or (({measure.where}) and {measure.value} is not null)"]
+    where += [among("dataset", selection.datasets)] * bool(selection.datasets)
+    rows = known.widen(create_view(connection, "cgap_game_moves", select(rows, where=where)))
+    for place, join in enumerate(known.move_joins):
+        if not participants:
+            check_keys(connection, rows, join, "left_out_as is null")
+        rows = create_view(connection, f"cgap_joined_{place}", with_table(connection, rows, join))
+    chosen = select(f"({with_row_columns(rows, known.joins)})", where=selection.where)
+    return Chosen(create_view(connection, "cgap_chosen", chosen), known)

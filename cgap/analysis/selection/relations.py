@@ -7,12 +7,15 @@ import duckdb
 
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
-from cgap.base.sql import Row, columns_of, identifier, rows_of
+from cgap.base.sql import Row, columns_of, create_view, identifier, rows_of, widened
 from cgap.base.words import listed
 
 
 def find_column(connection: duckdb.DuckDBPyConnection, relation: str, name: str) -> str:
-    columns = columns_of(connection, relation)
+    return column_among(columns_of(connection, relation), name)
+
+
+def column_among(columns: Sequence[str], name: str) -> str:
     spellings = {column.lower(): column for column in columns}
     # A joined table's column is `arm` or `conditions.arm`; only the latter if moves have an `arm`.
     for wanted in (name.strip().lower(), name.strip().lower().partition(".")[2]):
@@ -22,6 +25,15 @@ def find_column(connection: duckdb.DuckDBPyConnection, relation: str, name: str)
     close = difflib.get_close_matches(name, columns)
     advice = f"Did you mean {close[0]}?" if close else "For an added table's, give --join TABLE."
     raise CgapError(f"there is no column {name!r}. {advice} Columns: {', '.join(columns)}")
+
+
+def with_game_columns(connection: duckdb.DuckDBPyConnection, name: str, query: str) -> str:
+    """A view of the query's rows, with the columns of `games` that they lack."""
+    rows = create_view(connection, f"{name}_alone", query)
+    own = columns_of(connection, rows)
+    added = {column: column for column in columns_of(connection, "games") if column not in own}
+    same_game = {"ours.game_id": "theirs.game_id"}
+    return create_view(connection, name, widened(rows, "games", same_game, added))
 
 
 def existing_datasets(connection: duckdb.DuckDBPyConnection, names: Sequence[str]) -> list[str]:
