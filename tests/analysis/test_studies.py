@@ -66,11 +66,11 @@ def gap_where(condition):
 def test_any_grouping_keeps_people_agents_and_settings_apart():
     found = cgap.gap("arm", join="arms", where="dataset = 'study'").to_pylist()
     assert [(row["setting"], row["actor_kind"], row["arm"]) for row in found] == [
-        ("human-ai", "agent", None),
+        *(("human-ai", "agent", arm) for arm in "ab"),
         *((setting, "human", arm) for setting in ("human-ai", "human-human") for arm in "ab"),
     ]
-    assert found[1]["gap"] == pytest.approx(gap_where("setting = 'human-ai' and arm = 'a'"))
-    assert [row["n_truncated"] for row in found] == [1, 0, 1, 0, 0]
+    assert found[2]["gap"] == pytest.approx(gap_where("setting = 'human-ai' and arm = 'a'"))
+    assert [row["n_truncated"] for row in found] == [0, 1, 0, 1, 0, 0]
     assert len(cgap.gap("arm", join="arms", pool=True)) == 3
 
 
@@ -98,7 +98,9 @@ def test_any_column_can_be_the_unit_and_no_interval_has_its_reason():
     options = {"join": "arms", "where": "setting = 'human-ai'"}
     agents, people = cgap.gap(cluster="lab", **options).to_pylist()
     assert (people["n_clusters"], people["note"]) == (3, "jackknife over values of lab")
-    assert (agents["ci_low"], "does not identify" in agents["note"]) == (None, True)
+    assert agents["n_clusters"] == 3
+    unknown, _ = cgap.gap(cluster="played_at", **options).to_pylist()
+    assert (unknown["ci_low"], "does not identify" in unknown["note"]) == (None, True)
     assert "too few values of arm (2;" in cgap.gap(cluster="arm", **options)["note"][1].as_py()
     in_sql = "from gap_by('counted_plays', grain(), cluster := game_id) where dataset = 'study'"
     assert rows(in_sql)[1]["ci_low"] == pytest.approx(
@@ -145,7 +147,7 @@ def test_keys_without_a_match_are_named(capsys):
 
 
 def test_a_comparison_is_of_like_with_like_and_says_whose_plays():
-    with_agents, in_pairs = cgap.compare(*ARMS, join="arms").comparisons
+    with_agents, in_pairs, of_agents = cgap.compare(*ARMS, join="arms").comparisons
     summary = with_agents.summary
     gaps = [gap_where(f"setting = 'human-ai' and {arm}") for arm in ARMS]
     assert summary["difference"] == pytest.approx(gaps[0] - gaps[1])
@@ -153,6 +155,7 @@ def test_a_comparison_is_of_like_with_like_and_says_whose_plays():
     assert (summary["p_value"] < 0.05) == (summary["ci_low"] * summary["ci_high"] > 0)
     assert (summary["n_truncated_a"], summary["n_truncated_b"]) == (0, 1)
     assert summary["compares"] == "plays made by people"
+    assert of_agents.summary["compares"] == "plays made by calm, wild"
     assert in_pairs.summary["note"].startswith("jackknife over pairs")
     (own,) = printed("compare", "calm", "wild")
     assert own["compares"] == "plays made by calm with those made by wild"

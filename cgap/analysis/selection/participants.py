@@ -184,7 +184,7 @@ def _join_seats(
     matched = _matched(connection, found.seats, join)
     summary = f"select list(distinct dataset), bool_or(actor_kind = 'agent') from ({matched})"
     ((datasets, has_agents),) = connection.execute(summary).fetchall()
-    is_of_people = not has_agents and not set(join.keys) <= {"actor", "partner", "dataset"}
+    is_of_people = not has_agents and bool(set(join.keys) & {"seat", _LOGGED, *found.name_columns})
     # A table says nothing of the store's other datasets, and is not expected to.
     needs_row = among("dataset", selection.datasets or datasets or ())
     check_keys(
@@ -217,12 +217,9 @@ def _name_people(
     roles["person"] = f"nullif(trim({identifier(person)}::varchar), '')"
     create_view(connection, "cgap_named_seats", select(found.seats, roles))
     people = _keep(connection, "people", query_text("people_by_seat"))
-    unnamed = (
-        f"select count(distinct game_id) filter (not is_named), bool_or(is_named) from {people} "
-    )
-    ((n_unnamed, has_names),) = connection.execute(
-        unnamed + "where actor_kind != 'agent'"
-    ).fetchall()
+    counts = {"n": "count(distinct game_id) filter (not is_named)", "any": "bool_or(is_named)"}
+    named_seats = select(people, counts, ["actor_kind != 'agent'"])
+    ((n_unnamed, has_names),) = connection.execute(named_seats).fetchall()
     if not has_names:
         raise CgapError(f"{person} is empty for every person's seat, so it cannot say who is who")
     if n_unnamed and selection.datasets:
