@@ -1,15 +1,15 @@
 """Real plays for the rows of a figure."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from cgap.base.definitions import GRAIN
 from cgap.base.sql import Row
+from cgap.hanabi.game import Game
 from cgap.reports.figure import FilledFigure
 from cgap.reports.lines import Line
 from cgap.reports.names import in_words
-from cgap.store.lake import Lake
 
 
 @dataclass
@@ -40,15 +40,11 @@ class Examples:
         return list(self._shown.values())
 
 
-def with_scenes(lake: Lake, plays: Sequence[Row]) -> list[Row]:
-    if not plays:
-        return []
-    # Imported here, since they wait for numba.
+def with_scenes(plays: Sequence[Row], games: Mapping[int, Game]) -> list[Row]:
+    """`games` has each play's game, by its fingerprint."""
+    # Imported here, since it waits for numba.
     from cgap.reports.viewer import render_scene
-    from cgap.store.games import public_games
 
-    datasets, fingerprints = ([p[name] for p in plays] for name in ("dataset", "fingerprint"))
-    games = dict(public_games(lake, datasets, fingerprints))
     return [
         play | {"scene": render_scene(games[play["fingerprint"]], play["turn"]), "who": _who(play)}
         for play in plays

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from cgap.base.citations import citation
 from cgap.base.definitions import definitions, names_used
 from cgap.base.output import as_csv, write_text
 from cgap.base.sql import Row
@@ -18,7 +19,6 @@ from cgap.reports.latex import latex_lines, latex_matrix
 from cgap.reports.lines import Column, Line, largest
 from cgap.reports.matrices import Matrix, matrix_of
 from cgap.reports.names import Names
-from cgap.store.versions import citation
 
 MOST_LISTED = 200
 

@@ -1,39 +1,33 @@
-"""The report: choose its figures for what a store holds, fill them, and render the page."""
+"""The report: which figures it has, the queries that they need, and the page."""
 
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, wait
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
 from itertools import chain
 from typing import NamedTuple
 
-import duckdb
 from markupsafe import Markup
 
 from cgap.analysis.corpora import CONTROLS, CORPORA, PAPER_DATASETS
-from cgap.analysis.opening import open_for_analysis
-from cgap.analysis.page_queries import for_datasets, running_queries
 from cgap.base.definitions import GAME_GRAIN, query_text
-from cgap.base.sql import Row, rows_of
+from cgap.base.sql import Row, for_datasets
 from cgap.base.words import listing
-from cgap.base.workers import background_executor
 from cgap.hanabi.game import STANDARD_VARIANT
 from cgap.reports.contents import appendix, main, proxy
-from cgap.reports.examples import Examples, with_scenes
+from cgap.reports.examples import Examples
 from cgap.reports.figure import Figure, FilledFigure
 from cgap.reports.names import PUBLISHED, SETTINGS, Names, mark_of
 from cgap.reports.pages import render
-from cgap.store.lake import Lake
-from cgap.store.sampling import copy_sample, sample_steps
 
-# The answer and the counts take every game. Other figures take about this many of a large dataset.
-SAMPLE = 100_000
-# From this many games on, conventions and scenes are made in a second process.
-_BIG_REPORT = 5_000
 # People first, then agents. The user's own datasets come before all of these.
 _ORDER = ("hanab-live", "hanabidata", "ah2ac2", "rule-agents", "eger-agents", "jaxmarl", "ladder")
 _EXAMPLES, _DOMINATED = query_text("report_examples"), "from dominant_players where partner is null"
+
+
+class Sampling(NamedTuple):
+    # About how many games of a large dataset are taken, and for each the k of "one game in k".
+    size: int
+    steps: dict[str, int]
 
 
 class _Planned(NamedTuple):
@@ -50,13 +44,25 @@ class _Planned(NamedTuple):
 
 
 class Report:
-    def __init__(self, lake: Lake, datasets: Sequence[str], is_chosen: bool) -> None:
-        """`is_chosen` is whether the user chose what the report is about."""
-        self._lake, self.datasets, self.is_chosen = lake, datasets, is_chosen
-        built = lake.manifest().built
+    def __init__(
+        self,
+        counts: Sequence[Row],
+        datasets: Sequence[str],
+        built: Collection[str],
+        is_chosen: bool,
+    ) -> None:
+        """counts:    the datasets' rows of `game_counts`.
+        built:     the standard datasets that cgap built in this store.
+        is_chosen: whether the user chose what the report is about.
+        """
+        self.counts, self.datasets, self.is_chosen = counts, datasets, is_chosen
         self.corpora = {n: CORPORA[n] for n in _ORDER if n in built and n in datasets}
         self.is_standard = bool(self.corpora) and not is_chosen
         self.names = Names({name: corpus.title for name, corpus in self.corpora.items()})
+        self.names.learn(counts)
+        self.examples = Examples(())
+        self._planned = [entry for entry in self._plan() if entry.datasets or not entry.section]
+        self._dominated: list[Row] = []
         self.sections: dict[str, list[FilledFigure]] = {"": []}
         self.appendix: dict[str, list[FilledFigure]] = {}
 
@@ -69,56 +75,48 @@ class Report:
             item.names = self.names
         self.sections[""] += figures
 
-    def render(self, connection: duckdb.DuckDBPyConnection, sample_size: int = SAMPLE) -> str:
-        counts = rows_of(connection, for_datasets("from game_counts where {chosen}", self.datasets))
-        self.names.learn(counts)
-        plan = [entry for entry in self._plan() if entry.datasets or not entry.section]
-        with background_executor(
-            is_big=sum(row["n_games"] for row in counts) >= _BIG_REPORT
-        ) as helper:
-            conventions = helper.submit(_conventions, self._lake, plan[0].datasets, self.names)
-            steps = sample_steps(connection, sample_size, self.datasets)
-            with self._fetched(connection, plan, steps) as rows:
-                examples = Examples(rows[_EXAMPLES].result())
+    @property
+    def main_datasets(self) -> Sequence[str]:
+        """All but the controls."""
+        return self._planned[0].datasets
 
-                def add(entries: Iterable[_Planned]) -> None:
-                    for entry in (entry for entry in entries if rows[entry.sql].result()):
-                        item = self._add(entry, rows[entry.sql].result())
-                        _note_sample(item, {} if entry.takes_all else steps, sample_size)
-                        examples.find(item)
+    @property
+    def queries(self) -> dict[str, bool]:
+        """In the order in which they are needed, and whether each must have every game."""
+        whole = {entry.sql for entry in self._planned if entry.takes_all} | {_DOMINATED}
+        queries = [_EXAMPLES, *(entry.sql for entry in self._planned), _DOMINATED]
+        return {query: query in whole for query in queries}
 
-                add(entry for entry in plan if not entry.is_appendix)
-                scenes = helper.submit(with_scenes, self._lake, examples.plays)
-                add(entry for entry in plan if entry.is_appendix)
-                dominated = rows[_DOMINATED].result()
-            self._number()
-            return render(
-                "report.html",
-                report=self,
-                today=date.today(),
-                counts=counts,
-                dominated=[row for row in dominated if row["gap_without_top_two"] is not None],
-                conventions=conventions.result(),
-                examples=examples,
-                scenes=scenes.result(),
-                missing=[n for n in CORPORA if self.is_standard and n not in self.datasets],
-            )
+    def draw_main(self, rows_for: Callable[[str], list[Row]], sampling: Sampling) -> None:
+        """`rows_for` gives the rows of one of `queries`. This settles the plays in `examples`."""
+        self.examples = Examples(rows_for(_EXAMPLES))
+        self._draw([entry for entry in self._planned if not entry.is_appendix], rows_for, sampling)
 
-    @contextmanager
-    def _fetched(
-        self, connection: duckdb.DuckDBPyConnection, plan: Sequence[_Planned], steps: dict[str, int]
-    ) -> Iterator[dict[str, Future[list[Row]]]]:
-        """The rows of each query, as they come."""
-        queries = [_EXAMPLES, *(entry.sql for entry in plan), _DOMINATED]
-        of_all: dict[str, Future[list[Row]]] = {}
-        if steps:
-            whole = [_DOMINATED, *(entry.sql for entry in plan if entry.takes_all)]
-            with running_queries(connection, self.datasets, whole) as of_all:
-                wait(of_all.values())
-        sample = copy_sample(connection, steps, self.datasets)
-        rest = [query for query in queries if query not in of_all]
-        with running_queries(connection, self.datasets, rest, sample) as of_sample:
-            yield of_all | of_sample
+    def draw_appendix(self, rows_for: Callable[[str], list[Row]], sampling: Sampling) -> None:
+        self._draw([entry for entry in self._planned if entry.is_appendix], rows_for, sampling)
+        self._dominated = rows_for(_DOMINATED)
+
+    def render(self, conventions: Markup, scenes: Sequence[Row]) -> str:
+        self._number()
+        return render(
+            "report.html",
+            report=self,
+            today=date.today(),
+            counts=self.counts,
+            dominated=[row for row in self._dominated if row["gap_without_top_two"] is not None],
+            conventions=conventions,
+            examples=self.examples,
+            scenes=scenes,
+            missing=[n for n in CORPORA if self.is_standard and n not in self.datasets],
+        )
+
+    def _draw(
+        self, entries: Sequence[_Planned], rows_for: Callable[[str], list[Row]], sampling: Sampling
+    ) -> None:
+        for entry in (entry for entry in entries if rows_for(entry.sql)):
+            item = self._add(entry, rows_for(entry.sql))
+            _note_sample(item, {} if entry.takes_all else sampling.steps, sampling.size)
+            self.examples.find(item)
 
     def _plan(self) -> Iterator[_Planned]:
         controls = [name for name in CONTROLS if name in self.corpora]
@@ -156,16 +154,6 @@ class Report:
             item.number = f"Figure {place}"
         for place, item in enumerate(chain(*self.appendix.values()), 1):
             item.number = f"{'Figure' if item.svg else 'Table'} A{place}"
-
-
-def _conventions(lake: Lake, datasets: Sequence[str], names: Names) -> Markup:
-    # Imported here, since they wait for numba.
-    from cgap.analysis.conventions.sample import GameSampler
-    from cgap.analysis.conventions.summaries import leading_conventions
-    from cgap.reports.contents.conventions import report_section
-
-    with open_for_analysis(lake.store) as connection:
-        return report_section(leading_conventions(GameSampler(connection, lake), datasets), names)
 
 
 def _note_sample(item: FilledFigure, steps: dict[str, int], size: int) -> None:

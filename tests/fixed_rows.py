@@ -18,10 +18,10 @@ from helpers import ROOT, write_lines
 from naive import random_game
 
 import cgap
+from cgap.base.citations import ROWS_VERSION
 from cgap.base.definitions import definitions
 from cgap.store.lake import Lake
 from cgap.store.tables import REPLAYED, STORED, dataset_tables
-from cgap.store.versions import ROWS_VERSION
 
 ARCHIVE = ROOT / "tests/data/store-v1-fixed-games.tar.xz"
 ROWS, MEASURED = ROOT / "tests/data/derived_rows.json", ROOT / "tests/data/measured_rows.json"

@@ -1,16 +1,16 @@
 """Run the many queries of a page, on some of a store's datasets."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from queue import SimpleQueue
 
 import duckdb
 
 from cgap.base.definitions import install_order, names_used
-from cgap.base.sql import Row, among, create_view, rows_of
+from cgap.base.sql import Row, create_view, rows_of
+from cgap.store.sampling import copy_sample
 from cgap.store.scope import scoped
 
 # Up to here, queries run side by side on one thread each, which saves a quarter of the CPU time.
@@ -18,9 +18,26 @@ from cgap.store.scope import scoped
 _FEW_GAMES = 200_000
 
 
-def for_datasets(sql: str, datasets: Sequence[str]) -> str:
-    """Fill in each {chosen}, or {chosen COLUMN}."""
-    return re.sub(r"\{chosen ?(\w*)\}", lambda found: among(found[1] or "dataset", datasets), sql)
+@contextmanager
+def running_sampled(
+    connection: duckdb.DuckDBPyConnection,
+    datasets: Sequence[str],
+    queries: Mapping[str, bool],
+    steps: dict[str, int],
+) -> Iterator[dict[str, Future[list[Row]]]]:
+    """Each query's rows, as they come. `queries` says of each whether it needs every game.
+
+    The others get the sample that `steps`, from `sample_steps`, describes.
+    """
+    of_all: dict[str, Future[list[Row]]] = {}
+    if steps:
+        whole = [query for query, takes_all in queries.items() if takes_all]
+        with running_queries(connection, datasets, whole) as of_all:
+            wait(of_all.values())
+    sample = copy_sample(connection, steps, datasets)
+    rest = [query for query in queries if query not in of_all]
+    with running_queries(connection, datasets, rest, sample) as of_sample:
+        yield of_all | of_sample
 
 
 @contextmanager

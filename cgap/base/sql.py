@@ -1,6 +1,7 @@
 """Compose SQL text, and fetch rows."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -90,6 +91,11 @@ def equal_to(values: Mapping[str, object]) -> str:
 def among(column: str, texts: Iterable[str]) -> str:
     """The condition that a column has one of the texts."""
     return f"{column} in ({', '.join(map(quote, texts)) or 'null'})"
+
+
+def for_datasets(sql: str, datasets: Sequence[str]) -> str:
+    """Fill in each {chosen}, or {chosen COLUMN}."""
+    return re.sub(r"\{chosen ?(\w*)\}", lambda found: among(found[1] or "dataset", datasets), sql)
 
 
 def quote(text: str) -> str:

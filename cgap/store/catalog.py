@@ -10,6 +10,7 @@ from pathlib import Path
 
 import duckdb
 
+from cgap.base.citations import cited_checksum
 from cgap.base.definitions import install_order, stored_definitions
 from cgap.base.paths import CATALOG, PACKAGE, SQL, digest_of
 from cgap.base.sql import identifier, quote
@@ -20,7 +21,7 @@ from cgap.store.derived import IDS, Derived, Index
 from cgap.store.disk_cache import cached_on_disk
 from cgap.store.lake import ADDED
 from cgap.store.tables import column_types, dataset_tables
-from cgap.store.versions import catalog_version, cited_checksum
+from cgap.store.versions import catalog_version
 
 
 class Catalog:
@@ -128,7 +129,7 @@ def _glossary() -> dict[str, str]:
 @cache
 def _blank() -> bytes:
     """The catalog of an empty store. Binding every view takes a second, so it is kept."""
-    code = digest_of([PACKAGE / "base/definitions.py", PACKAGE / "store/versions.py"])
+    code = digest_of([PACKAGE / "base/definitions.py", PACKAGE / "base/citations.py"])
     return cached_on_disk(f"catalog-{duckdb.__version__}-{catalog_version()}-{code}", _make_blank)
 
 

@@ -10,10 +10,11 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from cgap.base.citations import digest
 from cgap.base.paths import DERIVED
 from cgap.store.files import Stamp, sha256_of, stamp_of, sync
 from cgap.store.lake import ADDED, Manifest, Shard
-from cgap.store.versions import computed_version, digest, rows_version
+from cgap.store.versions import computed_version, rows_version
 
 # Beside a part's tables, the file of its games' fingerprints and ids.
 IDS = "ids"

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import duckdb
 from msgspec.structs import replace
 
+from cgap.base.citations import cited_checksum, digest
 from cgap.base.definitions import definitions
 from cgap.base.output import warn
 from cgap.base.workers import Workers
@@ -256,6 +257,4 @@ class Draft:
 
 
 def _wanted(table: str, shards: Sequence[Shard]) -> ComputedFile:
-    return ComputedFile(
-        versions.cited_checksum(definitions()[table]), versions.digest(shards), None
-    )
+    return ComputedFile(cited_checksum(definitions()[table]), digest(shards), None)

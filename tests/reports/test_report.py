@@ -207,7 +207,7 @@ def test_columns_that_are_matched_with_players_show_their_aliases():
 
 @pytest.mark.slow
 def test_a_second_process_makes_the_same_page_and_a_join_warns_once(pilot, monkeypatch, capfd):
-    monkeypatch.setattr("cgap.reports.report._BIG_REPORT", 0)
+    monkeypatch.setattr("cgap.commands.report._BIG_REPORT", 0)
     page = cgap.report("Ann's pilot", by="arm", join="arms", store=pilot / "store").read_text()
     # The last digits of a CSV depend on the order in which threads add. Vega counts its ids up.
     varying = re.compile(r'href="data:[^"]*"|gradient_\d+')

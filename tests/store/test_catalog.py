@@ -12,8 +12,8 @@ from helpers import load, rows, tuples
 from naive import random_game
 
 from cgap.analysis.opening import writing
+from cgap.base.citations import citation, cited_checksum
 from cgap.base.definitions import GAME_GRAIN, definitions
-from cgap.store.versions import citation, cited_checksum
 
 
 def test_a_views_sql_changes_only_with_its_version():
@@ -105,5 +105,5 @@ def test_a_citation_changes_with_what_can_change_its_numbers_and_nothing_else(mo
     assert citations("games", "n_turns integer,", "n_turns integer, new integer,")[0] == gap
     monkeypatch.setattr("cgap.store.versions.FILES_VERSION", 0)
     assert citation(definitions()["datasets"]) == datasets
-    monkeypatch.setattr("cgap.store.versions.ROWS_VERSION", 0)
+    monkeypatch.setattr("cgap.base.citations.ROWS_VERSION", 0)
     assert citation(definitions()["datasets"]) != datasets
