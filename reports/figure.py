@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from cgap.analysis.naming import questions_in
 from cgap.base.citations import citation
 from cgap.base.definitions import definitions, names_used
 from cgap.base.output import as_csv, write_text
@@ -130,7 +131,7 @@ class FilledFigure:
     @property
     def lacks_intervals(self) -> bool:
         columns = [column for column in self.figure.columns if column.interval is not None][:1]
-        measured = [row for row in self.rows if not row.get("published")]
+        measured = [row for row in self.rows if not (row.get("published") or questions_in([row]))]
         return any(
             r.get(c.name) is not None and c.ends(r)[0] is None for c in columns for r in measured
         )

@@ -1,7 +1,7 @@
 """The report: which figures it has, the queries that they need, and the page."""
 
 import shlex
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import chain
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from cgap.reports.examples import Examples
 from cgap.reports.figure import Figure, FilledFigure
 from cgap.reports.names import PUBLISHED, SETTINGS, Names, mark_of
 from cgap.reports.pages import render
+from cgap.reports.study import command
 
 # People first, then agents. The user's own datasets come before all of these.
 _ORDER = ("hanab-live", "hanabidata", "ah2ac2", "rule-agents", "eger-agents", "jaxmarl", "ladder")
@@ -28,6 +29,20 @@ class Sampling(NamedTuple):
     # About how many games of a large dataset are taken, and for each the k of "one game in k".
     size: int
     steps: dict[str, int]
+
+
+class Scope(NamedTuple):
+    """What a report is about, beyond its datasets."""
+
+    # The user chose it.
+    is_chosen: bool
+    # If it is not about whole datasets as stored, the options that give `cgap sql` its games.
+    options: Mapping[str, Sequence[str]] = {}
+    # A condition leaves out some plays of its games.
+    splits_games: bool = False
+    shows_names: bool = False
+    # For each dataset in which cgap cannot tell who is who, what it asks.
+    unidentified: Sequence[str] = ()
 
 
 class _Planned(NamedTuple):
@@ -45,19 +60,13 @@ class _Planned(NamedTuple):
 
 class Report:
     def __init__(
-        self,
-        counts: Sequence[Row],
-        datasets: Sequence[str],
-        built: Collection[str],
-        is_chosen: bool,
+        self, counts: Sequence[Row], datasets: Sequence[str], built: Collection[str], scope: Scope
     ) -> None:
-        """counts:    the datasets' rows of `game_counts`.
-        built:     the standard datasets that cgap built in this store.
-        is_chosen: whether the user chose what the report is about.
-        """
-        self.counts, self.datasets, self.is_chosen = counts, datasets, is_chosen
+        """`counts` are rows of `game_counts`, and `built` the store's standard datasets."""
+        self.counts, self.datasets, self.scope = counts, datasets, scope
+        self.flow: FilledFigure | None = None
         self.corpora = {n: CORPORA[n] for n in _ORDER if n in built and n in datasets}
-        self.is_standard = bool(self.corpora) and not is_chosen
+        self.is_standard = bool(self.corpora) and not scope.is_chosen
         self.names = Names({name: corpus.title for name, corpus in self.corpora.items()})
         self.names.learn(counts)
         self.examples = Examples(())
@@ -68,9 +77,12 @@ class Report:
 
     @property
     def figures(self) -> list[FilledFigure]:
-        return list(chain(*self.sections.values(), *self.appendix.values()))
+        return list(
+            chain(filter(None, [self.flow]), *self.sections.values(), *self.appendix.values())
+        )
 
-    def lead_with(self, figures: Sequence[FilledFigure]) -> None:
+    def lead_with(self, figures: Sequence[FilledFigure], flow: FilledFigure | None) -> None:
+        self.flow = flow
         for item in figures:
             item.names = self.names
         self.sections[""] += figures
@@ -115,7 +127,11 @@ class Report:
     ) -> None:
         for entry in (entry for entry in entries if rows_for(entry.sql)):
             item = self._add(entry, rows_for(entry.sql))
-            _note_sample(item, {} if entry.takes_all else sampling.steps, sampling.size)
+            options = dict(self.scope.options)
+            if not entry.takes_all and (note := _sample_note(item, sampling.steps)):
+                item.note, options["sample"] = note, [str(sampling.size)]
+            if options:
+                item.code = f"{command('sql', **options)} {shlex.quote(item.code)}"
             self.examples.find(item)
 
     def _plan(self) -> Iterator[_Planned]:
@@ -135,7 +151,7 @@ class Report:
             ("More on the players", appendix.PLAYERS, ordinary),
             (proxy.SECTION, proxy.FIGURES, ordinary if self.is_standard else ()),
             ("The data", appendix.DATA, self.datasets),
-            ("The paper, checked", appendix.PAPER, papers),
+            ("The paper, checked", appendix.PAPER, () if self.scope.options else papers),
         ):
             for figure in figures:
                 yield _Planned(
@@ -156,11 +172,10 @@ class Report:
             item.number = f"{'Figure' if item.svg else 'Table'} A{place}"
 
 
-def _note_sample(item: FilledFigure, steps: dict[str, int], size: int) -> None:
+def _sample_note(item: FilledFigure, steps: dict[str, int]) -> str:
     present = {row["dataset"] for row in item.rows}
-    if parts := [f"one game in {k} of {name}" for name, k in steps.items() if name in present]:
-        item.note = f"From a random sample: {listing(parts)}."
-        item.code = shlex.join(["cgap", "sql", "--sample", str(size), item.code])
+    parts = [f"one game in {k} of {name}" for name, k in steps.items() if name in present]
+    return f"From a random sample: {listing(parts)}." if parts else ""
 
 
 def _in_order(rows: list[Row]) -> list[Row]:

@@ -8,7 +8,8 @@ from dataclasses import replace
 from cgap.analysis.selection.options import Selection
 from cgap.analysis.study_results import DecisionResults, GroupResults
 from cgap.base.measures import PLAY
-from cgap.base.words import count, listed
+from cgap.base.sql import Row, among
+from cgap.base.words import count, listed, listing
 from cgap.reports.contents import studies
 from cgap.reports.decisions import decision_figures
 from cgap.reports.figure import FilledFigure
@@ -18,12 +19,17 @@ def group_figures(found: GroupResults) -> list[FilledFigure]:
     """The gap in each group, and the difference if the leading ones are two."""
     measure = found.selection.measure
     options = selection_options(found.selection) | {"cluster": listed(found.grouping.cluster)}
-    figure = studies.grouped_gap(measure, found.labels)
+    figure = studies.grouped_gap(measure, found.labels, found.across)
     gaps = studies.with_units(figure, command("gap", by=found.grouping.by, **options), found.rows)
     if found.n_unlabelled:
         gaps.note = (
             f"{count(found.n_unlabelled, measure.noun)} of the first group have no value to be "
             "grouped by. The command under this figure names any keys that found no row."
+        )
+    if found.aliased:
+        gaps.note += (
+            f" The values of {listing(found.aliased)} tell people apart, so they appear under "
+            "aliases. The command under this figure prints the real ones."
         )
     if not found.differences:
         return [gaps]
@@ -33,9 +39,16 @@ def group_figures(found: GroupResults) -> list[FilledFigure]:
     return [gaps, studies.with_units(difference, code, found.differences)]
 
 
+def flow_figure(rows: Sequence[Row], selection: Selection, by: Sequence[str]) -> FilledFigure:
+    options = selection_options(selection) | {"where": selection.shown_where or selection.where}
+    datasets = selection.datasets if _is_narrower(selection) else ()
+    code = command("participants", dataset=datasets, by=by, **options)
+    return FilledFigure(studies.flow(rows), code, rows, number="Table 1")
+
+
 def table_figures(found: DecisionResults) -> list[FilledFigure]:
     options = {name: [value] for name, value in vars(found.decisions).items()}
-    options["cluster"] = listed(found.grouping.cluster)
+    options |= {"cluster": listed(found.grouping.cluster), "where": list(found.where)}
     return decision_figures(
         (command("gap", **options), found.overall),
         [(command("gap", **options, by=[by]), rows) for by, rows in found.groups.items()],
@@ -46,15 +59,21 @@ def table_figures(found: DecisionResults) -> list[FilledFigure]:
 def selection_options(selection: Selection) -> dict[str, Sequence[str]]:
     """The options with which a command chooses the same rows."""
     measure, study = selection.measure, selection.study
+    in_datasets = [among("dataset", selection.datasets)] * _is_narrower(selection)
     is_own_person = selection.person != (study.person if study else None)
     return {
         "study": [str(study.path)] if study else [],
         "join": selection.join,
         "on": selection.on,
         "person": listed(selection.person) * is_own_person,
-        "where": selection.where,
+        "where": [*(selection.shown_where or selection.where), *in_datasets],
         "measure": [measure.name] * (measure != PLAY),
     }
+
+
+def _is_narrower(selection: Selection) -> bool:
+    """Whether the user chose datasets in another way than through a study file."""
+    return list(selection.datasets) != list(selection.study.datasets if selection.study else ())
 
 
 def command(*words: str, **options: Sequence[str]) -> str:

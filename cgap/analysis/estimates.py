@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import duckdb
 
+from cgap.analysis.naming import UNKNOWN_PEOPLE
+from cgap.analysis.ordering import Levels, in_label_order
 from cgap.analysis.selection.relations import find_column
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
@@ -23,6 +25,11 @@ from cgap.base.sql import (
 METHODS = ("jackknife", "bootstrap")
 # Units with equal sums count once towards this. Past it, resampling only repeats the jackknife.
 MOST_RESAMPLED = 10_000
+_NO_INTERVAL = dict.fromkeys(("se", "ci_low", "ci_high", "n_clusters"))
+_UNKNOWN_DECIDERS = (
+    f"{UNKNOWN_PEOPLE} in this table. Which column says who made each decision? Give it as "
+    "--person COLUMN. If all rows are independent, give --cluster row"
+)
 _DOMINANT_SHARE = 0.25
 _UNITS = {"play": "(game_id, turn)", "game": "game_id", "deck": "deck_id", "player": "player"}
 LEFT_OUT_NOTE = "Unfinished games, and seats that the bot screen removed, are left out."
@@ -42,7 +49,7 @@ class Inference:
 
     @property
     def unit(self) -> str:
-        is_usual = self.cluster and self.cluster.lower() in _UNITS
+        is_usual = self.cluster and self.cluster.lower() in (*_UNITS, "row")
         return f"{self.cluster}s".lower() if is_usual else f"values of {self.cluster}"
 
 
@@ -87,9 +94,10 @@ def move_gaps(
     measure: Measure,
     by: Sequence[str],
     inference: Inference,
+    levels: Levels | None = None,
 ) -> list[Row]:
     select_groups(connection, moves, move_roles(connection, moves, measure, inference), by)
-    rows = gaps(connection, measure, inference)
+    rows = gaps(connection, measure, inference, levels=levels)
     if not any(row[measure.count_column] for row in rows):
         raise CgapError(f"no {measure.plural} match the filter. {LEFT_OUT_NOTE}")
     return rows
@@ -123,10 +131,11 @@ def gaps(
     inference: Inference,
     *,
     has_games: bool = True,
+    levels: Levels | None = None,
 ) -> list[Row]:
     """The gap of each group of `selection`, under the measure's own column names."""
     rows, results = [], result_columns(measure)
-    for group in estimates(connection, measure, inference, has_games=has_games):
+    for group in estimates(connection, measure, inference, has_games=has_games, is_test=False):
         labels = (group["labels"] or {}).items()
         gap, observed = group["estimate"], group["beside_estimate"]
         group |= {measure.count_column: group["n"] or 0, "gap": gap}
@@ -137,7 +146,8 @@ def gaps(
             {f"by_{name}" if name in results else name: label for name, label in labels}
             | {name: group[name] for name in results}
         )
-    return rows
+    columns = [name for row in rows[:1] for name in row if name not in results]
+    return in_label_order(rows, columns, levels or {})
 
 
 def estimates(
@@ -146,12 +156,17 @@ def estimates(
     inference: Inference,
     *,
     has_games: bool = True,
+    is_test: bool = True,
 ) -> list[Row]:
-    """The rows of the query `group_estimates`, each with a `note` that says how it was made."""
+    """The rows of the query `group_estimates`, each with a `note` that says how it was made.
+
+    Games that may be one person's have an interval over them, unless it is to be a test.
+    """
     groups = rows_of(connection, query_text("group_estimates"))
     fewest = fewest_clusters(connection)
     names = {"clusters": inference.unit if inference.cluster else "rows"}
     names |= {} if has_games else {"games": "rows"}
+    doubts = {} if inference.cluster or not has_games else _unidentified_groups(connection)
     is_resampled = inference.method == "bootstrap"
     units = iter(rows_of(connection, query_text("resampled_units")) if is_resampled else ())
     for group in groups:
@@ -159,8 +174,15 @@ def estimates(
             group["note"] = "every game of this group is unfinished or removed by the bot screen"
             continue
         unit, resampled = str(names.get(group["unit"], group["unit"])), next(units, None)
-        if inference.cluster and group["has_unknown"]:
-            group |= dict.fromkeys(("se", "ci_low", "ci_high", "n_clusters"))
+        doubt = doubts.get(repr(group["labels"]), {})
+        if not (has_games or inference.cluster):
+            group |= _NO_INTERVAL
+            note = f"no interval: {_UNKNOWN_DECIDERS}"
+        elif doubt and (is_test or doubt["has_several_people"]):
+            group |= _NO_INTERVAL
+            note = f"no interval{' or p-value' * is_test}: {doubt['question']}"
+        elif inference.cluster and group["has_unknown"]:
+            group |= _NO_INTERVAL
             note = f"no interval: the source does not identify the {inference.unit}"
         elif group["se"] is None:
             note = f"no interval: too few {unit} ({group['fewest']}; it takes {fewest})"
@@ -169,10 +191,20 @@ def estimates(
             group |= _bootstrapped(resampled, inference.seed)
         else:
             note = f"jackknife over {unit}" + (", too many to resample" if resampled else "")
+        if doubt.get("caveat") and group["se"] is not None:
+            note += f"; {doubt['caveat']}"
         if _DOMINANT_SHARE < (group["top_share"] or 0) < 1:
             note += f"; one person made {group['top_share']:.0%} of these {measure.plural}"
         group["note"] = note
     return groups
+
+
+def _unidentified_groups(connection: duckdb.DuckDBPyConnection) -> dict[str, Row]:
+    """By their labels. `select_moves` has listed the datasets that are in doubt."""
+    if not connection.execute("from cgap_unidentified where dataset != ''").fetchall():
+        return {}
+    rows = rows_of(connection, query_text("unidentified_groups"))
+    return {repr(row["labels"]): row for row in rows}
 
 
 def _bootstrapped(units: Row, seed: int) -> Row:

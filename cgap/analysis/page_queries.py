@@ -24,17 +24,19 @@ def running_sampled(
     datasets: Sequence[str],
     queries: Mapping[str, bool],
     steps: dict[str, int],
+    stand_ins: Mapping[str, str],
 ) -> Iterator[dict[str, Future[list[Row]]]]:
     """Each query's rows, as they come. `queries` says of each whether it needs every game.
 
-    The others get the sample that `steps`, from `sample_steps`, describes.
+    The others get the sample that `steps`, from `sample_steps`, describes. `stand_ins` are those
+    of a narrowed selection, which the connection must have too.
     """
     of_all: dict[str, Future[list[Row]]] = {}
     if steps:
         whole = [query for query, takes_all in queries.items() if takes_all]
-        with running_queries(connection, datasets, whole) as of_all:
+        with running_queries(connection, datasets, whole, stand_ins) as of_all:
             wait(of_all.values())
-    sample = copy_sample(connection, steps, datasets)
+    sample = {**stand_ins, **copy_sample(connection, steps, datasets)}
     rest = [query for query in queries if query not in of_all]
     with running_queries(connection, datasets, rest, sample) as of_sample:
         yield of_all | of_sample

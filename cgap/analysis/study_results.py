@@ -1,16 +1,20 @@
 """The estimates that a report on a user's own groups leads with."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import duckdb
 
 from cgap.analysis.estimates import Inference, decision_gaps, move_gaps, result_columns
+from cgap.analysis.naming import group_label
+from cgap.analysis.ordering import in_label_order
+from cgap.analysis.page_labels import PageLabels
 from cgap.analysis.selection.decisions import Decisions, calibration_query, select_decisions
-from cgap.analysis.selection.joins import is_called_player
+from cgap.analysis.selection.identity import names_among_decisions
 from cgap.analysis.selection.moves import Chosen
 from cgap.analysis.selection.options import Selection
+from cgap.analysis.selection.relations import find_column
 from cgap.base.definitions import GRAIN
 from cgap.base.sql import Row, equal_to, rows_of
 from cgap.hanabi.game import HUMAN
@@ -22,8 +26,7 @@ class Grouping:
 
     by: Sequence[str]
     cluster: str | None
-    # The store's key, under which people get their aliases.
-    key: str
+    labels: PageLabels
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,11 @@ class GroupResults:
     grouping: Grouping
     # As `cgap gap` gives them, with the leading group first.
     rows: list[Row]
-    # The columns of `rows` that label a group, beyond the grain.
+    # The columns of `rows` that label a row, and those of the grain that differ within a group.
     labels: list[str]
+    across: list[str]
+    # Those of `labels` whose values are aliases.
+    aliased: list[str]
     # The leading group's rows that have every label, and how many of its moves lack one.
     arms: list[Row]
     n_unlabelled: int
@@ -46,6 +52,8 @@ class GroupResults:
 class DecisionResults:
     decisions: Decisions
     grouping: Grouping
+    # As the page may show them.
+    where: Sequence[str]
     overall: list[Row]
     # For each column of the grouping.
     groups: dict[str, list[Row]]
@@ -61,59 +69,83 @@ def group_results(
     from cgap.analysis.comparison import Contrast, Side, compare_sides
 
     inference, measure = Inference(grouping.cluster), selection.measure
-    size = measure.count_column
-    rows = move_gaps(connection, moves.view, measure, [*GRAIN, *grouping.by], inference)
-    labels = [name for name in rows[0] if name not in (*GRAIN, *result_columns(measure))]
-    rows = _largest_first(rows, labels, size)
-    shown = _under_aliases(connection, rows, moves.participants.name_columns, grouping.key)
-    leading = [row for row in shown if _group(row) == _group(rows[0]) and row[size]]
+    by = list(dict.fromkeys(find_column(connection, moves.view, name) for name in grouping.by))
+    labels = [f"by_{name}" if name in result_columns(measure) else name for name in by]
+    rows = move_gaps(connection, moves.view, measure, [*GRAIN, *by], inference, selection.levels)
+    across = [name for name in GRAIN if name in by] or _datasets_as_arms(rows, labels)
+    # A table's size settles that of its hands.
+    apart = [n for n in GRAIN if n not in (*across, *["hand_size"] * ("n_players" in across))]
+
+    private = moves.identifying(connection, by)
+    aliased = [label for name, label in zip(by, labels, strict=True) if name in private]
+    shown = grouping.labels.of_rows(connection, rows, aliased)
+    aliased = [name for name in aliased if [r[name] for r in shown] != [r[name] for r in rows]]
+    # The order of the real names would give them away.
+    shown = in_label_order(shown, [*apart, *labels], selection.levels)
+    shown = _largest_first(shown, apart, labels, measure.count_column)
+
+    first = _group(shown[0], apart)
+    leading = [row for row in shown if _group(row, apart) == first and row[measure.count_column]]
     arms = [row for row in leading if None not in map(row.get, labels)]
-    n_unlabelled = sum(row[size] for row in leading if row not in arms)
-    if len(arms) != 2 or shown != rows or any(name.startswith("by_") for name in labels):
-        return GroupResults(selection, grouping, shown, labels, arms, n_unlabelled)
-    a, b = (equal_to({name: arm[name] for name in labels}) for arm in arms)
+    n_unlabelled = sum(row[measure.count_column] for row in leading if row not in arms)
+    found = GroupResults(selection, grouping, shown, labels, across, aliased, arms, n_unlabelled)
+    if len(arms) != 2 or aliased:
+        return found
+    a, b = (equal_to({n: arm[label] for n, label in zip(by, labels, strict=True)}) for arm in arms)
     contrast = Contrast(moves.view, selection, (Side(a, a), Side(b, b)))
-    found = [one.summary for one in compare_sides(connection, contrast, inference)[0]]
-    return GroupResults(selection, grouping, shown, labels, arms, n_unlabelled, (a, b), found)
+    differences = [one.summary for one in compare_sides(connection, contrast, inference)[0]]
+    of_arms = "; ".join(dict.fromkeys(map(group_label, arms)))
+    differences.sort(key=lambda row: row["compared_in"] != of_arms)
+    return replace(found, sides=(a, b), differences=differences)
 
 
 def decision_results(
-    connection: duckdb.DuckDBPyConnection, decisions: Decisions, grouping: Grouping
+    connection: duckdb.DuckDBPyConnection,
+    decisions: Decisions,
+    where: Sequence[str],
+    grouping: Grouping,
 ) -> DecisionResults:
-    view = select_decisions(connection, decisions, grouping.cluster, ())
+    cluster, labels = grouping.cluster, grouping.labels
+    view = select_decisions(connection, decisions, cluster, where)
+    private = names_among_decisions(connection, view, [*grouping.by, *where], cluster)
 
-    def gaps(by: Sequence[str]) -> list[Row]:
-        rows = decision_gaps(connection, view, by, Inference(grouping.cluster))
-        names = list(filter(is_called_player, rows[0]))
-        return _under_aliases(connection, rows, names, grouping.key)
+    def gaps(*by: str) -> list[Row]:
+        rows = decision_gaps(connection, view, by, Inference(cluster))
+        columns = list(rows[0])[: len(by)]
+        aliased = [name for name in columns if {name, name.removeprefix("by_")} & private]
+        return in_label_order(labels.of_rows(connection, rows, aliased), columns, {})
 
-    query = calibration_query(connection, decisions, grouping.cluster)
-    groups = {column: gaps([column]) for column in grouping.by}
-    return DecisionResults(decisions, grouping, gaps([]), groups, query, rows_of(connection, query))
+    groups = {column: gaps(column) for column in grouping.by}
+    calibration = rows_of(connection, calibration_query(connection, decisions, cluster, where))
+    shown = labels.of_conditions(where, private)
+    query = calibration_query(connection, decisions, cluster, shown)
+    return DecisionResults(decisions, grouping, shown, gaps(), groups, query, calibration)
 
 
-def _under_aliases(
-    connection: duckdb.DuckDBPyConnection, rows: list[Row], columns: Collection[str], key: str
+def _datasets_as_arms(rows: Sequence[Row], labels: Sequence[str]) -> list[str]:
+    """["dataset"] if each arm was loaded as a dataset of its own."""
+    arms = defaultdict(set)
+    for row in (row for row in rows if None not in _group(row, labels)):
+        arms[row["dataset"]].add(str(_group(row, labels)))
+    is_one_each = all(len(own) == 1 for own in arms.values())
+    return ["dataset"] * (is_one_each and 1 < len(arms) == len(set().union(*arms.values())))
+
+
+def _largest_first(
+    rows: list[Row], apart: Sequence[str], labels: Sequence[str], size: str
 ) -> list[Row]:
-    from cgap.store.privacy import public_names
+    """People lead, and of their groups those in which there is something to compare."""
+    sizes, n_arms = Counter[object](), Counter[object]()
+    for row in (row for row in rows if any(row[name] is not None for name in labels)):
+        sizes[_group(row, apart)] += row[size]
+        n_arms[_group(row, apart)] += bool(row[size])
 
-    for column in [c for c in rows[0] if {c, c.removeprefix("by_")} & set(columns)]:
-        names = public_names(connection, [row[column] for row in rows], key)
-        rows = [row | {column: name} for row, name in zip(rows, names, strict=True)]
-    return rows
-
-
-def _largest_first(rows: list[Row], columns: Sequence[str], size: str) -> list[Row]:
-    """People lead. A joined table says nothing of the groups that none of its rows match."""
-    sizes: Counter[object] = Counter()
-    for row in rows:
-        sizes[_group(row)] += row[size] * any(row[name] is not None for name in columns)
-
-    def place(row: Row) -> tuple[bool, int]:
-        return row["actor_kind"] != HUMAN or not sizes[_group(row)], -sizes[_group(row)]
+    def place(row: Row) -> tuple[bool, bool, int]:
+        group = _group(row, apart)
+        return row["actor_kind"] != HUMAN or not sizes[group], n_arms[group] < 2, -sizes[group]
 
     return sorted(rows, key=place)
 
 
-def _group(row: Row) -> tuple[object, ...]:
-    return tuple(row[name] for name in GRAIN)
+def _group(row: Row, columns: Sequence[str]) -> tuple[object, ...]:
+    return tuple(row[name] for name in columns)

@@ -25,20 +25,25 @@ _USUAL_STRATA = ", ".join(f"{measure.strata} for {name}" for name, measure in ME
 @click.option(
     "--sample", metavar="GAMES", type=click.IntRange(1), help="About so many of each large dataset."
 )
+@options.selection_options
 @options.output_options
-def sql(query: str | None, sample: int | None, form: str | None, out: Path | None) -> None:
+def sql(query: str | None, form: str | None, out: Path | None, **arguments: Any) -> None:
     """Run a read-only query, with the UDFs. Without one, read standard input or open a prompt.
+
+    With --study, --person or --where, every view has the games and people that the report has.
 
     \b
     cgap sql "from gap_by('counted_plays', ['dataset', 'actor'])" --format csv
     """
     if query is None and sys.stdin.isatty():
+        if any(arguments.values()):
+            raise click.UsageError("the prompt sees the whole store; these options need a query")
         _prompt(form)
         return
     query = sys.stdin.read() if query is None else query
     if not query.strip(" \n;"):
         raise click.UsageError("the query is empty")
-    _show_result(cgap.query(query, sample=sample), form, out)
+    _show_result(cgap.query(query, **arguments), form, out)
 
 
 def _show_result(result: Any, form: str | None, out: Path | None) -> None:
@@ -86,10 +91,27 @@ def gap(
 
     \b
     cgap gap --by partner --where "actor = 'human'"
-    cgap gap --table handovers --predicted p_drop --outcome dropped --cluster person
+    cgap gap --table handovers --predicted p_drop --outcome dropped --person operator
     """
     decisions = options.decisions_from(table, predicted, outcome)
-    show_dicts(cgap.gap(decisions=decisions, **arguments).to_pylist(), form, out)
+    result = cgap.gap(decisions=decisions, **arguments)
+    for note in result.notes:
+        warn(note)
+    show_dicts(result.to_pylist(), form, out)
+
+
+@commands.command()
+@options.datasets_option
+@by_option
+@options.selection_options
+@options.output_options
+def participants(form: str | None, out: Path | None, **arguments: Any) -> None:
+    """How many people enrolled, were excluded and why, and finished.
+
+    \b
+    cgap participants --study study.toml
+    """
+    show_dicts(cgap.participants(**arguments).to_pylist(), form, out)
 
 
 @commands.command()
@@ -125,11 +147,13 @@ def compare(a: str, b: str, form: str | None, out: Path | None, **arguments: Any
 
 
 @commands.command()
-@click.option("--like", metavar="DATASET", required=True, help="Resample the people of this.")
+@click.option(
+    "--like", metavar="DATASET", help="Resample the people of this.  [default: --study's]"
+)
 @click.option("--effect", metavar="POINTS", type=float, required=True, help="The true difference.")
 @click.option("--games", type=int, required=True, help="For each person, in each condition.")
 @click.option("--within", is_flag=True, help="Everyone plays both conditions.")
-@options.where_option
+@options.selection_options
 @options.seed_option
 @click.option(
     "--chart",
@@ -155,9 +179,10 @@ def power(chart: Path, form: str | None, out: Path | None, **arguments: Any) -> 
 @commands.command()
 @options.datasets_option
 @by_option
-@options.join_options
+@options.selection_options
 @options.column_option("--cluster", "The independent unit for the groups of --by or --table.")
 @options.decision_options
+@click.option("--names", is_flag=True, help="Show the real values of columns that name people.")
 @click.option("--all-games", is_flag=True, help="Take no sample of datasets over 200,000 games.")
 @options.out_option("[default: out/report.html; with --table, out/report-TABLE.html]")
 @click.option(
@@ -167,6 +192,7 @@ def report(table: str | None, predicted: str | None, outcome: str | None, **argu
     """Write the report: one HTML file that needs no network.
 
     \b
+    cgap report --study study.toml --figures paper/
     cgap report --dataset pilot --join arms --by arm --figures paper/
     """
     say(cgap.report(decisions=options.decisions_from(table, predicted, outcome), **arguments))

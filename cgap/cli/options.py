@@ -95,6 +95,11 @@ study_option = click.option(
 )
 
 
+def selection_options(command: Command) -> Command:
+    """The options that choose moves and say who is who."""
+    return where_option(join_options(person_option(study_option(command))))
+
+
 def estimate_options(*measures: Measure) -> Callable[[Command], Command]:
     """What `gap` and `compare` share."""
     shared = (

@@ -7,6 +7,7 @@ from cgap.agents.panel import PANEL_DECKS
 from cgap.analysis.card import DatasetActor
 from cgap.analysis.comparison import Comparison, Contrast, Side, compare_sides
 from cgap.analysis.estimates import Inference
+from cgap.analysis.naming import questions_in
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.prediction import rank
 from cgap.analysis.selection.moves import select_moves
@@ -83,6 +84,7 @@ def compare(
         first, second = sides or stored.find([str(a), str(b)], moves, n_players)
         contrast = Contrast(moves, selection, (first, second), strata)
         comparisons, notes = compare_sides(connection, contrast, inference)
+        notes += questions_in(comparison.summary for comparison in comparisons)
         if with_people:
             notes += rank(connection, Lake(store), comparisons[0].summary, met)
     return Comparisons(comparisons, [*renamed, *stored.notes, *notes])

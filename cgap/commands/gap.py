@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cgap.analysis.estimates import Inference, decision_gaps, move_gaps, result_columns
+from cgap.analysis.naming import questions_in
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.decisions import Decisions, select_decisions
 from cgap.analysis.selection.moves import select_moves
@@ -41,14 +42,15 @@ def gap(
     join, on:  added tables whose columns the others may use, and the columns to match.
     person:    the column that says who is who, if the names in the logs do not.
     study:     a study file, for its dataset, tables, `person`, exclusions and `by`.
-    decisions: an added table to measure in place of Hanabi moves.
+    decisions: an added table to measure in place of Hanabi moves. Its intervals need `person`
+               or `cluster`, which may be "row".
     """
     selection = selection_from(
         measure=measure, where=where, join=join, on=on, person=person, study=study, pool=pool,
         uses=[*listed(by), cluster],
     )  # fmt: skip
-    inference = Inference(cluster, method, seed)
-    by = listed(by) or (selection.study.by if selection.study else ())
+    inference = Inference(cluster or (person if decisions else None), method, seed)
+    by = listed(by) or selection.by
     measured = selection.measure
     if not measured.predicted:
         raise CgapError(
@@ -59,11 +61,12 @@ def gap(
         raise CgapError("--join, --on, --study and --measure are for Hanabi moves, not for --table")
     with open_for_analysis(store) as connection:
         if decisions:
-            relation = select_decisions(connection, decisions, cluster, selection.where)
+            relation = select_decisions(connection, decisions, inference.cluster, selection.where)
             rows = decision_gaps(connection, relation, by, inference)
         else:
             moves = select_moves(connection, selection).view
-            rows = move_gaps(connection, moves, measured, [*selection.kept_apart, *by], inference)
+            groups = [*selection.kept_apart, *by]
+            rows = move_gaps(connection, moves, measured, groups, inference, selection.levels)
     usual = (*selection.kept_apart, *result_columns(measured))
     labels = [name for name in rows[0] if name not in usual]
-    return Result(rows, studies.grouped_gap(measured, labels))
+    return Result(rows, studies.grouped_gap(measured, labels), questions_in(rows))

@@ -6,32 +6,46 @@ from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.planning import WANTED_POWER, PlannedStudy, plan_study
 from cgap.analysis.selection.moves import select_moves
 from cgap.analysis.selection.options import selection_from
+from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
+from cgap.base.words import listed, listing
 from cgap.reports.contents import studies
 from cgap.reports.results import Result
 
 
 def power(
-    like: str,
+    like: str | None,
     effect: float,
     games: int,
     *,
     within: bool = False,
     where: str | Sequence[str] | None = None,
+    join: str | Sequence[str] | None = None,
+    on: str | Sequence[str] = (),
+    person: str | None = None,
+    study: StrPath | None = None,
     seed: int = 0,
     store: StrPath | None = None,
 ) -> Result:
     """The chance that studies of several sizes detect a difference in people's gap.
 
-    like:   the dataset whose people are resampled. `where` chooses among its plays.
+    like:   the dataset whose people are resampled. With `study` it may be None.
     effect: the true difference, in percentage points.
     games:  for each person, in each condition that they play.
     within: everyone plays both conditions. Otherwise half play each.
+    The other arguments choose plays and say who is who, as for `gap`.
     """
-    study = PlannedStudy(effect, games, within, seed)
+    planned = PlannedStudy(effect, games, within, seed)
+    selection = selection_from(
+        where=where, join=join, on=on, person=person, study=study, datasets=listed(like)
+    )
+    if not selection.datasets:
+        raise CgapError("say whose people to resample, with --like DATASET or --study FILE")
     with open_for_analysis(store) as connection:
-        select_moves(connection, selection_from(where=where, datasets=[like]))
-        rows, notes = plan_study(connection, study)
+        if unknown := select_moves(connection, selection).participants.unidentified:
+            raise CgapError(f"{unknown[0].who}.")
+        rows, notes = plan_study(connection, planned)
+    like = listing(selection.datasets)
     design = "within" if within else "between"
     title = f"{effect:g} points {design} people like those of {like}, {games} games each"
     return Result(rows, studies.power(WANTED_POWER, title), notes)

@@ -1,5 +1,6 @@
 """Ask the store questions, in SQL or through ibis."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import duckdb
@@ -23,14 +24,31 @@ def ibis(store: StrPath | None = None) -> Any:
 
 
 def query(
-    sql: str, store: StrPath | None = None, *, sample: int | None = None
+    sql: str,
+    store: StrPath | None = None,
+    *,
+    sample: int | None = None,
+    where: str | Sequence[str] | None = None,
+    join: str | Sequence[str] | None = None,
+    on: str | Sequence[str] = (),
+    person: str | None = None,
+    study: StrPath | None = None,
 ) -> duckdb.DuckDBPyConnection:
     """Run `sql`, and return the connection with the result ready to fetch.
 
     sample: take about so many games, at random, of each dataset that has twice as many or more.
+    With any of the others, every view has only the games, plays and people that `report` would.
     """
     # Registering a UDF imports numpy and pyarrow, which is half of a short query's time.
     connection = connect(store) if "p_life_loss" in sql.lower() else open_database(store)
+    if where or join or on or person or study:
+        # Imported here, so that a plain query does not wait for them.
+        from cgap.analysis.selection.moves import select_moves
+        from cgap.analysis.selection.narrowing import narrow, show_only
+        from cgap.analysis.selection.options import selection_from
+
+        chosen = selection_from(where=where, join=join, on=on, person=person, study=study)
+        show_only(connection, narrow(connection, chosen, select_moves(connection, chosen)))
     if sample:
         for table, rows in copy_sample(connection, sample_steps(connection, sample)).items():
             create_view(connection, table, rows)

@@ -1,32 +1,38 @@
 """Write the report."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
 from markupsafe import Markup
 
 from cgap.analysis.evaluations import Evaluations
+from cgap.analysis.flow import participant_flow
 from cgap.analysis.opening import open_for_analysis
+from cgap.analysis.page_labels import PageLabels
 from cgap.analysis.page_queries import running_sampled
 from cgap.analysis.selection.decisions import Decisions
-from cgap.analysis.selection.moves import select_moves
+from cgap.analysis.selection.identity import columns_named
+from cgap.analysis.selection.moves import IS_JOINED, Chosen, select_moves
+from cgap.analysis.selection.narrowing import narrow
 from cgap.analysis.selection.options import Selection, selection_from
+from cgap.analysis.selection.participants import install_stand_ins
 from cgap.analysis.selection.relations import existing_datasets
 from cgap.analysis.study_results import Grouping, decision_results, group_results
 from cgap.base.errors import CgapError
 from cgap.base.output import write_text
 from cgap.base.paths import StrPath, store_path
-from cgap.base.sql import Row, among, rows_of, select
+from cgap.base.sql import Row, among, columns_of, rows_of, select
 from cgap.base.words import listed
 from cgap.base.workers import background_executor
 from cgap.reports.decisions import render_decisions
 from cgap.reports.examples import with_scenes
 from cgap.reports.figure import FilledFigure
 from cgap.reports.names import Names
-from cgap.reports.report import Report, Sampling
-from cgap.reports.study import group_figures, table_figures
+from cgap.reports.report import Report, Sampling, Scope
+from cgap.reports.study import flow_figure, group_figures, selection_options, table_figures
 from cgap.store.lake import Lake
 from cgap.store.sampling import sample_steps
 
@@ -42,7 +48,11 @@ def report(
     by: str | Sequence[str] = (),
     join: str | Sequence[str] = (),
     on: str | Sequence[str] = (),
+    where: str | Sequence[str] | None = None,
+    person: str | None = None,
+    study: StrPath | None = None,
     cluster: str | None = None,
+    names: bool = False,
     decisions: Decisions | None = None,
     all_games: bool = False,
     out: StrPath | None = None,
@@ -51,71 +61,132 @@ def report(
 ) -> Path:
     """Write one HTML file that needs no network, by default to out/report.html.
 
-    datasets:  by default all but the panel games of `evaluate`, which have their cards.
-    by:        lead with the gap in these groups. It takes `join`, `on` and `cluster` as `gap` does.
+    datasets:  by default those of `study`, else the games that `join` covers, else all but the
+               panel games of `evaluate`, which have their cards.
+    by:        lead with the gap in these groups, over the unit `cluster` if that is given.
+    join, on, where, person, study: as for `gap`. They hold for every figure.
+    names:     show the real values of columns that tell people apart, in place of aliases.
     decisions: report on this added table, by default to out/report-TABLE.html.
     all_games: never sample. Otherwise all but the first figures sample datasets of 200,000 games.
     figures:   a folder for each figure's SVG, PDF, LaTeX and CSV.
     """
-    datasets, by, join, on = map(listed, (datasets, by, join, on))
-    if decisions and (datasets or join or on):
-        raise CgapError("--dataset, --join and --on are for Hanabi games, not for --table")
-    if (join or on or cluster) and not (by or decisions):
-        raise CgapError("--join, --on and --cluster go with --by, which names the groups")
+    selection = selection_from(
+        where=where, join=join, on=on, person=person, study=study, datasets=listed(datasets),
+        uses=[*listed(by), cluster],
+    )  # fmt: skip
+    by = listed(by) or selection.by
+    if decisions and (datasets or join or study):
+        raise CgapError("--dataset, --join, --on and --study are for Hanabi games, not for --table")
+    if cluster and not (by or decisions):
+        raise CgapError("--cluster goes with --by, which names the groups")
     with open_for_analysis(store) as connection:
         lake = Lake(store_path(store))
-        grouping = Grouping(by, cluster, lake.manifest().key)
+        labels = PageLabels(lake.manifest().key, names)
         if decisions:
-            items = table_figures(decision_results(connection, decisions, grouping))
-            page, name = (
-                render_decisions(decisions.table, items),
-                f"report-{decisions.table.lower()}",
-            )
+            grouping = Grouping(by, cluster or person, labels)
+            found = decision_results(connection, decisions, selection.where, grouping)
+            items, name = table_figures(found), f"report-{decisions.table.lower()}"
+            page = render_decisions(decisions.table, items)
         else:
-            covered = existing_datasets(connection, datasets)
-            if not datasets:
-                covered = sorted(set(covered) - Evaluations(connection).datasets)
-            counts = rows_of(connection, select("game_counts", where=[among("dataset", covered)]))
-            whole = Report(counts, covered, lake.manifest().built, is_chosen=bool(datasets or by))
-            if by:
-                selection = selection_from(where=among("dataset", covered), join=join, on=on)
-                whole.lead_with(_study_figures(connection, selection, grouping))
-            page = _render(connection, lake, whole, sys.maxsize if all_games else SAMPLE)
+            whole, stand_ins = _plan(connection, lake, selection, Grouping(by, cluster, labels))
+            page = _render(connection, lake, whole, stand_ins, sys.maxsize if all_games else SAMPLE)
             items, name = whole.figures, "report"
     for item in items if figures else ():
         item.write_files(Path(figures or ""))
     return write_text(Path(out or f"out/{name}.html"), page)
 
 
+def _plan(
+    connection: duckdb.DuckDBPyConnection, lake: Lake, selection: Selection, grouping: Grouping
+) -> tuple[Report, dict[str, str]]:
+    """The report with the figures that it leads with, and what stands in for the store's tables."""
+
+    def report_on(datasets: Sequence[str], scope: Scope) -> Report:
+        counts = rows_of(connection, select("game_counts", where=[among("dataset", datasets)]))
+        return Report(counts, datasets, lake.manifest().built, scope)
+
+    datasets = existing_datasets(connection, selection.datasets)
+    panels = set() if selection.datasets else Evaluations(connection).datasets
+    datasets = [name for name in datasets if name not in panels]
+    if not (grouping.by or selection.where or selection.tables or selection.numbers_games):
+        return report_on(datasets, Scope(is_chosen=bool(selection.datasets))), {}
+
+    where = [*selection.where, *[among("dataset", datasets)] * bool(panels)]
+    where += [IS_JOINED] * bool(selection.tables and not selection.datasets)
+    selection = replace(selection, where=where)
+    moves = select_moves(connection, selection)
+    narrowed, known = narrow(connection, selection, moves), moves.participants
+    private = moves.identifying(
+        connection, columns_named(columns_of(connection, moves.view), where)
+    )
+    selection = replace(selection, shown_where=grouping.labels.of_conditions(where, private))
+
+    unknown, flow = known.unidentified_among(narrowed.datasets), []
+    if (selection.study or selection.tables or selection.person) and not unknown:
+        flow = participant_flow(connection, selection, known, narrowed, grouping.by)
+    leading = _study_figures(connection, selection, moves, grouping)
+    install_stand_ins(connection, narrowed.stand_ins)
+    scope = Scope(
+        is_chosen=True,
+        options=selection_options(selection) if narrowed.stand_ins else {},
+        splits_games=narrowed.splits_games,
+        shows_names=grouping.labels.shows_names,
+        unidentified=[] if grouping.cluster else [item.who for item in unknown],
+    )
+    page = report_on(narrowed.datasets, scope)
+    page.lead_with(leading, flow_figure(flow, selection, grouping.by) if flow else None)
+    return page, narrowed.stand_ins
+
+
 def _study_figures(
-    connection: duckdb.DuckDBPyConnection, selection: Selection, grouping: Grouping
+    connection: duckdb.DuckDBPyConnection, selection: Selection, moves: Chosen, grouping: Grouping
 ) -> list[FilledFigure]:
     """What the report leads with."""
-    moves = select_moves(connection, selection)
+    if not grouping.by:
+        return []
     return group_figures(group_results(connection, selection, moves, grouping))
 
 
-def _render(connection: duckdb.DuckDBPyConnection, lake: Lake, page: Report, size: int) -> str:
+def _render(
+    connection: duckdb.DuckDBPyConnection,
+    lake: Lake,
+    page: Report,
+    stand_ins: Mapping[str, str],
+    size: int,
+) -> str:
     """Figures are drawn while later queries run."""
-    is_big = sum(row["n_games"] for row in page.counts) >= _BIG_REPORT
+    # What stands in for the store's tables is in this process's memory.
+    is_big = not stand_ins and sum(row["n_games"] for row in page.counts) >= _BIG_REPORT
     with background_executor(is_big) as helper:
-        conventions = helper.submit(_conventions, lake, page.main_datasets, page.names)
+        cursor = connection.cursor().execute("use cgap") if stand_ins else None
+        conventions = helper.submit(
+            _conventions, lake, page.main_datasets, page.names, cursor, stand_ins
+        )
         sampling = Sampling(size, sample_steps(connection, size, page.datasets))
-        with running_sampled(connection, page.datasets, page.queries, sampling.steps) as rows:
+        with running_sampled(
+            connection, page.datasets, page.queries, sampling.steps, stand_ins
+        ) as rows:
             page.draw_main(lambda query: rows[query].result(), sampling)
             scenes = helper.submit(_scenes, lake, page.examples.plays)
             page.draw_appendix(lambda query: rows[query].result(), sampling)
         return page.render(conventions.result(), scenes.result())
 
 
-def _conventions(lake: Lake, datasets: Sequence[str], names: Names) -> Markup:
+def _conventions(
+    lake: Lake,
+    datasets: Sequence[str],
+    names: Names,
+    cursor: duckdb.DuckDBPyConnection | None,
+    stand_ins: Mapping[str, str],
+) -> Markup:
     # Imported here, since they wait for numba.
     from cgap.analysis.conventions.sample import GameSampler
     from cgap.analysis.conventions.summaries import leading_conventions
     from cgap.reports.contents.conventions import report_section
 
-    with open_for_analysis(lake.store) as connection:
-        return report_section(leading_conventions(GameSampler(connection, lake), datasets), names)
+    with cursor or open_for_analysis(lake.store) as connection:
+        found = leading_conventions(GameSampler(connection, lake), datasets, stand_ins)
+        return report_section(found, names)
 
 
 def _scenes(lake: Lake, plays: Sequence[Row]) -> list[Row]:

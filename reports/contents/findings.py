@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from cgap.analysis.naming import questions_in
+from cgap.base.sql import Row
 from cgap.base.words import listing
 from cgap.reports.contents.columns import CUES, GAP, hints_on_card
 from cgap.reports.lines import Column, Line
@@ -89,10 +91,16 @@ def answer(lines: Sequence[Line], _columns: Sequence[Column] = ()) -> str:
     return f"The gap is {listing(parts)}"
 
 
+def _no_interval(row: Row) -> str:
+    if questions_in([row]):
+        return "with no interval until cgap is told who is who"
+    return "from too few for an interval"
+
+
 def how_often(line: Line, baseline: str = "the hints alone predict") -> str:
     gap, (low, high) = line.row["gap"], GAP.ends(line.row)
     if low is None:
-        return f"have a gap of {GAP.told(line.row)} points, from too few for an interval"
+        return f"have a gap of {GAP.told(line.row)} points, {_no_interval(line.row)}"
     if low <= 1e-12 and high >= -1e-12:
         return f"fail about as often as {baseline}: a gap of {GAP.told(line.row)} points"
     way = "less" if gap > 0 else "more"
@@ -106,7 +114,10 @@ def arms(subject: str) -> TitleWriter:
         column = columns[0]
         leading = [line for line in _leading(lines) if line.row[column.name] is not None]
         leading = [line for line in leading if MISSING not in line.label] or leading
-        whose = f"{subject} of {mark_of(lines[0].row).meaning}{_table(lines[0])}"
+        # The groups themselves may be settings or table sizes.
+        kinds, tables = {mark_of(line.row).meaning for line in leading}, set(map(_table, leading))
+        whose = subject + (f" of {kinds.pop()}" if len(kinds) == 1 else "")
+        whose += tables.pop() if len(tables) == 1 else ""
         if not 1 < len(leading) <= 4:
             return spread(whose)(leading, columns)
         values = [
@@ -124,7 +135,7 @@ def difference(subject: str) -> TitleWriter:
         unit = " points" * (column.unit == POINTS)
         told = f"{subject} of {lines[0].heading} is {column.told(row)}{unit}"
         if row["p_value"] is None:
-            return f"{told}, from too few for an interval"
+            return f"{told}, {_no_interval(row)}"
         return (
             f"{told}, {'more than chance explains' if row['p_value'] < 0.05 else 'within chance'}"
         )

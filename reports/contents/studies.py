@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from cgap.analysis.naming import KINDS
 from cgap.base.measures import Measure
 from cgap.base.sql import Row
+from cgap.base.words import count
 from cgap.reports.charts.rows import dots
 from cgap.reports.charts.squares import curves
 from cgap.reports.contents import findings
@@ -15,8 +17,9 @@ from cgap.reports.names import Names, mark_of, value_in_words
 from cgap.reports.numbers import P_VALUE, PERCENT, POINTS, SCORE
 
 
-def grouped_gap(measure: Measure, by: Sequence[str]) -> Figure:
-    """`by` are the columns of the rows beyond the grain."""
+def grouped_gap(measure: Measure, by: Sequence[str], across: Sequence[str] = ()) -> Figure:
+    """`by` label the rows. `across` are the columns of the grain that differ under one heading."""
+    varying = {*by, *across, *["hand_size"] * ("n_players" in by)}
 
     def label(row: Row) -> str:
         return (
@@ -25,8 +28,13 @@ def grouped_gap(measure: Measure, by: Sequence[str]) -> Figure:
         )
 
     def heading(names: Names, row: Row) -> str:
-        is_split = "dataset" not in by and "dataset" in row
-        return f"{names.dataset(row)}: {mark_of(row).meaning}" if is_split else ""
+        if "dataset" not in row:
+            return ""
+        shared = {name: value for name, value in row.items() if name not in varying}
+        who = mark_of(row).meaning
+        if varying & {"setting", "actor_kind"}:
+            who = KINDS.get(shared.get("actor_kind", ""), shared.get("setting", ""))
+        return ": ".join(filter(None, [names.dataset(shared).removeprefix(", "), who]))
 
     return Figure(
         "study",
@@ -48,6 +56,20 @@ def with_units(figure: Figure, command: str, rows: Sequence[Row]) -> FilledFigur
     units = (re.match(r"\w+ over ([^;]*)|", row["note"]) for row in rows)
     rows = [row | {"unit": unit and unit[1]} for row, unit in zip(rows, units, strict=True)]
     return FilledFigure(figure, command, rows, hidden=("unit",))
+
+
+def flow(rows: Sequence[Row]) -> Figure:
+    n_people = {row["step"]: row["all"] for row in rows}
+    return Figure(
+        "participants",
+        f"Of {count(n_people['Enrolled'], 'participant')} enrolled, {n_people['Analysed']:,} "
+        f"{'is' if n_people['Analysed'] == 1 else 'are'} analysed",
+        "",
+        "",
+        lambda row: row["step"],
+        [Column(name, "All" if name == "all" else name) for name in rows[0] if name != "step"],
+        heading=lambda *_: "",
+    )
 
 
 def difference(measure: Measure) -> Figure:

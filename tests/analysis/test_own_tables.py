@@ -61,6 +61,13 @@ def test_the_gap_of_another_domain(open_page):
     (found,) = cgap.gap(decisions=decisions, cluster="who").to_pylist()
     assert found["gap"] == pytest.approx((table["p drop"] - table["dropped"]).mean())
     assert (found["n_clusters"], found["ci_low"] < 0.15 < found["ci_high"]) == (30, True)
+    assert cgap.gap(decisions=decisions, person="who")["ci_low"][0].as_py() == pytest.approx(
+        found["ci_low"]
+    )
+    unsaid = cgap.gap(decisions=decisions)
+    assert (unsaid["ci_low"].to_pylist(), "--person COLUMN" in unsaid.notes[0]) == ([None], True)
+    (by_row,) = cgap.gap(decisions=decisions, cluster="row").to_pylist()
+    assert (by_row["n_clusters"], by_row["note"]) == (600, "jackknife over rows")
     page = open_page(cgap.report(decisions=decisions, cluster="who", by=["gap"]))
     assert f"{100 * found['gap']:+.1f} (" in page.inner_text("header")
     assert "<i>x" in page.text_content("#by-gap svg")

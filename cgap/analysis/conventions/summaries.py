@@ -1,6 +1,6 @@
 """The conventions that the report and the card show."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pyarrow as pa
@@ -16,11 +16,13 @@ from cgap.store.scope import scoped
 _MOST_GROUPS, LEADING_RULES = 6, 2
 
 
-def leading_conventions(source: GameSampler, datasets: Sequence[str]) -> list[Conventions]:
+def leading_conventions(
+    source: GameSampler, datasets: Sequence[str], stand_ins: Mapping[str, str] | None = None
+) -> list[Conventions]:
     """What one actor's hints say in each of the largest groups of games, from a small sample."""
     source = replace(source, most_games=QUICK_GAMES)
     connection = source.connection
-    with scoped(connection, datasets):
+    with scoped(connection, datasets, stand_ins):
         if not (actors := source.actors(None)):
             return []
         connection.register("cgap_actors", pa.Table.from_pylist(actors))

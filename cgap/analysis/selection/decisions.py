@@ -33,7 +33,7 @@ def select_decisions(
         "cgap_row": "row_number() over ()",
         "cgap_predicted": f"{predicted}::varchar",
         "cgap_outcome": f"{outcome}::varchar",
-        "cgap_cluster": f"{unit}::varchar",
+        "cgap_cluster": f"({unit})::varchar",
         "p_loss": f"try_cast({predicted} as double)",
         "is_loss": f"as_outcome({outcome})",
     }
@@ -63,16 +63,20 @@ def select_decisions(
 
 
 def calibration_query(
-    connection: duckdb.DuckDBPyConnection, decisions: Decisions, cluster: str | None
+    connection: duckdb.DuckDBPyConnection,
+    decisions: Decisions,
+    cluster: str | None,
+    where: Sequence[str],
 ) -> str:
     """SQL that stands alone. A negative id is no game of the store's."""
     table = added_table(connection, decisions.table)
     predicted, outcome, unit = _columns(connection, decisions, cluster)
     columns = {"p_loss": f"{predicted}::double", "is_loss": f"as_outcome({outcome})"}
     columns |= {"game_id": "-row_number() over ()", "given": unit if cluster else "null"}
+    left_out = "unit" if cluster else "unit, ci_low, ci_high"
     return (
-        f"with decisions as ({select(table, columns)})\n"
-        "select * exclude (unit) from calibration_by('decisions', [], cluster := given)"
+        f"with decisions as ({select(table, columns, where)})\n"
+        f"select * exclude ({left_out}) from calibration_by('decisions', [], cluster := given)"
     )
 
 
@@ -80,7 +84,12 @@ def _columns(
     connection: duckdb.DuckDBPyConnection, decisions: Decisions, cluster: str | None
 ) -> list[str]:
     table = added_table(connection, decisions.table)
-    return [
-        identifier(find_column(connection, table, name)) if name else "0"
-        for name in (decisions.predicted, decisions.outcome, cluster)
-    ]
+    predicted, outcome = (
+        identifier(find_column(connection, table, name))
+        for name in (decisions.predicted, decisions.outcome)
+    )
+    if not cluster:
+        return [predicted, outcome, "0"]
+    if cluster.lower() == "row" and "row" not in map(str.lower, columns_of(connection, table)):
+        return [predicted, outcome, "row_number() over ()"]
+    return [predicted, outcome, identifier(find_column(connection, table, cluster))]

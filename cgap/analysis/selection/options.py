@@ -28,6 +28,8 @@ class Selection:
     # The columns, conditions and formulas that will be applied to the rows. Numbering everyone's
     # games takes time, so outside a study `game_number` is there only if something names it.
     uses: Sequence[str] = ()
+    # `where` as a page may show it, if that differs.
+    shown_where: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         measure_named(self.measure_name)
@@ -54,6 +56,14 @@ class Selection:
         return self.study.exclusions if self.study else {}
 
     @property
+    def by(self) -> Sequence[str]:
+        return self.study.by if self.study else ()
+
+    @property
+    def levels(self) -> Mapping[str, Sequence[str]]:
+        return self.study.levels if self.study else {}
+
+    @property
     def numbers_games(self) -> bool:
         texts = (*self.where, *self.on, *self.uses)
         return bool(self.study or self.person) or any("game_number" in t.lower() for t in texts)
@@ -71,10 +81,12 @@ def selection_from(
     datasets: Sequence[str] = (),
     uses: Sequence[str | None] = (),
 ) -> Selection:
-    """From a command's arguments. `person` and `datasets` take the place of the study file's."""
+    """From a command's arguments. `person` replaces the study file's, and `datasets` narrow it."""
     if study is not None and not isinstance(study, Study):
         study = read_study(study)
     if study:
+        if others := [name for name in datasets if name not in study.datasets]:
+            raise CgapError(f"{study.path} is about {', '.join(study.datasets)}, not {others[0]}")
         person, datasets = person or study.person, datasets or study.datasets
     return Selection(
         measure,

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 
 import duckdb
 
+from cgap.analysis.selection.identity import Unidentified, find_unidentified
 from cgap.analysis.selection.joins import (
     Join,
     check_keys,
@@ -35,7 +36,7 @@ from cgap.store.tables import column_types, dataset_tables
 GAME_NUMBER = "game_number"
 _SAME_SEAT = {"ours.game_id": "theirs.game_id", "ours.seat": "theirs.seat"}
 # The name that the logs have, once `player` is the person.
-_LOGGED = "cgap_logged_name"
+LOGGED_NAME = "cgap_logged_name"
 
 
 @dataclass
@@ -46,12 +47,24 @@ class Participants:
     joins: list[Join] = field(default_factory=list)
     # Those that need a move's own columns, such as `turn`, and so are not yet in `seats`.
     move_joins: list[Join] = field(default_factory=list)
+    # The column that `--person` names, and the datasets in which it names anyone.
+    person: str | None = None
+    named_datasets: list[str] = field(default_factory=list)
+    # The datasets in which cgap cannot tell who is who.
+    unidentified: list[Unidentified] = field(default_factory=list)
     # The columns that hold players' names.
     name_columns: set[str] = field(default_factory=set)
     # Tables with a row for some seats, and the columns that each adds.
     seat_tables: dict[str, list[str]] = field(default_factory=dict)
     # For each of the store's tables that the study changes, the query that stands in for it.
     stand_ins: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def seat_joins(self) -> list[Join]:
+        return [join for join in self.joins if join not in self.move_joins]
+
+    def unidentified_among(self, datasets: Sequence[str]) -> list[Unidentified]:
+        return [item for item in self.unidentified if item.dataset in datasets]
 
     def widen(self, rows: str) -> str:
         """A relation with a `game_id` and `seat`, with what is known of each seat."""
@@ -62,14 +75,26 @@ class Participants:
 
 def find_participants(connection: duckdb.DuckDBPyConnection, selection: Selection) -> Participants:
     """It undoes what an earlier call did to the connection."""
-    for table in dataset_tables():
+    for table in (*dataset_tables(), "counted_plays"):
         connection.execute(f"drop view if exists temp.{table}")
     if selection.datasets:
         existing_datasets(connection, selection.datasets)
     found = Participants(name_columns={"player"})
-    if not (selection.tables or selection.numbers_games):
-        return found
     _update_seats(connection, selection, found)
+    if selection.tables or selection.numbers_games:
+        _describe_seats(connection, selection, found)
+    wide = f"({with_row_columns(found.seats, found.seat_joins)})"
+    found.seats = _exclude(connection, selection, found, wide)
+    found.unidentified = find_unidentified(
+        connection, selection.datasets, found.named_datasets, found.seats, found.seat_joins
+    )
+    return found
+
+
+def _describe_seats(
+    connection: duckdb.DuckDBPyConnection, selection: Selection, found: Participants
+) -> None:
+    """Give the seats their tables' columns, their people and their games' numbers."""
     of_seats = columns_of(connection, found.seats)
     moves = with_game_columns(connection, "cgap_moves", query_text(selection.measure.rows))
     is_numbered = selection.numbers_games and not _brings_game_number(connection, selection)
@@ -81,8 +106,8 @@ def find_participants(connection: duckdb.DuckDBPyConnection, selection: Selectio
             of_seats += join.renamed.values()
         else:
             found.move_joins.append(join)
-    seat_joins = [join for join in found.joins if join not in found.move_joins]
-    person = selection.person and column_among(of_seats, selection.person)
+    seat_joins = found.seat_joins
+    person = found.person = selection.person and column_among(of_seats, selection.person)
     found.name_columns = name_columns(found.joins, person)
 
     # Who is who comes first, since the other tables may be matched on it.
@@ -94,14 +119,11 @@ def find_participants(connection: duckdb.DuckDBPyConnection, selection: Selectio
     if person:
         _name_people(connection, selection, found, person)
     if is_numbered:
-        numbers = _keep(connection, "game_numbers", query_text("game_numbers"))
+        numbers = keep_table(connection, "game_numbers", query_text("game_numbers"))
         found.seat_tables[numbers] = [GAME_NUMBER]
         _update_seats(connection, selection, found)
     for join in (join for join in seat_joins if join not in first):
         _join_seats(connection, selection, found, _as_logged(connection, found, join))
-    wide = f"({with_row_columns(found.seats, seat_joins)})"
-    found.seats = _exclude(connection, selection, found, wide)
-    return found
 
 
 def stand_ins_for(kept_games: str, stand_ins: Mapping[str, str]) -> dict[str, str]:
@@ -114,7 +136,7 @@ def stand_ins_for(kept_games: str, stand_ins: Mapping[str, str]) -> dict[str, st
     }
 
 
-def _keep(connection: duckdb.DuckDBPyConnection, name: str, query: str) -> str:
+def keep_table(connection: duckdb.DuckDBPyConnection, name: str, query: str) -> str:
     """As a table that the connection's cursors see too."""
     connection.execute(f"create or replace table memory.cgap_{name} as {query}")
     return f"memory.cgap_{name}"
@@ -167,7 +189,7 @@ def _as_logged(connection: duckdb.DuckDBPyConnection, found: Participants, join:
     """A table's `player` is the person, unless it knows them only by the names in the logs."""
     if "player" not in join.keys or not found.stand_ins:
         return join
-    keys = {_LOGGED if ours == "player" else ours: theirs for ours, theirs in join.keys.items()}
+    keys = {LOGGED_NAME if ours == "player" else ours: theirs for ours, theirs in join.keys.items()}
     for tried in (join, replace(join, keys=keys)):
         people = select(
             f"({_matched(connection, found.seats, tried)})", where=["actor_kind != 'agent'"]
@@ -184,13 +206,15 @@ def _join_seats(
     matched = _matched(connection, found.seats, join)
     summary = f"select list(distinct dataset), bool_or(actor_kind = 'agent') from ({matched})"
     ((datasets, has_agents),) = connection.execute(summary).fetchall()
-    is_of_people = not has_agents and bool(set(join.keys) & {"seat", _LOGGED, *found.name_columns})
+    is_of_people = not has_agents and bool(
+        set(join.keys) & {"seat", LOGGED_NAME, *found.name_columns}
+    )
     # A table says nothing of the store's other datasets, and is not expected to.
     needs_row = among("dataset", selection.datasets or datasets or ())
     check_keys(
         connection, found.seats, join, needs_row + " and actor_kind != 'agent'" * is_of_people
     )
-    table = _keep(connection, f"table_{len(found.seat_tables)}", matched)
+    table = keep_table(connection, f"table_{len(found.seat_tables)}", matched)
     columns = list(join.renamed.values())
     if is_of_people:
         # With several people at the table, an agent gets only the values that they all share.
@@ -213,16 +237,18 @@ def _join_seats(
 def _name_people(
     connection: duckdb.DuckDBPyConnection, selection: Selection, found: Participants, person: str
 ) -> None:
-    roles = named(("game_id", "seat", "actor_kind", "player"))
+    roles = named(("dataset", "game_id", "seat", "actor_kind", "player"))
     roles["person"] = f"nullif(trim({identifier(person)}::varchar), '')"
     create_view(connection, "cgap_named_seats", select(found.seats, roles))
-    people = _keep(connection, "people", query_text("people_by_seat"))
+    people = keep_table(connection, "people", query_text("people_by_seat"))
     counts = {"n": "count(distinct game_id) filter (not is_named)", "any": "bool_or(is_named)"}
-    named_seats = select(people, counts, ["actor_kind != 'agent'"])
-    ((n_unnamed, has_names),) = connection.execute(named_seats).fetchall()
-    if not has_names:
+    by_dataset = select(people, named(["dataset"]) | counts, ["actor_kind != 'agent'"])
+    rows = connection.execute(f"{by_dataset} group by all order by all").fetchall()
+    unnamed = {dataset: n_games for dataset, n_games, has_names in rows if has_names}
+    if not unnamed:
         raise CgapError(f"{person} is empty for every person's seat, so it cannot say who is who")
-    if n_unnamed and selection.datasets:
+    found.named_datasets = list(unnamed)
+    if n_unnamed := sum(unnamed.values()):
         warn(f"{person} is empty in {count(n_unnamed, 'game')}, which keep the names in the logs.")
     teams = f"(select distinct game_id, team_id from {people})"
     for table, source, keys in (
@@ -237,7 +263,7 @@ def _name_people(
             f"left join {source} as theirs using ({keys})"
         )
     install_stand_ins(connection, found.stand_ins)
-    found.seat_tables[people] = [_LOGGED]
+    found.seat_tables[people] = [LOGGED_NAME]
     _update_seats(connection, selection, found)
 
 
@@ -270,11 +296,11 @@ def _exclude(
         f"when ({is_judged}) and ({condition}\n) then {quote(reason)}"
         for reason, condition in selection.exclusions.items()
     )
-    marked = _keep(
+    marked = keep_table(
         connection, "all_seats", f"select *, case {cases} end as cgap_excluded_as from {seats}"
     )
     whole = f"select game_id from {marked} group by all having count(cgap_excluded_as) = 0"
-    found.stand_ins = stand_ins_for(_keep(connection, "kept_games", whole), found.stand_ins)
+    found.stand_ins = stand_ins_for(keep_table(connection, "kept_games", whole), found.stand_ins)
     install_stand_ins(connection, found.stand_ins)
     return marked
 

@@ -3,7 +3,7 @@
 -- Caveat:   aliases and teams are numbered here, since a plain hash would confirm a guessed name.
 with renamed as (
     select
-        game_id, seat, actor_kind,
+        dataset, game_id, seat, actor_kind,
         player as cgap_logged_name,
         person is not null as is_named,
         if(actor_kind = 'agent', player, coalesce(person, player)) as player
