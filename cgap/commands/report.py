@@ -10,11 +10,12 @@ from markupsafe import Markup
 
 from cgap.analysis.evaluations import Evaluations
 from cgap.analysis.flow import participant_flow
+from cgap.analysis.naming import questions_in
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.page_labels import PageLabels
 from cgap.analysis.page_queries import running_sampled
 from cgap.analysis.selection.decisions import Decisions
-from cgap.analysis.selection.identity import columns_named
+from cgap.analysis.selection.identity import columns_named, find_unidentified
 from cgap.analysis.selection.moves import IS_JOINED, Chosen, select_moves
 from cgap.analysis.selection.narrowing import narrow
 from cgap.analysis.selection.options import Selection, selection_from
@@ -109,7 +110,9 @@ def _plan(
     panels = set() if selection.datasets else Evaluations(connection).datasets
     datasets = [name for name in datasets if name not in panels]
     if not (grouping.by or selection.where or selection.tables or selection.numbers_games):
-        return report_on(datasets, Scope(is_chosen=bool(selection.datasets))), {}
+        unknown = find_unidentified(connection, datasets, (), "seats", ())
+        questions = [item.who for item in unknown if item.caveat]
+        return report_on(datasets, Scope(bool(selection.datasets), unidentified=questions)), {}
 
     where = [*selection.where, *[among("dataset", datasets)] * bool(panels)]
     where += [IS_JOINED] * bool(selection.tables and not selection.datasets)
@@ -125,13 +128,14 @@ def _plan(
     if (selection.study or selection.tables or selection.person) and not unknown:
         flow = participant_flow(connection, selection, known, narrowed, grouping.by)
     leading = _study_figures(connection, selection, moves, grouping)
+    asked = " ".join(questions_in(row for item in leading for row in item.rows))
     install_stand_ins(connection, narrowed.stand_ins)
     scope = Scope(
         is_chosen=True,
         options=selection_options(selection) if narrowed.stand_ins else {},
         splits_games=narrowed.splits_games,
         shows_names=grouping.labels.shows_names,
-        unidentified=[] if grouping.cluster else [item.who for item in unknown],
+        unidentified=[item.who for item in unknown if item.caveat or item.who in asked],
     )
     page = report_on(narrowed.datasets, scope)
     page.lead_with(leading, flow_figure(flow, selection, grouping.by) if flow else None)

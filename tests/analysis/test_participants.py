@@ -185,6 +185,11 @@ def test_a_report_with_a_join_is_about_the_games_that_it_covers(capsys):
     assert "You" not in capsys.readouterr().err
 
 
+def test_a_plain_report_asks_who_you_is():
+    assert "people are called 'You'" in leading(datasets="pilot").scope.unidentified[0]
+    assert leading(datasets="named").scope.unidentified == []
+
+
 def test_arms_in_two_datasets_are_both_shown_and_compared():
     arms, difference = leading(by="dataset").sections[""]
     assert re.fullmatch(
@@ -193,6 +198,9 @@ def test_arms_in_two_datasets_are_both_shown_and_compared():
     )
     assert difference.title.endswith("with no interval until cgap is told who is who")
     assert not difference.lacks_intervals
+    cgap.add(pd.DataFrame({"dataset": ["named", "pilot"], "wave": [1, 2]}), "waves", replace=True)
+    arms, difference = leading(by="wave", join="waves", cluster="game").sections[""]
+    assert arms.title.endswith("for wave 2") and difference.title.endswith("within chance")
 
 
 @pytest.mark.parametrize("by", ["PID", "participant", "source_id", "survey"])

@@ -108,7 +108,7 @@ def _describe_seats(
             found.move_joins.append(join)
     seat_joins = found.seat_joins
     person = found.person = selection.person and column_among(of_seats, selection.person)
-    found.name_columns = name_columns(found.joins, person)
+    found.name_columns = name_columns(found.joins, person) | {LOGGED_NAME}
 
     # Who is who comes first, since the other tables may be matched on it.
     first = _joins_behind(person, seat_joins)
@@ -206,9 +206,7 @@ def _join_seats(
     matched = _matched(connection, found.seats, join)
     summary = f"select list(distinct dataset), bool_or(actor_kind = 'agent') from ({matched})"
     ((datasets, has_agents),) = connection.execute(summary).fetchall()
-    is_of_people = not has_agents and bool(
-        set(join.keys) & {"seat", LOGGED_NAME, *found.name_columns}
-    )
+    is_of_people = not has_agents and bool(set(join.keys) & {"seat", *found.name_columns})
     # A table says nothing of the store's other datasets, and is not expected to.
     needs_row = among("dataset", selection.datasets or datasets or ())
     check_keys(
