@@ -51,7 +51,10 @@ def decision_figures(
             heading=lambda *_: "",
         )
         figures.append(FilledFigure(figure, code, rows))
-    figures.append(FilledFigure(_CALIBRATION, *calibration))
+    columns = _CALIBRATION.columns
+    if "ci_low" not in calibration[1][0]:
+        columns = [replace(column, interval=None) for column in columns]
+    figures.append(FilledFigure(replace(_CALIBRATION, columns=columns), *calibration))
     for place, item in enumerate(figures, 1):
         item.number = f"Figure {place}"
     return figures

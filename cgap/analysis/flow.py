@@ -45,6 +45,7 @@ def participant_flow(
         return []
     groups = [dict(zip(columns, labels, strict=True)) for labels in {_key(row) for row in counts}]
     groups = in_label_order(groups, columns, selection.levels) if columns else []
+    steps: list[tuple[str, int | None, str]]
     steps = [("enrolled", None, "Enrolled"), ("absent", None, "Played no game")]
     steps += [("out", place, f"Excluded: {reason}") for place, reason in enumerate(reasons)]
     steps += [("analysed", None, "Analysed")]

@@ -114,7 +114,7 @@ def _plan(
         questions = [item.who for item in unknown if item.caveat]
         return report_on(datasets, Scope(bool(selection.datasets), unidentified=questions)), {}
 
-    where = [*selection.where, *[among("dataset", datasets)] * bool(panels)]
+    where = [*selection.where, *["not " + among("dataset", sorted(panels))] * bool(panels)]
     where += [IS_JOINED] * bool(selection.tables and not selection.datasets)
     selection = replace(selection, where=where)
     moves = select_moves(connection, selection)

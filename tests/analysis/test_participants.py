@@ -185,6 +185,16 @@ def test_a_report_with_a_join_is_about_the_games_that_it_covers(capsys):
     assert "You" not in capsys.readouterr().err
 
 
+def test_a_sheet_of_games_leaves_out_a_dataset_whose_ids_only_coincide(monkeypatch):
+    monkeypatch.setenv("CGAP_STORE", "own")
+    for name, first, n_games in (("mine", 0, 4), ("second", 4, 2), ("large", 0, 16)):
+        ids = range(first, first + n_games)
+        load([random_game(n, (f"{name}{n}", "bot")) | {"id": n} for n in ids], name, agents="bot")
+    cgap.add(pd.DataFrame({"source_id": range(6), "arm": [*"ab"] * 3}), "arms")
+    assert leading(by="arm", join="arms").datasets == ["mine", "second"]
+    assert "a" in cgap.gap("arm", join="arms", where="dataset = 'large'")["arm"].to_pylist()
+
+
 def test_a_plain_report_asks_who_you_is():
     assert "people are called 'You'" in leading(datasets="pilot").scope.unidentified[0]
     assert leading(datasets="named").scope.unidentified == []

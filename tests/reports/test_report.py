@@ -242,7 +242,9 @@ def test_a_report_on_a_table_has_its_own_file_and_its_code_runs(open_page):
     path = cgap.report(decisions=decisions, cluster="who", by="p drop")
     assert path.name == "report-handovers.html"
     assert assert_code_gives_rows(open_page(path)) == 3
-    assert "Zebedee" not in cgap.report(decisions=decisions, by="form.player").read_text()
+    unsaid = cgap.report(decisions=decisions, by="form.player").read_text()
+    assert "Zebedee" not in unsaid
+    assert "until cgap is told who is who" in unsaid and "fewer than three" not in unsaid
     with pytest.raises(cgap.CgapError, match="no dataset 'lader'"):
         cgap.report(["lader"])
 

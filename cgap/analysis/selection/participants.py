@@ -199,19 +199,37 @@ def _as_logged(connection: duckdb.DuckDBPyConnection, found: Participants, join:
     return join
 
 
+def _seats_meant(
+    connection: duckdb.DuckDBPyConnection, selection: Selection, seats: str, join: Join
+) -> str:
+    """Without the datasets that the user did not name, and whose source ids only coincide."""
+    if "source_id" not in join.keys or "dataset" in join.keys or selection.datasets:
+        return seats
+    create_view(connection, "cgap_matched_games", _matched(connection, seats, join))
+    coinciding = connection.execute(query_text("coinciding_datasets")).fetchall()
+    conditions = " ".join((*selection.where, *selection.uses))
+    others = [n for (n,) in coinciding if quote(n) not in conditions and n not in selection.uses]
+    if not others:
+        return seats
+    warn(
+        f"{join.name} is not matched with {count(len(others), 'dataset')} whose source ids only "
+        "seem to coincide with it. If it is about them too, give it a column `dataset`."
+    )
+    return f"({select(seats, where=['not ' + among('dataset', others)])})"
+
+
 def _join_seats(
     connection: duckdb.DuckDBPyConnection, selection: Selection, found: Participants, join: Join
 ) -> None:
     """What a table says of people alone, such as their arm, holds for their agent partners too."""
-    matched = _matched(connection, found.seats, join)
+    seats = _seats_meant(connection, selection, found.seats, join)
+    matched = _matched(connection, seats, join)
     summary = f"select list(distinct dataset), bool_or(actor_kind = 'agent') from ({matched})"
     ((datasets, has_agents),) = connection.execute(summary).fetchall()
     is_of_people = not has_agents and bool(set(join.keys) & {"seat", *found.name_columns})
     # A table says nothing of the store's other datasets, and is not expected to.
     needs_row = among("dataset", selection.datasets or datasets or ())
-    check_keys(
-        connection, found.seats, join, needs_row + " and actor_kind != 'agent'" * is_of_people
-    )
+    check_keys(connection, seats, join, needs_row + " and actor_kind != 'agent'" * is_of_people)
     table = keep_table(connection, f"table_{len(found.seat_tables)}", matched)
     columns = list(join.renamed.values())
     if is_of_people:
