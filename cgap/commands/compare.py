@@ -7,9 +7,11 @@ from cgap.agents.panel import PANEL_DECKS
 from cgap.analysis.card import DatasetActor
 from cgap.analysis.comparison import Comparison, Contrast, Side, compare_sides
 from cgap.analysis.estimates import Inference
+from cgap.analysis.naming import questions_in
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.prediction import rank
-from cgap.analysis.selection.moves import Selection, select_moves
+from cgap.analysis.selection.moves import select_moves
+from cgap.analysis.selection.options import selection_from
 from cgap.analysis.sides import Sides
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
@@ -40,6 +42,8 @@ def compare(
     strata: str | None = None,
     join: str | Sequence[str] | None = None,
     on: str | Sequence[str] = (),
+    person: str | None = None,
+    study: StrPath | None = None,
     pool: bool = False,
     cluster: str | None = None,
     method: str = "jackknife",
@@ -57,7 +61,10 @@ def compare(
     `with_people` ranks two agents by the gap or score that human-proxy predicts for people.
     """
     size = [equal_to({"n_players": n_players})] if n_players else []
-    selection = Selection(measure, [*listed(where), *size], listed(join), listed(on), pool)
+    selection = selection_from(
+        measure=measure, where=[*listed(where), *size], join=join, on=on, person=person,
+        study=study, pool=pool, uses=[strata, cluster, *(s for s in (a, b) if isinstance(s, str))],
+    )  # fmt: skip
     inference, store = Inference(cluster, method, seed), store_path(store)
     sides: list[Side] = []
     renamed: list[str] = []
@@ -77,6 +84,7 @@ def compare(
         first, second = sides or stored.find([str(a), str(b)], moves, n_players)
         contrast = Contrast(moves, selection, (first, second), strata)
         comparisons, notes = compare_sides(connection, contrast, inference)
+        notes += questions_in(comparison.summary for comparison in comparisons)
         if with_people:
             notes += rank(connection, Lake(store), comparisons[0].summary, met)
     return Comparisons(comparisons, [*renamed, *stored.notes, *notes])

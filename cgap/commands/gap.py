@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from cgap.analysis.estimates import Inference, decision_gaps, move_gaps, result_columns
+from cgap.analysis.naming import questions_in
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.decisions import Decisions, select_decisions
-from cgap.analysis.selection.moves import Selection, select_moves
+from cgap.analysis.selection.moves import select_moves
+from cgap.analysis.selection.options import selection_from
 from cgap.base.errors import CgapError
 from cgap.base.measures import PLAY
 from cgap.base.paths import StrPath
@@ -23,6 +25,8 @@ def gap(
     measure: str = "play",
     join: str | Sequence[str] | None = None,
     on: str | Sequence[str] = (),
+    person: str | None = None,
+    study: StrPath | None = None,
     pool: bool = False,
     decisions: Decisions | None = None,
     seed: int = 0,
@@ -36,25 +40,33 @@ def gap(
     method:    "jackknife" or "bootstrap", which takes `seed`.
     measure:   as for --measure, such as "hint". The result's columns are named after it.
     join, on:  added tables whose columns the others may use, and the columns to match.
-    decisions: an added table to measure in place of Hanabi moves.
+    person:    the column that says who is who, if the names in the logs do not.
+    study:     a study file, for its dataset, tables, `person`, exclusions and `by`.
+    decisions: an added table to measure in place of Hanabi moves. Its intervals need `person`
+               or `cluster`, which may be "row".
     """
-    selection = Selection(measure, listed(where), listed(join), listed(on), pool)
-    inference, by = Inference(cluster, method, seed), listed(by)
+    selection = selection_from(
+        measure=measure, where=where, join=join, on=on, person=person, study=study, pool=pool,
+        uses=[*listed(by), cluster],
+    )  # fmt: skip
+    inference = Inference(cluster or (person if decisions else None), method, seed)
+    by = listed(by) or selection.by
     measured = selection.measure
     if not measured.predicted:
         raise CgapError(
             f"nothing predicts the {measured.title}, so it has no gap. To compare two groups, use "
             f"`cgap compare --measure {measure}`."
         )
-    if decisions and (join or measured != PLAY):
-        raise CgapError("--join, --on and --measure are for Hanabi moves, not for --table")
+    if decisions and (join or study or measured != PLAY):
+        raise CgapError("--join, --on, --study and --measure are for Hanabi moves, not for --table")
     with open_for_analysis(store) as connection:
         if decisions:
-            relation = select_decisions(connection, decisions, cluster, selection.where)
+            relation = select_decisions(connection, decisions, inference.cluster, selection.where)
             rows = decision_gaps(connection, relation, by, inference)
         else:
             moves = select_moves(connection, selection).view
-            rows = move_gaps(connection, moves, measured, [*selection.kept_apart, *by], inference)
+            groups = [*selection.kept_apart, *by]
+            rows = move_gaps(connection, moves, measured, groups, inference, selection.levels)
     usual = (*selection.kept_apart, *result_columns(measured))
     labels = [name for name in rows[0] if name not in usual]
-    return Result(rows, studies.grouped_gap(measured, labels))
+    return Result(rows, studies.grouped_gap(measured, labels), questions_in(rows))

@@ -207,7 +207,7 @@ def test_columns_that_are_matched_with_players_show_their_aliases():
 
 @pytest.mark.slow
 def test_a_second_process_makes_the_same_page_and_a_join_warns_once(pilot, monkeypatch, capfd):
-    monkeypatch.setattr("cgap.reports.report._BIG_REPORT", 0)
+    monkeypatch.setattr("cgap.commands.report._BIG_REPORT", 0)
     page = cgap.report("Ann's pilot", by="arm", join="arms", store=pilot / "store").read_text()
     # The last digits of a CSV depend on the order in which threads add. Vega counts its ids up.
     varying = re.compile(r'href="data:[^"]*"|gradient_\d+')
@@ -242,7 +242,9 @@ def test_a_report_on_a_table_has_its_own_file_and_its_code_runs(open_page):
     path = cgap.report(decisions=decisions, cluster="who", by="p drop")
     assert path.name == "report-handovers.html"
     assert assert_code_gives_rows(open_page(path)) == 3
-    assert "Zebedee" not in cgap.report(decisions=decisions, by="form.player").read_text()
+    unsaid = cgap.report(decisions=decisions, by="form.player").read_text()
+    assert "Zebedee" not in unsaid
+    assert "until cgap is told who is who" in unsaid and "fewer than three" not in unsaid
     with pytest.raises(cgap.CgapError, match="no dataset 'lader'"):
         cgap.report(["lader"])
 
