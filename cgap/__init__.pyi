@@ -20,6 +20,7 @@ from .commands.maintenance import describe as describe
 from .commands.maintenance import drop as drop
 from .commands.maintenance import recover as recover
 from .commands.measure import measure as measure
+from .commands.model import model as model
 from .commands.power import power as power
 from .commands.query import connect as connect
 from .commands.query import ibis as ibis

@@ -17,6 +17,7 @@ from cgap.cli import (
     exporting,
     loading,
     maintenance,
+    models,
     tables,
 )
 from cgap.cli.options import store_option
@@ -38,6 +39,7 @@ for _module in (
     agents,
     cloning,
     analysis,
+    models,
     conventions,
     explaining,
     exporting,

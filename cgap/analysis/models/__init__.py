@@ -1,0 +1,1 @@
+"""Linear models of a measure, from a formula."""

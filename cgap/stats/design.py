@@ -1,0 +1,179 @@
+"""A formula's design matrix, and the hypotheses that a reader asks of it."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from formulaic import Formula
+from numpy.typing import NDArray
+
+from cgap.base.errors import CgapError
+from cgap.stats.regression import Floats, Places
+
+MOST_COEFFICIENTS = 80
+# A factor with more levels has its overall test, and no contrast for each pair.
+MOST_PAIRED = 8
+COEFFICIENT, OVERALL, CONTRAST = "coefficient", "overall test", "contrast"
+INTERCEPT = "Intercept"
+
+
+@dataclass(frozen=True)
+class Predictor:
+    name: str
+    # For each row of the design matrix: a number, or the place of a factor's level.
+    values: NDArray[Any]
+    # A factor's levels, of which the first is the reference. A number has none.
+    levels: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    kind: str
+    name: str
+    # The predictors that it is about, by place.
+    term: tuple[int, ...]
+    # A row of weights on the coefficients, for each contrast that it holds to be zero.
+    contrasts: Floats
+    # The levels that it compares, for each factor by place.
+    levels: Mapping[int, Sequence[int]] = field(default_factory=dict)
+
+
+class Design:
+    def __init__(
+        self, terms: Sequence[tuple[int, ...]], predictors: Sequence[Predictor], sizes: Floats
+    ) -> None:
+        """`sizes` are the numbers of observations in each row."""
+        self._terms, self._predictors = terms, predictors
+        self._check_size()
+        frame = pd.DataFrame(
+            {
+                f"v{place}": pd.Categorical(p.values, range(len(p.levels)))
+                if p.levels
+                else p.values
+                for place, p in enumerate(predictors)
+            },
+            index=range(len(sizes)),
+        )
+        parts = (":".join(f"v{place}" for place in term) or "1" for term in terms)
+        matrix = Formula(" + ".join(["0", *parts])).get_model_matrix(frame, context={})
+        self.matrix: Floats = matrix.to_numpy(float)
+        # Each column is a product. Its parts are a place, "T." if against the reference, a level.
+        self._columns = [re.findall(r"v(\d+)(?:\[(T\.)?(\d+)\])?", c) for c in matrix.columns]
+        self._averages = [
+            1 / len(p.levels) if p.levels else float(np.average(p.values, weights=sizes))
+            for p in predictors
+        ]
+
+    def hypotheses(self) -> list[Hypothesis]:
+        """The coefficients, then each overall test and contrast that is not just one of them."""
+        found = list(self._coefficients())
+        for hypothesis in (*self.overall_tests(), *self._contrasts()):
+            is_one_coefficient = np.count_nonzero(hypothesis.contrasts) == 1
+            has_many_levels = any(len(self._predictors[p].levels) > 2 for p in hypothesis.term)
+            if has_many_levels or not is_one_coefficient:
+                found.append(hypothesis)
+        return found
+
+    def overall_tests(self) -> list[Hypothesis]:
+        return [self._overall(term) for term in self._terms if term]
+
+    def fewest_units(
+        self, hypotheses: Sequence[Hypothesis], rows: Places, units: NDArray[Any]
+    ) -> list[int]:
+        """For each hypothesis, the fewest units at any level, or cell of levels, that it compares.
+
+        `rows` and `units` pair rows of the matrix with the units that have observations there.
+        """
+
+        @cache
+        def counts(factors: tuple[int, ...]) -> dict[tuple[int, ...], int]:
+            levels = [np.zeros(len(rows)), *(self._predictors[p].values[rows] for p in factors)]
+            found = pd.Series(units).groupby(levels).nunique()
+            return {key[1:] if factors else (): n for key, n in found.items()}
+
+        return [
+            min(
+                counts(factors).get(cell, 0)
+                for term in self._terms
+                for factors in [tuple(place for place in term if place in hypothesis.levels)]
+                for cell in product(*(hypothesis.levels[place] for place in factors))
+            )
+            for hypothesis in hypotheses
+        ]
+
+    def _check_size(self) -> None:
+        widths = [max(1, len(p.levels) - 1) for p in self._predictors]
+        n_columns = sum(
+            math.prod(
+                widths[p] + (bool(self._predictors[p].levels) and rest not in map(set, self._terms))
+                for p in term
+                for rest in [set(term) - {p}]
+            )
+            for term in self._terms[: MOST_COEFFICIENTS + 1]
+        )
+        if n_columns > MOST_COEFFICIENTS:
+            widest = max(self._predictors, key=lambda p: len(p.levels))
+            cause = f": {widest.name} is a factor with {len(widest.levels):,} levels"
+            raise CgapError(
+                f"the model has more than {MOST_COEFFICIENTS} coefficients"
+                + cause * bool(widest.levels)
+            )
+
+    def _coefficients(self) -> Iterator[Hypothesis]:
+        for parts, weights in zip(self._columns, np.eye(len(self._columns)), strict=True):
+            names, levels = [], {}
+            for place, against, level in parts:
+                predictor = self._predictors[int(place)]
+                names.append(predictor.name)
+                if level:
+                    names[-1] += f"[{against}{predictor.levels[int(level)]}]"
+                    levels[int(place)] = [0] * bool(against) + [int(level)]
+            term = tuple(int(part[0]) for part in parts)
+            # A coefficient holds the factors that it interacts with at their references.
+            for wider in (other for other in self._terms if set(term) < set(other)):
+                levels = {p: [0] for p in wider if self._predictors[p].levels} | levels
+            yield Hypothesis(COEFFICIENT, ":".join(names) or INTERCEPT, term, weights[None], levels)
+
+    def _overall(self, term: tuple[int, ...]) -> Hypothesis:
+        levels = {p: range(n) for p in term if (n := len(self._predictors[p].levels))}
+        steps = product(*([(k, 0) for k in levels[p][1:]] if p in levels else [None] for p in term))
+        contrasts = [self._difference(dict(zip(term, step, strict=True))) for step in steps]
+        name = ":".join(self._predictors[place].name for place in term)
+        return Hypothesis(OVERALL, name, term, np.array(contrasts), levels)
+
+    def _contrasts(self) -> Iterator[Hypothesis]:
+        for place, predictor in enumerate(self._predictors):
+            if len(names := predictor.levels) > MOST_PAIRED:
+                continue
+            for first, second in combinations(range(len(names)), 2):
+                yield Hypothesis(
+                    CONTRAST,
+                    f"{predictor.name}: {names[second]} minus {names[first]}",
+                    (place,),
+                    self._difference({place: (second, first)})[None],
+                    {place: (first, second)},
+                )
+
+    def _difference(self, steps: Mapping[int, tuple[int, int] | None]) -> Floats:
+        """The weights that give the change from one level to another, or from adding 1 to a number.
+
+        With several steps it is a difference of differences. Other factors are averaged over with
+        equal weights, and other numbers are at their means.
+        """
+        weights = np.zeros(len(self._columns))
+        for column, parts in enumerate(self._columns):
+            levels = {int(place): int(level or 0) for place, _, level in parts}
+            if steps.keys() <= levels.keys():
+                others = (self._averages[place] for place in levels.keys() - steps.keys())
+                weights[column] = math.prod(others) * math.prod(
+                    (levels[place] == step[0]) - (levels[place] == step[1])
+                    for place, step in steps.items()
+                    if step
+                )
+        return weights
