@@ -64,7 +64,7 @@ def parse_formula(text: str) -> ModelFormula:
         reason = "a name, an operator, a bracket or a quote is missing or out of place"
         raise _refusal(text, reason) from error
     terms = [[int(f.expr[1:]) for f in term.factors if f.expr != "1"] for term in parsed]
-    if not terms:
+    if not terms or len(words) == 1:
         raise _refusal(text, "it has no term after the ~")
     used = sorted({place for term in terms for place in term})
     return ModelFormula(

@@ -135,7 +135,8 @@ class Regression:
         scores = residuals @ self._design
         changes = np.empty_like(scores)
         is_needed = {place: np.zeros(len(scores), bool) for place in bases}
-        moments = {place: _Moments(basis) for place, basis in bases.items()}
+        n_owners = 1 if members is None else members.nnz / len(np.unique(members.indices))
+        moments = {place: _Moments(basis, n_owners) for place, basis in bases.items()}
         for batch, leverage in self._leverages(sizes):
             inverse, singular, lost = _inverses(leverage)
             changes[batch] = np.einsum("gij,gj->gi", inverse, scores[batch])
@@ -187,20 +188,21 @@ class _Moments:
 
     The changes from leaving out units g and h then have the covariance [g = h] U_g'T_g - T_g'T_h,
     where U is the inverse of X'X without the unit times the contrasts, and T its leverage times U.
+    A team's rows are in the leverage of each of its people, so T'T is divided by their number.
     """
 
-    def __init__(self, basis: Floats) -> None:
-        self._shape = basis.shape
+    def __init__(self, basis: Floats, n_owners: float) -> None:
+        self._shape, self._n_owners = basis.shape, n_owners
         self._mean = self._diagonal = 0.0
         self._products = np.zeros((basis.size, basis.size))
 
     def add(self, u: Floats, t: Floats) -> None:
-        shared = t.mT @ t
+        shared = t.mT @ t / self._n_owners
         own = u.mT @ t - shared
         self._mean += np.einsum("gii->", own)
         self._diagonal += _squares(own) - _squares(shared)
         flat = t.reshape(len(t), -1)
-        self._products += flat.T @ flat
+        self._products += flat.T @ flat / self._n_owners
 
     def freedom(self) -> float:
         n_contrasts, products = self._shape[1], self._products.reshape(self._shape * 2)
