@@ -1,6 +1,6 @@
 """Fit a model in each group, and say what each of its terms is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import duckdb
@@ -17,12 +17,14 @@ from cgap.base.errors import CgapError
 from cgap.base.measures import Measure
 from cgap.base.sql import Row, fewest_clusters
 from cgap.base.words import count
-from cgap.hanabi.game import HUMAN
-from cgap.stats.design import COEFFICIENT, CONTRAST, OVERALL, Design, Hypothesis
+from cgap.hanabi.game import AGENT
+from cgap.stats.design import COEFFICIENT, CONTRAST, OVERALL, Design, Hypothesis, Predictor
 from cgap.stats.formula import ModelFormula
 from cgap.stats.regression import Test
 
 _MOST_NAMED = 3
+# From a column's name and its labels, the labels to show in their place.
+Relabel = Callable[[str, list[str]], Sequence[str | None]]
 
 
 @dataclass(frozen=True)
@@ -63,13 +65,15 @@ def fit_model(
     selection: Selection,
     formula: ModelFormula,
     inference: Inference,
+    relabel: Relabel = lambda _, labels: labels,
 ) -> Model:
     """`moves` is the view that `selection` chose. A group that cannot be fitted gets a note."""
     levels = selection.study.levels if selection.study else {}
     columns = columns_for(connection, moves, formula, levels)
     groups, notes = find_groups(connection, moves, selection, columns, inference)
     teams = connection.execute(query_text("model_teams")).df()
-    fitter = _Fitter(formula, selection.measure, columns, teams, fewest_clusters(connection))
+    fewest = fewest_clusters(connection)
+    fitter = _Fitter(formula, selection.measure, columns, teams, fewest, relabel)
     fits, failures = [], []
     for group in sorted(groups, key=_place):
         try:
@@ -89,7 +93,7 @@ def fit_model(
 
 
 def _place(group: Group) -> tuple[bool, int]:
-    has_people = group.grain.get("actor_kind", HUMAN) == HUMAN and group.grain["setting"] != "ai-ai"
+    has_people = group.grain.get("actor_kind") != AGENT and group.grain["setting"] != "ai-ai"
     return not has_people, -group.whole["n"]
 
 
@@ -100,11 +104,12 @@ class _Fitter:
     columns: Sequence[Column]
     teams: pd.DataFrame
     fewest: int
+    relabel: Relabel
 
     def fit(self, group: Group) -> Fit:
         cells = group.cells.assign(design_row=pd.factorize(group.cells["design_row"])[0])
         distinct = cells.drop_duplicates("design_row")
-        predictors = [c.predictor(distinct[f"v{place}"]) for place, c in enumerate(self.columns)]
+        predictors = [self._predictor(place, distinct) for place in range(len(self.columns))]
         sizes = cells.groupby("design_row")["size"].sum().to_numpy()
         design = Design(self.formula.terms, predictors, sizes)
         if (finished := cells[~cells["is_cut_short"]]).empty:
@@ -131,6 +136,12 @@ class _Fitter:
             for row, hypothesis in zip(rows, hypotheses, strict=True):
                 row |= _cut_short(row, hypothesis, unfinished if is_bounded else None)
         return self._summed_up(hypotheses, rows)
+
+    def _predictor(self, place: int, rows: pd.DataFrame) -> Predictor:
+        column, values = self.columns[place], rows[f"v{place}"]
+        if column.is_factor:
+            values = pd.Series(self.relabel(column.name, list(values)))
+        return column.predictor(values)
 
     def _row(
         self, group: Group, finished: pd.DataFrame, hypothesis: Hypothesis, test: Test, n_units: int
@@ -161,8 +172,8 @@ class _Fitter:
             "n": n,
             "n_clusters": whole["n_clusters"],
             "n_missing": group.n_missing,
-            "n_truncated": whole["n_truncated"],
-            "n_screened": whole["n_screened"],
+            "n_games_truncated": whole["n_truncated"],
+            "n_games_screened": whole["n_screened"],
             "note": note,
         }
 
@@ -193,7 +204,7 @@ class _Fitter:
 
 def _cut_short(row: Row, hypothesis: Hypothesis, unfinished: Unfinished | None) -> Row:
     """What changes in a row of finished games. With `unfinished`, they alone may mislead."""
-    cut = f"{count(row['n_truncated'], 'game')} cut short"
+    cut = f"{count(row['n_games_truncated'], 'game')} cut short"
     if not unfinished:
         return {"note": f"{row['note']}; of finished games; {cut}"}
     changed: Row = dict.fromkeys(("ci_low", "ci_high", "p_value", "se", "f", "df_term", "df"))
