@@ -9,7 +9,7 @@ from cgap.reports.charts.base import Spec
 from cgap.reports.charts.rows import dots
 from cgap.reports.figure import Figure
 from cgap.reports.lines import Column, Line
-from cgap.reports.names import mark_of, unusual
+from cgap.reports.names import Names, mark_of, unusual
 from cgap.reports.numbers import P_VALUE, POINTS, SCORE, TEXT, number
 from cgap.stats.design import COEFFICIENT
 
@@ -27,8 +27,10 @@ def model_figure(models: Sequence[Model], name: str = "model") -> Figure:
     def chart(lines: Sequence[Line], columns: Sequence[Column]) -> Spec:
         return dots([line for line in lines if _key(line.row) in drawn], columns)
 
-    def heading(_: object, row: Row) -> str:
-        return f"{row['model']} in {row['fitted_in']}" if models[1:] else str(row["fitted_in"])
+    def heading(names: Names, row: Row) -> str:
+        is_one = ";" not in row["fitted_in"]
+        group = f"{names.dataset(row)}: {mark_of(row).meaning}" if is_one else row["fitted_in"]
+        return f"{row['model']} in {group}" if models[1:] else str(group)
 
     has_bounds = any(row.get("bound_low") is not None for row in model.rows)
     bounds = Column("bound_low", "At least", SCORE), Column("bound_high", "At most", SCORE)

@@ -153,7 +153,7 @@ class _Fitter:
         elif whole["se"] is not None and n_units < self.fewest:
             note = f"no interval: too few {unit} at a level ({n_units}; it takes {self.fewest})"
         elif whole["se"] is not None and test.p_value is None:
-            note = f"no interval: too few {unit} for this term"
+            note = f"no interval: too few {unit}, or too little variation, for this term"
         return {
             "model": self.formula.text,
             **group.grain,
