@@ -43,6 +43,7 @@ class Scope(NamedTuple):
     shows_names: bool = False
     # For each dataset in which cgap cannot tell who is who, what it asks.
     unidentified: Sequence[str] = ()
+    notices: Sequence[str] = ()
 
 
 class _Planned(NamedTuple):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from cgap.analysis.estimates import Inference
 from cgap.analysis.models.fitting import Model, fit_model
 from cgap.analysis.models.variables import measure_of
+from cgap.analysis.naming import questions_in
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.selection.moves import select_moves
 from cgap.analysis.selection.options import selection_from
@@ -28,7 +29,7 @@ class Models(Result):
             f"{model.formula.text}: {note}" if models[1:] else note
             for model in models
             for note in model.notes
-        ]
+        ] + questions_in(rows)
         super().__init__(
             [dict.fromkeys(columns) | row for row in rows], model_figure(models), notes
         )

@@ -124,13 +124,14 @@ def _plan(
     unknown, flow = known.unidentified_among(narrowed.datasets), []
     if (selection.study or selection.tables or selection.person) and not unknown:
         flow = participant_flow(connection, selection, known, narrowed, grouping.by)
-    leading = _study_figures(connection, selection, moves, grouping)
+    leading, notices = _study_figures(connection, selection, moves, grouping)
     install_stand_ins(connection, narrowed.stand_ins)
     scope = Scope(
         is_chosen=True,
         options=selection_options(selection) if narrowed.stand_ins else {},
         splits_games=narrowed.splits_games,
         shows_names=grouping.labels.shows_names,
+        notices=notices,
         unidentified=[] if grouping.cluster else [item.who for item in unknown],
     )
     page = report_on(narrowed.datasets, scope)
@@ -140,11 +141,16 @@ def _plan(
 
 def _study_figures(
     connection: duckdb.DuckDBPyConnection, selection: Selection, moves: Chosen, grouping: Grouping
-) -> list[FilledFigure]:
-    """What the report leads with."""
-    if not grouping.by:
-        return []
-    return group_figures(group_results(connection, selection, moves, grouping))
+) -> tuple[list[FilledFigure], list[str]]:
+    """What the report leads with, and a notice for each planned model that is not there."""
+    # Imported here, so that the usual report does not wait for scipy.
+    from cgap.analysis.models.reporting import report_models
+    from cgap.reports.models import with_models
+
+    groups = group_results(connection, selection, moves, grouping) if grouping.by else None
+    models = report_models(connection, selection, moves, grouping, groups)
+    figures = group_figures(groups) if groups else []
+    return with_models(figures, models, selection, grouping.cluster), models.failures
 
 
 def _render(

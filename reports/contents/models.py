@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cgap.analysis.models.fitting import Model, TermTest
+from cgap.analysis.naming import questions_in
 from cgap.base.sql import Row
 from cgap.base.words import listing
 from cgap.reports.charts.base import Spec
@@ -32,7 +33,7 @@ def model_figure(models: Sequence[Model], name: str = "model") -> Figure:
         group = f"{names.dataset(row)}: {mark_of(row).meaning}" if is_one else row["fitted_in"]
         return f"{row['model']} in {group}" if models[1:] else str(group)
 
-    has_bounds = any(row.get("bound_low") is not None for row in model.rows)
+    has_bounds = any(fit.has_bounds for fit in model.fits)
     bounds = Column("bound_low", "At least", SCORE), Column("bound_high", "At most", SCORE)
     n_rows = sum(len(other.rows) for other in models)
     return Figure(
@@ -62,7 +63,7 @@ def finding(model: Model) -> str:
     if None not in (row[name] for name in ("setting", "n_players")) and row.get("actor_kind", 1):
         table = unusual(row)
         subject += f" of {mark_of(row).meaning}" + f" ({', '.join(table)})" * bool(table)
-    if any(other.get("bound_low") is not None for other in fit.rows):
+    if fit.has_bounds:
         return (
             f"{subject} has bounds and no tests, since the games that were cut short could bias it"
         )
@@ -70,7 +71,8 @@ def finding(model: Model) -> str:
         return f"{subject} is {_amount(column, row)}"
     if len(tests) == 1 and tests[0].is_slope and (slope := tests[0].row)["p_value"] is not None:
         chance = "more than chance explains" if slope["p_value"] < 0.05 else "within chance"
-        return f"{subject} changes by {_amount(column, slope)} for each unit of {_name(tests[0])}, {chance}"
+        change = f"{_amount(column, slope)} for each unit of {_name(tests[0])}"
+        return f"{subject} changes by {change}, {chance}"
     tested = [test for test in tests if test.row["p_value"] is not None]
     clauses = []
     if clear := [test for test in tested if test.row["p_value"] < 0.05]:
@@ -78,7 +80,8 @@ def finding(model: Model) -> str:
     if unclear := [f"{_name(test)} {_p(test)}" for test in tested if test not in clear]:
         clauses.append(f"has no clear relation to {listing(unclear, 'or')}")
     if untested := [_name(test) for test in tests if test not in tested]:
-        clauses.append(f"cannot be tested for {listing(untested, 'or')}")
+        until = " until cgap is told who is who" * bool(questions_in(fit.rows))
+        clauses.append(f"cannot be tested for {listing(untested, 'or')}{until}")
     return f"{subject} {'. It '.join(clauses)}"
 
 

@@ -10,7 +10,7 @@ from cgap.analysis.estimates import Inference
 from cgap.analysis.models.groups import Group, find_groups
 from cgap.analysis.models.unfinished import Unfinished
 from cgap.analysis.models.units import Units
-from cgap.analysis.models.variables import Column, columns_for
+from cgap.analysis.models.variables import ModelColumn, columns_for
 from cgap.analysis.selection.options import Selection
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
@@ -23,6 +23,11 @@ from cgap.stats.formula import ModelFormula
 from cgap.stats.regression import Test
 
 _MOST_NAMED = 3
+_WHY_BOUNDS = (
+    "games were cut short too unevenly or too often to judge by the finished ones. The estimates "
+    "are of those. The bounds hold however the others would have ended, and the intervals are "
+    "around the bounds"
+)
 # From a column's name and its labels, the labels to show in their place.
 Relabel = Callable[[str, list[str]], Sequence[str | None]]
 
@@ -44,6 +49,10 @@ class Fit:
     term_tests: list[TermTest]
     # The rows that are worth a chart: estimates, without the intercept and what contrasts repeat.
     effects: list[Row]
+
+    @property
+    def has_bounds(self) -> bool:
+        return any(row.get("bound_low") is not None for row in self.rows)
 
 
 @dataclass(frozen=True)
@@ -68,8 +77,7 @@ def fit_model(
     relabel: Relabel = lambda _, labels: labels,
 ) -> Model:
     """`moves` is the view that `selection` chose. A group that cannot be fitted gets a note."""
-    levels = selection.study.levels if selection.study else {}
-    columns = columns_for(connection, moves, formula, levels)
+    columns = columns_for(connection, moves, formula, selection.levels)
     groups, notes = find_groups(connection, moves, selection, columns, inference)
     teams = connection.execute(query_text("model_teams")).df()
     fewest = fewest_clusters(connection)
@@ -79,6 +87,7 @@ def fit_model(
         try:
             fits.append(fitter.fit(group))
             notes += filter(None, [group.missing_note])
+            notes += [f"no p-values for {group.name}: {_WHY_BOUNDS}"] * fits[-1].has_bounds
         except CgapError as error:
             failures.append(f"{error} ({group.name})")
     n_more = len(failures) - _MOST_NAMED
@@ -101,7 +110,7 @@ def _place(group: Group) -> tuple[bool, int]:
 class _Fitter:
     formula: ModelFormula
     measure: Measure
-    columns: Sequence[Column]
+    columns: Sequence[ModelColumn]
     teams: pd.DataFrame
     fewest: int
     relabel: Relabel
@@ -208,11 +217,10 @@ def _cut_short(row: Row, hypothesis: Hypothesis, unfinished: Unfinished | None) 
     if not unfinished:
         return {"note": f"{row['note']}; of finished games; {cut}"}
     changed: Row = dict.fromkeys(("ci_low", "ci_high", "p_value", "se", "f", "df_term", "df"))
-    changed["note"] = f"{row['note']}; no p-value, since finished games alone may mislead; {cut}"
+    changed["note"] = f"{row['note']}; bounds only; {cut}"
     if len(hypothesis.contrasts) == 1:
         low, high = unfinished.bounds(hypothesis)
         changed |= {"bound_low": low.estimate, "bound_high": high.estimate}
         if row["ci_low"] is not None:
             changed |= {"ci_low": low.ci_low, "ci_high": high.ci_high}
-        changed["note"] += "; the bounds and the interval allow those any score"
     return changed

@@ -8,7 +8,7 @@ import duckdb
 import pandas as pd
 
 from cgap.analysis.estimates import LEFT_OUT_NOTE, Inference, estimates, move_roles
-from cgap.analysis.models.variables import Column
+from cgap.analysis.models.variables import ModelColumn
 from cgap.analysis.naming import group_label
 from cgap.analysis.selection.options import Selection
 from cgap.base.definitions import GAME_GRAIN, GRAIN, query_text
@@ -38,12 +38,15 @@ def find_groups(
     connection: duckdb.DuckDBPyConnection,
     moves: str,
     selection: Selection,
-    columns: Sequence[Column],
+    columns: Sequence[ModelColumn],
     inference: Inference,
 ) -> tuple[list[Group], list[str]]:
     """The groups of the grain, but for its columns that are in the model; and notes on them."""
     measure, notes = selection.measure, []
-    apart = [name for name in selection.kept_apart if name not in (c.name for c in columns)]
+    in_model = [column.name for column in columns]
+    # A table's size settles that of its hands.
+    in_model += ["hand_size"] * ("n_players" in in_model)
+    apart = [name for name in selection.kept_apart if name not in in_model]
     _select_rows(connection, moves, measure, columns, inference, apart)
     if "dataset" in apart and (factor := _factor_between_datasets(connection, columns)):
         notes.append(f"datasets are fitted together, since {factor} differs only between them")
@@ -74,7 +77,7 @@ def _select_rows(
     connection: duckdb.DuckDBPyConnection,
     moves: str,
     measure: Measure,
-    columns: Sequence[Column],
+    columns: Sequence[ModelColumn],
     inference: Inference,
     apart: Sequence[str],
 ) -> None:
@@ -111,7 +114,7 @@ def _select_rows(
 
 
 def _factor_between_datasets(
-    connection: duckdb.DuckDBPyConnection, columns: Sequence[Column]
+    connection: duckdb.DuckDBPyConnection, columns: Sequence[ModelColumn]
 ) -> str | None:
     """A factor that has one level in each group, as when each arm is a dataset of its own."""
     for place, column in enumerate(columns):

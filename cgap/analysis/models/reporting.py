@@ -9,13 +9,13 @@ import duckdb
 from cgap.analysis.estimates import Inference
 from cgap.analysis.models.fitting import Model, fit_model
 from cgap.analysis.models.variables import holds_numbers, measure_of
+from cgap.analysis.selection.identity import OF_GAMES
 from cgap.analysis.selection.moves import Chosen, select_moves
 from cgap.analysis.selection.options import Selection
 from cgap.analysis.study_results import Grouping, GroupResults
 from cgap.base.errors import CgapError
 from cgap.base.output import warn
 from cgap.stats.formula import ModelFormula, parse_formula, quoted
-from cgap.store.privacy import public_names
 
 # A title has room for the values of so many groups.
 MOST_IN_A_TITLE = 4
@@ -40,8 +40,9 @@ def report_models(
     groups: GroupResults | None,
 ) -> ReportModels:
     def aliased(column: str, labels: list[str]) -> Sequence[str | None]:
-        is_names = column in moves.participants.name_columns
-        return public_names(connection, labels, grouping.key) if is_names else labels
+        rows = [{column: label} for label in labels]
+        private = moves.identifying(connection, [column])
+        return [row[column] for row in grouping.labels.of_rows(connection, rows, private)]
 
     def fit(formula: ModelFormula) -> Model:
         own = replace(selection, measure_name=measure_of(formula).name)
@@ -59,9 +60,10 @@ def report_models(
     for formula in planned:
         try:
             found.planned.append(fit(formula))
-        except CgapError as error:
+        except (CgapError, duckdb.BinderException) as error:
             # A study that is still running may lack a level, and its report is wanted all the same.
-            found.failures.append(f"The planned model {formula.text} is missing: {error}")
+            reason = str(error).splitlines()[0].partition(" Columns: ")[0].rstrip(".")
+            found.failures.append(f"The planned model {formula.text} is missing: {reason}.")
             warn(found.failures[-1])
     return found
 
@@ -71,12 +73,15 @@ def _formulas(
 ) -> list[str]:
     """Two groups have their difference already, and people are units and not levels."""
     columns = {label: label.removeprefix("by_") for label in groups.labels}
-    if len(groups.arms) < 3 or moves.participants.name_columns & {*columns.values()}:
+    ids = {*moves.participants.name_columns, *OF_GAMES}
+    if len(groups.arms) < 3 or not ids.isdisjoint(columns.values()):
         return []
     factors, numbers = {}, {}
     for label, column in columns.items():
         n_values = len({arm[label] for arm in groups.arms})
         if not holds_numbers(connection, moves.view, column):
+            if label in groups.aliased:
+                return []
             factors[quoted(column)] = n_values
         elif n_values > MOST_IN_A_TITLE:
             numbers[quoted(column)] = n_values

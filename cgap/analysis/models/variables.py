@@ -19,7 +19,7 @@ _MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
-class Column:
+class ModelColumn:
     variable: Variable
     # As the chosen rows spell it.
     name: str
@@ -72,9 +72,9 @@ def columns_for(
     moves: str,
     formula: ModelFormula,
     levels: Mapping[str, Sequence[str]],
-) -> list[Column]:
+) -> list[ModelColumn]:
     """`levels` has the labels of some columns in order."""
-    orders = {name.lower(): labels for name, labels in levels.items()}
+    orders = {name.lower().rpartition(".")[2]: labels for name, labels in levels.items()}
     columns = []
     for variable in formula.variables:
         name = find_column(connection, moves, variable.column)
@@ -83,9 +83,9 @@ def columns_for(
             is_positive = is_number and not _any(connection, moves, f"{identifier(name)} <= 0")
             if not is_positive:
                 raise CgapError(f"{variable.name} needs numbers above zero, and {name} has others")
-        order = orders.get(variable.column.lower()) or orders.get(name.lower(), ())
+        order = orders.get(name.lower().rpartition(".")[2], ())
         is_factor = variable.function == "C" or not is_number
-        columns.append(Column(variable, name, is_factor, order))
+        columns.append(ModelColumn(variable, name, is_factor, order))
     return columns
 
 
