@@ -40,7 +40,7 @@ def with_models(
 
 def _notes(model: Model) -> list[str]:
     notes = list(model.notes)
-    if n_cut := model.rows[0]["n_games_truncated"]:
+    if (n_cut := model.rows[0]["n_games_truncated"]) and not model.fits[0].has_bounds:
         verb = "leaves out" if model.measure.is_per_game else "covers"
         notes.append(f"the first group's estimate {verb} {count(n_cut, 'game')} cut short")
     return notes

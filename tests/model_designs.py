@@ -3,9 +3,9 @@
 import numpy as np
 from designs import BETWEEN_PEOPLE, OF_A_PLAY, TRUE_GAP
 
-from cgap.stats.design import Design, Predictor
+from cgap.stats.design import ModelDesign, Predictor
 from cgap.stats.formula import parse_formula
-from cgap.stats.regression import Cells, Regression
+from cgap.stats.regression import CellSums, Regression
 
 FORMULA = parse_formula("gap ~ arm * partner + game_number + trust")
 THREE_ARMS = parse_formula("gap ~ arm")
@@ -32,9 +32,9 @@ def games_of(n_people, rng):
 
 
 def fitted(formula, predictors, person, size, total):
-    design = Design(formula.terms, predictors, size)
+    design = ModelDesign(formula.terms, predictors, size)
     hypotheses = design.hypotheses()
-    regression = Regression(design.matrix, Cells(person, np.arange(len(person)), size, total))
+    regression = Regression(design.matrix, CellSums(person, np.arange(len(person)), size, total))
     tests = regression.tests([hypothesis.contrasts for hypothesis in hypotheses])
     return {hypothesis.name: test for hypothesis, test in zip(hypotheses, tests, strict=True)}
 

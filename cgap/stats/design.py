@@ -44,7 +44,7 @@ class Hypothesis:
     levels: Mapping[int, Sequence[int]] = field(default_factory=dict)
 
 
-class Design:
+class ModelDesign:
     def __init__(
         self, terms: Sequence[tuple[int, ...]], predictors: Sequence[Predictor], sizes: Floats
     ) -> None:

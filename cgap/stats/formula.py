@@ -51,12 +51,12 @@ class ModelFormula:
 
 def parse_formula(text: str) -> ModelFormula:
     try:
-        outcome, tilde, *tokens = [*tokenize(text), None, None]
-        if not outcome or not tilde or outcome.kind != Token.Kind.NAME or tilde.token[0] != "~":
+        tokens = list(tokenize(text))
+        if len(tokens) < 2 or tokens[0].kind != Token.Kind.NAME or tokens[1].token[:1] != "~":
             raise _refusal(text, "it must start with what is measured, and ~")
         variables: dict[str, Variable] = {}
-        words = [_operators(text, tilde.token[1:])]
-        words += [_word(text, token, variables) for token in tokens if token is not None]
+        words = [_operators(text, tokens[1].token[1:])]
+        words += [_word(text, token, variables) for token in tokens[2:]]
         if sum(word.startswith("v") for word in words) > MOST_NAMES:
             raise _refusal(text, f"it has more than {MOST_NAMES} names")
         parsed = Formula(" ".join(words))
@@ -69,7 +69,7 @@ def parse_formula(text: str) -> ModelFormula:
     used = sorted({place for term in terms for place in term})
     return ModelFormula(
         text,
-        outcome.token,
+        tokens[0].token,
         tuple(list(variables.values())[place] for place in used),
         tuple(tuple(map(used.index, term)) for term in terms),
     )
@@ -86,7 +86,7 @@ def _word(text: str, token: Token, variables: dict[str, Variable]) -> str:
     if token.kind == Token.Kind.NAME:
         variable = Variable(token.token)
     elif token.token in ("(", ")", "0", "1"):
-        return token.token
+        return str(token.token)
     elif call := _CALL.fullmatch(token.token):
         reference = call["single"] or call["double"] or call["number"]
         if reference and call["function"] != "C":

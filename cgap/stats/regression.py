@@ -19,11 +19,13 @@ Floats = NDArray[np.float64]
 Places = NDArray[np.intp]
 
 _TINY = 1e-8
+# Where X'X is the identity, an estimate or a standard error under this is a rounded zero.
+_ROUNDING = 1e-10
 # Units are taken in batches, whose matrices hold about this many numbers.
 _BATCH = 2_000_000
 
 
-class Cells(NamedTuple):
+class CellSums(NamedTuple):
     """Sums of the outcome, each over rows that have one unit and one row of the design matrix."""
 
     unit: Places
@@ -66,7 +68,7 @@ class _LeftOut(NamedTuple):
 
 
 class Regression:
-    def __init__(self, design: Floats, cells: Cells, shared: Sequence[Shared] = ()) -> None:
+    def __init__(self, design: Floats, cells: CellSums, shared: Sequence[Shared] = ()) -> None:
         self._cells, self._shared = cells, shared
         sizes = np.bincount(cells.design_row, cells.size, len(design))
         self._scale = np.sqrt(sizes @ design**2)
@@ -86,8 +88,13 @@ class Regression:
         beyond = scaled - scaled @ self._axes.T @ self._axes
         if not scaled.any() or (abs(beyond).max(1) > 1e-6 * abs(scaled).max(1)).any():
             return Test(is_estimable=False)
-        values = contrasts @ self._whitening @ self._fit
-        return Test(estimate=float(values[0]) if len(values) == 1 else None)
+        if len(contrasts) > 1:
+            return Test()
+        weights = contrasts[0] @ self._whitening
+        estimate = float(weights @ self._fit)
+        return Test(
+            estimate=estimate if abs(estimate) > _ROUNDING * np.linalg.norm(weights) else 0.0
+        )
 
     def weights(self, contrast: Floats) -> Floats:
         """The estimate is a weighted sum of observations. These are their weights, by row."""
@@ -117,8 +124,8 @@ class Regression:
             if (estimate := found[place].estimate) is None:
                 found[place] = _joint_test(self._fit @ basis, variance, freedom)
             else:
-                length = np.linalg.norm(hypotheses[place] @ self._whitening)
-                found[place] = _t_test(estimate, float(length * np.sqrt(variance[0, 0])), freedom)
+                scale = float(np.linalg.norm(hypotheses[place] @ self._whitening))
+                found[place] = _t_test(estimate, scale, float(np.sqrt(variance[0, 0])), freedom)
         return found
 
     def _leave_out(
@@ -178,7 +185,7 @@ def _inverses(leverage: Floats) -> tuple[Floats, Places, Floats]:
     values, vectors = np.linalg.eigh(rest[singular])
     lost = (vectors * (values < _TINY)[:, None]) @ vectors.mT
     rest[singular] += lost
-    inverse = np.linalg.inv(rest)
+    inverse = np.asarray(np.linalg.inv(rest), np.float64)
     inverse[singular] -= lost
     return inverse, singular, lost
 
@@ -241,15 +248,17 @@ def _combined(units: _LeftOut, extras: Sequence[tuple[Floats, float]]) -> tuple[
     return variance, max(1.0, float(np.trace(variance) ** 2 / denominator))
 
 
-def _t_test(estimate: float, se: float, freedom: float) -> Test:
+def _t_test(estimate: float, scale: float, spread: float, freedom: float) -> Test:
+    """The standard error is `scale` times `spread`. A slope's scale may be tiny."""
+    se = scale * spread if spread > _ROUNDING else 0.0
     margin = float(special.stdtrit(freedom, 0.975)) * se
     return Test(
         estimate=estimate,
         se=se,
         ci_low=estimate - margin,
         ci_high=estimate + margin,
-        p_value=p_value(estimate, se, freedom),
-        statistic=(estimate / se) ** 2 if se >= 1e-12 else None,
+        p_value=p_value(estimate / scale, se / scale, freedom),
+        statistic=(estimate / se) ** 2 if se else None,
         n_contrasts=1,
         freedom=freedom,
     )
@@ -258,7 +267,7 @@ def _t_test(estimate: float, se: float, freedom: float) -> Test:
 def _joint_test(values: Floats, variance: Floats, freedom: float) -> Test:
     n_contrasts, spreads = len(values), np.linalg.eigvalsh(variance)
     denominator = freedom - n_contrasts + 1
-    if denominator < 1 or spreads[0] < max(1e-20, 1e-12 * spreads[-1]):
+    if denominator < 1 or spreads[0] < max(_ROUNDING**2, 1e-12 * spreads[-1]):
         return Test()
     wald = values @ np.linalg.solve(variance, values)
     statistic = float(wald * denominator / (freedom * n_contrasts))

@@ -12,7 +12,6 @@ from cgap.reports.figure import Figure
 from cgap.reports.lines import Column, Line
 from cgap.reports.names import Names, mark_of, unusual
 from cgap.reports.numbers import P_VALUE, POINTS, SCORE, TEXT, number
-from cgap.stats.design import COEFFICIENT
 
 _MOST_DRAWN = 30
 
@@ -39,8 +38,7 @@ def model_figure(models: Sequence[Model], name: str = "model") -> Figure:
     return Figure(
         name,
         finding(model),
-        f"From the model {model.formula.text}. A number's row is the change for each unit of it. "
-        "Each difference is adjusted for the model's other terms.",
+        _how_to_read(model),
         "",
         _label,
         (
@@ -85,6 +83,15 @@ def finding(model: Model) -> str:
     return f"{subject} {'. It '.join(clauses)}"
 
 
+def _how_to_read(model: Model) -> str:
+    tests = model.fits[0].term_tests
+    return (
+        f"From the model {model.formula.text}."
+        + " A number's row is the change for each unit of it." * any(t.is_slope for t in tests)
+        + " Each row is adjusted for the model's other terms." * (len(tests) > 1)
+    )
+
+
 def _estimate(model: Model) -> Column:
     return Column("estimate", "Estimate", POINTS if model.measure.predicted else SCORE, "")
 
@@ -117,5 +124,4 @@ def _key(row: Row) -> tuple[str, ...]:
 
 def _label(row: Row) -> str:
     """A line may break after the sign of an interaction."""
-    term = str(row["term"])
-    return term.replace("]:", "] × ") if row["kind"] == COEFFICIENT else term
+    return str(row["term"]).replace("]:", "] × ")

@@ -12,9 +12,9 @@ from scipy import stats
 
 from cgap import CgapError
 from cgap.stats import regression
-from cgap.stats.design import Design, Predictor
+from cgap.stats.design import ModelDesign, Predictor
 from cgap.stats.formula import parse_formula
-from cgap.stats.regression import Cells, Regression
+from cgap.stats.regression import CellSums, Regression
 
 
 @pytest.fixture(scope="module")
@@ -36,8 +36,8 @@ def fit(text, frame):
         for v in formula.variables
     ]
     sizes, totals = cells["size"].to_numpy(float), cells["sum"].to_numpy()
-    design = Design(formula.terms, predictors, sizes)
-    sums = Cells(cells["person"].to_numpy(), np.arange(len(cells)), sizes, totals)
+    design = ModelDesign(formula.terms, predictors, sizes)
+    sums = CellSums(cells["person"].to_numpy(), np.arange(len(cells)), sizes, totals)
     hypotheses = design.hypotheses()
     tests = Regression(design.matrix, sums).tests([h.contrasts for h in hypotheses])
     found = {
@@ -95,6 +95,11 @@ def test_a_contrast_averages_over_other_factors_with_numbers_at_their_means(fram
         for arm in "bc"
     )
     assert found["arm: c minus b"][1].estimate == pytest.approx(c.mean() - b.mean())
+
+
+def test_the_unit_of_a_number_changes_no_p_value(frame):
+    years, ticks = (fit("gap ~ age", frame.assign(age=frame["age"] * k))[0] for k in (1, 1e15))
+    assert ticks["age"][1].p_value == pytest.approx(years["age"][1].p_value)
 
 
 def test_a_missing_cell_costs_only_the_terms_that_need_it(frame):

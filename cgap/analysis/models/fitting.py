@@ -7,7 +7,7 @@ import duckdb
 import pandas as pd
 
 from cgap.analysis.estimates import Inference
-from cgap.analysis.models.groups import Group, find_groups
+from cgap.analysis.models.groups import FitGroup, find_groups
 from cgap.analysis.models.unfinished import Unfinished
 from cgap.analysis.models.units import Units
 from cgap.analysis.models.variables import ModelColumn, columns_for
@@ -18,7 +18,7 @@ from cgap.base.measures import Measure
 from cgap.base.sql import Row, fewest_clusters
 from cgap.base.words import count
 from cgap.hanabi.game import AGENT
-from cgap.stats.design import COEFFICIENT, CONTRAST, OVERALL, Design, Hypothesis, Predictor
+from cgap.stats.design import COEFFICIENT, CONTRAST, OVERALL, Hypothesis, ModelDesign, Predictor
 from cgap.stats.formula import ModelFormula
 from cgap.stats.regression import Test
 
@@ -101,7 +101,7 @@ def fit_model(
     return Model(formula, selection.measure, fits, notes)
 
 
-def _place(group: Group) -> tuple[bool, int]:
+def _place(group: FitGroup) -> tuple[bool, int]:
     has_people = group.grain.get("actor_kind") != AGENT and group.grain["setting"] != "ai-ai"
     return not has_people, -group.whole["n"]
 
@@ -115,12 +115,12 @@ class _Fitter:
     fewest: int
     relabel: Relabel
 
-    def fit(self, group: Group) -> Fit:
+    def fit(self, group: FitGroup) -> Fit:
         cells = group.cells.assign(design_row=pd.factorize(group.cells["design_row"])[0])
         distinct = cells.drop_duplicates("design_row")
         predictors = [self._predictor(place, distinct) for place in range(len(self.columns))]
         sizes = cells.groupby("design_row")["size"].sum().to_numpy()
-        design = Design(self.formula.terms, predictors, sizes)
+        design = ModelDesign(self.formula.terms, predictors, sizes)
         if (finished := cells[~cells["is_cut_short"]]).empty:
             raise CgapError("no game finished")
         hypotheses = design.hypotheses()
@@ -153,7 +153,12 @@ class _Fitter:
         return column.predictor(values)
 
     def _row(
-        self, group: Group, finished: pd.DataFrame, hypothesis: Hypothesis, test: Test, n_units: int
+        self,
+        group: FitGroup,
+        finished: pd.DataFrame,
+        hypothesis: Hypothesis,
+        test: Test,
+        n_units: int,
     ) -> Row:
         whole, n = group.whole, int(finished["size"].sum())
         note, unit = whole["note"], whole["note"].partition(" over ")[2].partition(";")[0]

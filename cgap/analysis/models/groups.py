@@ -21,7 +21,7 @@ _MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Group:
+class FitGroup:
     name: str
     # The columns of the grain. Those that vary within the group are None.
     grain: Row
@@ -40,7 +40,7 @@ def find_groups(
     selection: Selection,
     columns: Sequence[ModelColumn],
     inference: Inference,
-) -> tuple[list[Group], list[str]]:
+) -> tuple[list[FitGroup], list[str]]:
     """The groups of the grain, but for its columns that are in the model; and notes on them."""
     measure, notes = selection.measure, []
     in_model = [column.name for column in columns]
@@ -132,7 +132,7 @@ def _factor_between_datasets(
     return None
 
 
-def _group(measure: Measure, counts: Row, whole: Row, cells: pd.DataFrame) -> Group:
+def _group(measure: Measure, counts: Row, whole: Row, cells: pd.DataFrame) -> FitGroup:
     first, *others = spanned = counts["spanned"]
     grain = {c: first[c] if all(g[c] == first[c] for g in others) else None for c in first}
     name = "; ".join(map(group_label, spanned[:_MOST_NAMED]))
@@ -144,7 +144,7 @@ def _group(measure: Measure, counts: Row, whole: Row, cells: pd.DataFrame) -> Gr
             f"{n_missing:,} of {count(counts['n_rows'], measure.noun)}{games} left out for lack "
             f"of a value of {_either(counts['variables'])} ({name})"
         )
-    return Group(name, grain, cells, whole, n_missing, note)
+    return FitGroup(name, grain, cells, whole, n_missing, note)
 
 
 def _either(names: Sequence[str]) -> str:

@@ -7,12 +7,12 @@ import pandas as pd
 
 from cgap.analysis.models.units import Units
 from cgap.stats.attrition import needs_bounds
-from cgap.stats.design import Design, Hypothesis, Predictor
+from cgap.stats.design import Hypothesis, ModelDesign, Predictor
 from cgap.stats.regression import Floats, Test
 
 
 class Unfinished:
-    def __init__(self, cells: pd.DataFrame, teams: pd.DataFrame, design: Design) -> None:
+    def __init__(self, cells: pd.DataFrame, teams: pd.DataFrame, design: ModelDesign) -> None:
         """`cells` are those of all games. The games of a cell all finished, or none did."""
         self._cells, self._design, self._units = cells, design, Units(cells, teams)
         self._sizes = cells["size"].to_numpy()

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cgap.stats.regression import Cells, Floats, Places, Regression, Shared
+from cgap.stats.regression import CellSums, Floats, Places, Regression, Shared
 
 
 class Units:
@@ -25,7 +25,7 @@ class Units:
 
     def regression(self, design: Floats, totals: Floats) -> Regression:
         rows, sizes = self._cells["design_row"].to_numpy(), self._cells["size"].to_numpy()
-        return Regression(design, Cells(self._unit, rows, sizes, totals), self._shared)
+        return Regression(design, CellSums(self._unit, rows, sizes, totals), self._shared)
 
     def _share(self, part: Places, owners: Places, owned: Places) -> None:
         if len(np.unique(owners)) < len(owners):
