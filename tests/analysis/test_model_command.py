@@ -129,6 +129,13 @@ def test_people_who_mix_on_shared_decks_have_the_standard_error_of_the_macro():
     assert terms("gap ~ arm", "dataset = 'mixing'")["arm[T.b]"]["se"] == pytest.approx(macro["se"])
 
 
+def test_person_says_who_the_units_are():
+    by_person, by_cluster = (terms("gap ~ turn", **{way: "lab"}) for way in ("person", "cluster"))
+    assert by_person["turn"]["n_clusters"] == 3
+    assert by_person["turn"]["note"].startswith("jackknife over people")
+    assert by_person["turn"]["se"] == pytest.approx(by_cluster["turn"]["se"])
+
+
 def test_groups_are_fitted_apart_and_people_come_first():
     where = "dataset in ('study', 'mixing')"
     found = cgap.model("gap ~ turn", where=where).to_pandas().drop_duplicates("fitted_in")
