@@ -22,9 +22,10 @@ class ShownGame:
     """A game that the user asked for."""
 
     game: Game
-    # Its row of `games`, whose source_id and file must not reach a page.
+    # Its row of `games`, whose game_id, source_id and file must not reach a page.
     row: Row
-    typed_id: str
+    # What the page calls it.
+    id: str
     # By seat, if the user asked for them.
     real_names: Sequence[str | None]
     # By turn, the convention of its player's that a move fits.
@@ -105,5 +106,5 @@ def render_game(shown: ShownGame, on_site: OnSite) -> str:
 def _render(template: str, shown: ShownGame, **context: Any) -> str:
     legend = legend_of(shown.game, shown.real_names)
     return render(
-        template, game=shown.row, id=shown.typed_id, legend=legend, rules=shown.rules, **context
+        template, game=shown.row, id=shown.id, legend=legend, rules=shown.rules, **context
     )

@@ -20,8 +20,8 @@ commands = click.Group()
 def explain(game: str, turn: int | None, **arguments: Any) -> None:
     """Take one move apart, or without TURN write a page that steps through the game.
 
-    GAME is a game_id or a source_id, and is shown as you type it. Turns count from 0. Slots are
-    numbered as on hanab.live, from 1 for the newest card; in SQL slot 0 is the oldest.
+    GAME is a game_id, a public_id or a source_id. Turns count from 0. Slots are numbered as on
+    hanab.live, from 1 for the newest card; in SQL slot 0 is the oldest.
     """
     if turn is None:
         say("\n".join(str(line) for line in cgap.view_game(game, **arguments) if line))

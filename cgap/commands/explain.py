@@ -30,7 +30,7 @@ def explain(
     out: StrPath | None = None,
     store: StrPath | None = None,
 ) -> str:
-    """One move as text, and as a page too if `out` is given. `game` is a game_id or a source_id.
+    """One move as text, and as a page too if `out` is given. `game` is any id of a game.
 
     People are "Player 1" and so on, unless `names` is true.
     """
@@ -57,7 +57,7 @@ def view_game(
     only with `names`, or if `game` is the site's number.
     """
     shown = _find(str(game), dataset, names, store)
-    may_name = names or shown.typed_id == shown.row["source_id"]
+    may_name = names or str(game) == shown.row["source_id"]
     link = replay_url(shown.row["file"]) if may_name else None
     why_not = why_site_stops(shown.game)
     seats = viewer.legend_of(shown.game, shown.real_names).names
@@ -69,7 +69,7 @@ def view_game(
         why_no_json=why_not,
         has_added_cards=bool(unlisted_cards(shown.game)),
     )
-    path = Path(out or f"out/game-{shown.row['game_id']}.html")
+    path = Path(out or f"out/game-{shown.row['public_id']}.html")
     return write_text(path, viewer.render_game(shown, on_site)), link
 
 
@@ -85,4 +85,6 @@ def _find(game: str, dataset: str | None, names: bool, store: StrPath | None) ->
         lake = Lake(store_path(store))
         rules = rules_of_moves(connection, lake, row)
     ((_, log),) = public_games(lake, [row["dataset"]], [row["fingerprint"]])
-    return viewer.ShownGame(log, row, game, [seat["player"] for seat in seats], rules)
+    # A source id may hold a name, and a game_id would confirm a guess at one.
+    called = game if names or row["setting"] == "ai-ai" else str(row["public_id"])
+    return viewer.ShownGame(log, row, called, [seat["player"] for seat in seats], rules)

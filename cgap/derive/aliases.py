@@ -15,10 +15,14 @@ def package_key() -> str:
     return _OF_PACKAGE + secrets.token_hex(32)
 
 
+def is_package_key(key: str) -> bool:
+    return key.startswith(_OF_PACKAGE)
+
+
 @lru_cache(maxsize=1 << 16)
 def alias_of(player: str, key: str) -> str:
     """A keyed hash: without the key, trying every account name does not reverse it."""
-    if key.startswith(_OF_PACKAGE) and ALIAS.fullmatch(player):
+    if is_package_key(key) and ALIAS.fullmatch(player):
         return player
     return "person-" + _keyed_hash(player, key)[:12]
 

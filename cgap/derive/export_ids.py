@@ -1,4 +1,4 @@
-"""The number under which a game leaves its store. In an exported file it is called the `seal`.
+"""The numbers under which a game leaves its store: a file's `seal`, and a table's `public_id`.
 
 A fingerprint is a plain hash of names, among other things, so it would confirm a guess at them. An
 export id is a keyed hash of the fingerprint, which only the store can work out. A game that came
@@ -8,6 +8,7 @@ from an export keeps the id that it came with, so one id follows it through any 
 import hmac
 from collections.abc import Iterable
 
+from cgap.derive.aliases import is_package_key
 from cgap.hanabi.game import AGENT, Game, fingerprint_of
 
 # The column that a shard has if any of its games came with an export id.
@@ -33,6 +34,12 @@ class Exported(Game, kw_only=True):
 def keyed_id(fingerprint: int, key: str) -> int:
     digest = hmac.digest(f"ids {key}".encode(), fingerprint.to_bytes(8), "sha256")
     return int.from_bytes(digest[:8])
+
+
+def public_hash(fingerprint: int, hides_nobody: bool, key: str) -> int:
+    """What a `public_id` is the last digits of. In a package, a fingerprint is one already."""
+    is_packaged = is_package_key(key) and fingerprint < 10**15
+    return fingerprint if hides_nobody or is_packaged else keyed_id(fingerprint, key)
 
 
 def export_id_of(fingerprint: int, kinds: Iterable[str] | None, dataset: str, key: str) -> int:

@@ -1,11 +1,11 @@
 """From a shard to the rows of `games`, `seats`, `plays`, `hints` and `discards`.
 
 Every table here has a column `game`, the game's place in the shard. The store swaps it for the
-`game_id` when it writes the rows.
+`game_id` when it writes the rows, and a game's `public_hash` for its `public_id`.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +15,7 @@ from cgap.base.errors import CgapError
 from cgap.derive import udf
 from cgap.derive.aliases import alias_of
 from cgap.derive.batch import Batch
+from cgap.derive.export_ids import public_hash
 from cgap.hanabi.game import (
     AGENT,
     HUMAN,
@@ -158,7 +159,7 @@ def _lineup(players: tuple[str | None, ...], kinds: tuple[str, ...], key: str) -
 
 
 def _with_seats(games: pa.Table, lineups: pa.Table, key: str) -> tuple[pa.Table, pa.Table]:
-    """The games with their setting, and their seats."""
+    """The games with what depends on who played them, and their seats."""
     n_players, first_seat = games["n_players"].to_numpy(), _first_seats(games)
     game = np.repeat(games["game"].to_numpy(), n_players)
     seat = np.arange(len(game)) - first_seat[game]
@@ -196,7 +197,9 @@ def _with_seats(games: pa.Table, lineups: pa.Table, key: str) -> tuple[pa.Table,
     )
     for name in ("setting", "team_id"):
         games = games.append_column(name, seats[name].take(first_seat))
-    return games, seats
+    hides_nobody = pc.equal(games["setting"].cast(pa.string()), "ai-ai").to_pylist()
+    hashes = map(partial(public_hash, key=key), games["fingerprint"].to_pylist(), hides_nobody)
+    return games.append_column("public_hash", pa.array(hashes, pa.uint64())), seats
 
 
 def _distinct_lineups(

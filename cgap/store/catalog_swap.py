@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 import duckdb
@@ -57,8 +58,10 @@ class OldCatalog:
             for kind, schema, name, is_ours in objects
         ]
 
-    def copy_users_objects(self, catalog: Catalog) -> None:
-        """Copy into the new catalog whatever cgap did not make."""
+    def copy_users_objects(
+        self, catalog: Catalog, change: Callable[[duckdb.DuckDBPyConnection], None] | None = None
+    ) -> None:
+        """Copy into the new catalog whatever cgap did not make, after any `change` to it."""
         if all(is_ours for *_, is_ours in self._objects):
             return
         copy = catalog.path.with_name("theirs.duckdb")
@@ -70,6 +73,8 @@ class OldCatalog:
         connection.execute(f"attach {quote(str(copy))} as theirs")
         try:
             connection.execute(";".join(drops))
+            if change:
+                change(connection)
             copy_database(connection, "theirs", "cgap")
         except (duckdb.OperationalError, duckdb.InterruptException):
             raise  # Such as a full disk, which is no fault of theirs.

@@ -102,6 +102,8 @@ class Derived:
     def __init__(self, store: Path) -> None:
         self.folder = store.resolve() / DERIVED
         self.index_path = self.folder / "cgap-index.json"
+        # While it is there, replaced files hold someone who is being erased.
+        self.erasure_mark = self.folder / "cgap-erasing"
 
     def index(self) -> Index | None:
         """None unless it matches its checksum."""

@@ -137,18 +137,18 @@ class Draft:
 
     def _with_right_ids(self, part: Part) -> Part:
         from cgap.store import parts
-        from cgap.store.ids import PRESENT, read_ids
+        from cgap.store.ids import read_ids
 
         shard, scratch = part.first, self._lake.scratch
-        fingerprints, guessed = read_ids([scratch / part.files[IDS].path])
-        ids = self.known.admit(fingerprints)
-        if (ids == guessed).all():
+        guessed = read_ids([scratch / part.files[IDS].path])
+        ids = self.known.admit(guessed)
+        if ids.equals(guessed):
             return part
-        rows = parts.without_present_games(shard.kind, self._lake.read(shard), ids)
+        rows = parts.without_present_games(shard.kind, self._lake.read(shard), ids.game_ids)
         if not len(rows):
             return Part([shard], part.n_rows, {})
         tables = parts.replayed(shard.kind, rows, self.index.manifest.key)
-        return parts.write_games(shard, len(rows), tables, scratch, ids[ids != PRESENT])
+        return parts.write_games(shard, len(rows), tables, scratch, ids.of_new_games())
 
     def add(self, part: Part) -> None:
         subfolder = subfolder_of(part.first)
@@ -240,6 +240,8 @@ class Draft:
 
     def _retire(self) -> None:
         """Replaced files stay a while for open connections. Dropped rows go at once."""
+        if self._derived.erasure_mark.exists():
+            return
         now, live = time.time(), {file.path for *_, file in self.index.files()}
         subfolders = {MEASURED, *(path.partition("/")[0] for path in live)}
         since = {path: self._last.retired.get(path, now) for path in sorted(self._earlier_files)}

@@ -1,7 +1,8 @@
-"""Give each game an id, and know the games that are here, in 16 bytes each."""
+"""Give each game its two ids, and know the games that are here, in 24 bytes each."""
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,53 +16,61 @@ def usual_ids(fingerprints: np.ndarray) -> np.ndarray:
     return np.asarray(fingerprints % _N_GAME_IDS, np.int64)
 
 
-def write_ids(path: Path, fingerprints: np.ndarray, ids: np.ndarray) -> None:
-    path.write_bytes(np.column_stack([fingerprints, ids.astype(np.uint64)]).astype("<u8").tobytes())
+class Ids(NamedTuple):
+    """Each by game."""
+
+    fingerprints: np.ndarray
+    game_ids: np.ndarray
+    public_ids: np.ndarray
+
+    def equals(self, other: "Ids") -> bool:
+        return all(map(np.array_equal, self, other))
+
+    def of_new_games(self) -> "Ids":
+        return Ids(*(column[self.game_ids != PRESENT] for column in self))
 
 
-def read_ids(paths: Iterable[str | Path]) -> tuple[np.ndarray, np.ndarray]:
-    pairs = np.concatenate([np.empty(0, "<u8"), *(np.fromfile(path, "<u8") for path in paths)])
-    return pairs[::2].copy(), pairs[1::2].astype(np.int64)
+def write_ids(path: Path, ids: Ids) -> None:
+    path.write_bytes(np.column_stack([column.astype("<u8") for column in ids]).tobytes())
+
+
+def read_ids(paths: Iterable[str | Path]) -> Ids:
+    numbers = np.concatenate([np.empty(0, "<u8"), *(np.fromfile(path, "<u8") for path in paths)])
+    return Ids(numbers[::3].copy(), numbers[1::3].astype(np.int64), numbers[2::3].astype(np.int64))
 
 
 class KnownGames:
     def __init__(self, paths: Iterable[str]) -> None:
-        fingerprints, ids = read_ids(paths)
+        fingerprints, ids, public_ids = read_ids(paths)
         usual = usual_ids(fingerprints)
         self._fingerprints = _NumberSet(fingerprints)
         # With every game's usual id among them, a game whose usual id is free is a new one.
         self._ids = _NumberSet(ids, usual[usual != ids])
+        self._public_ids = _NumberSet(public_ids)
 
     def has(self, fingerprint: int | None) -> bool:
         if fingerprint is None:
             return False
         return bool(self._fingerprints.holds(np.array([fingerprint], np.uint64))[0])
 
-    def admit(self, fingerprints: np.ndarray) -> np.ndarray:
-        """Each game's id: the usual one, else the next that is free. Or PRESENT."""
-        ids = usual_ids(fingerprints)
-        if not self._are_free(ids):
+    def admit(self, guessed: Ids) -> Ids:
+        """Each id is the usual one, else the next that is free. A game_id may be PRESENT."""
+        fingerprints, ids, public_ids = map(np.copy, guessed)
+        if not self._ids.has_room_for(ids):
             ids = self._ids_of_new(fingerprints)
-        self._fingerprints.add(fingerprints[ids != PRESENT])
-        self._ids.add(ids[ids != PRESENT])
-        return ids
+        is_new = ids != PRESENT
+        public_ids[is_new] = self._public_ids.next_free(public_ids[is_new])
+        self._fingerprints.add(fingerprints[is_new])
+        self._ids.add(ids[is_new])
+        self._public_ids.add(public_ids[is_new])
+        return Ids(fingerprints, ids, public_ids)
 
     def _ids_of_new(self, fingerprints: np.ndarray) -> np.ndarray:
         distinct, places = np.unique(fingerprints, return_index=True)
-        places = places[~self._fingerprints.holds(distinct)]
+        places = np.sort(places[~self._fingerprints.holds(distinct)])
         ids = np.full(len(fingerprints), PRESENT)
-        ids[places] = usual_ids(fingerprints[places])
-        if not self._are_free(ids[places]):
-            taken = set()
-            for place in np.sort(places):
-                while ids[place] in taken or self._ids.holds(ids[place : place + 1])[0]:
-                    ids[place] = (ids[place] + 1) % _N_GAME_IDS
-                taken.add(ids[place])
+        ids[places] = self._ids.next_free(usual_ids(fingerprints[places]))
         return ids
-
-    def _are_free(self, ids: np.ndarray) -> bool:
-        wanted = np.sort(ids)
-        return not (self._ids.holds(wanted).any() or (wanted[1:] == wanted[:-1]).any())
 
 
 class _NumberSet:
@@ -81,6 +90,21 @@ class _NumberSet:
         for run in self._runs:
             is_held |= run.take(run.searchsorted(numbers), mode="clip") == numbers
         return is_held
+
+    def has_room_for(self, ids: np.ndarray) -> bool:
+        wanted = np.sort(ids)
+        return not (self.holds(wanted).any() or (wanted[1:] == wanted[:-1]).any())
+
+    def next_free(self, wanted: np.ndarray) -> np.ndarray:
+        """For each id in turn, the first from there on that is not here or just taken."""
+        if self.has_room_for(wanted):
+            return wanted
+        ids, taken = wanted.copy(), set()
+        for place in range(len(ids)):
+            while ids[place] in taken or self.holds(ids[place : place + 1])[0]:
+                ids[place] = (ids[place] + 1) % _N_GAME_IDS
+            taken.add(ids[place])
+        return ids
 
     def _sort_in(self) -> None:
         run, self._unsorted = np.concatenate(self._unsorted), []

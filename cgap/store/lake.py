@@ -186,10 +186,17 @@ class Lake:
         except (KeyError, OSError, ValueError, msgspec.DecodeError, pa.ArrowException):
             return None
 
-    def commit(self, manifest: Manifest, base: Manifest | None, taken_back: Iterable[str]) -> None:
+    def commit(
+        self,
+        manifest: Manifest,
+        base: Manifest | None,
+        taken_back: Iterable[str],
+        left_unlisted: Iterable[str] = (),
+    ) -> None:
         """Move the new shards in from the scratch folder, and replace the manifest.
 
         base: the manifest that the change began with, or None if that was lost.
+        taken_back, left_unlisted: shards that no manifest lists, to remove and to move in.
         """
         if base is None and self._manifest.exists():
             kept = self.folder / f"manifest-damaged-{secrets.token_hex(4)}.json"
@@ -199,7 +206,7 @@ class Lake:
                 f"something else changed {self._manifest} while this command ran, so nothing "
                 "was stored. Run the command again."
             )
-        before, after = _files(base), _files(manifest)
+        before, after = _files(base), _files(manifest).union(left_unlisted)
         intent = _Intent(sorted(after - before), sorted({*before, *taken_back} - after))
         self._write_next(manifest)
         write_synced(self._intent, msgspec.json.encode(intent))

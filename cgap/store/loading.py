@@ -16,7 +16,7 @@ from cgap.derive.items import Job, Rejected, SideRows
 from cgap.derive.labels import Labels, check_dataset_name
 from cgap.store.derived import IDS
 from cgap.store.draft import Draft
-from cgap.store.ids import PRESENT, read_ids
+from cgap.store.ids import read_ids
 from cgap.store.lake import read_shard
 from cgap.store.parts import replayed, without_present_games
 from cgap.store.staging import Destination, Staged, StagedShard, stage, stage_shard
@@ -127,15 +127,16 @@ def destination_in(writer: Writer, dataset: str, labels: Labels) -> Destination:
 
 def publish(draft: Draft, to: Destination, staged: StagedShard, summary: Summary) -> None:
     """The worker's files are moved in unread, unless some of their games or ids are here."""
-    fingerprints, guessed = read_ids([to.folder / staged.part.files[IDS].path])
-    ids = draft.known.admit(fingerprints)
-    new_ids = ids[ids != PRESENT]
-    summary.loaded += len(new_ids)
-    summary.already_present += len(ids) - len(new_ids)
-    if (ids != guessed).any():
+    guessed = read_ids([to.folder / staged.part.files[IDS].path])
+    ids = draft.known.admit(guessed)
+    new_ids = ids.of_new_games()
+    n_new = len(new_ids.game_ids)
+    summary.loaded += n_new
+    summary.already_present += len(ids.game_ids) - n_new
+    if not ids.equals(guessed):
         shard = to.folder / staged.file
         rows = (
-            without_present_games(staged.kind, read_shard(shard)[0], ids) if len(new_ids) else None
+            without_present_games(staged.kind, read_shard(shard)[0], ids.game_ids) if n_new else None
         )
         for path in (shard, *(to.folder / file.path for file in staged.part.files.values())):
             path.unlink()

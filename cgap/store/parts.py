@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from cgap.base.sql import identifier
 from cgap.hanabi.game import HUMAN, usual_hand_size
 from cgap.store.derived import IDS, DerivedFile, Part, new_path
-from cgap.store.ids import PRESENT, read_ids, usual_ids, write_ids
+from cgap.store.ids import PRESENT, Ids, read_ids, usual_ids, write_ids
 from cgap.store.lake import ADDED, GAMES, REPLAYED_KINDS, Lake, Manifest, Shard
 from cgap.store.tables import column_types, never_null
 
@@ -32,7 +32,7 @@ _ARROW_TYPES = {
 }
 # For these types and columns a dictionary costs time, and saves little or no room.
 _ENCODINGS = {pa.int32(): "DELTA_BINARY_PACKED", pa.bool_(): "PLAIN"}
-_PLAIN = ("game_id", "unseen", "playable", "fingerprint", "deck_id", "source_id")
+_PLAIN = ("game_id", "public_id", "unseen", "playable", "fingerprint", "deck_id", "source_id")
 # These seldom change within a file, so queries group by their dictionaries at no cost.
 _STEADY = ("n_players", "hand_size")
 # With their least and greatest values on file, a filter on these skips whole files.
@@ -90,14 +90,16 @@ def without_present_games(kind: str, rows: pa.Table, ids: np.ndarray) -> pa.Tabl
 
 
 def write_games(
-    shard: Shard, n_rows: int, tables: Tables, scratch: Path, ids: np.ndarray | None = None
+    shard: Shard, n_rows: int, tables: Tables, scratch: Path, ids: Ids | None = None
 ) -> Part:
-    fingerprints = tables["games"]["fingerprint"].to_numpy()
-    ids = usual_ids(fingerprints) if ids is None else ids
-    write_ids(path := new_path(scratch, IDS), fingerprints, ids)
+    games = tables["games"]
+    fingerprints, hashes = games["fingerprint"].to_numpy(), games["public_hash"].to_numpy()
+    ids = ids or Ids(fingerprints, usual_ids(fingerprints), usual_ids(hashes))
+    write_ids(path := new_path(scratch, IDS), ids)
+    tables = tables | {"games": games.append_column("public_id", pa.array(ids.public_ids))}
     files = {IDS: DerivedFile.of(path)}
     for table, rows in tables.items():
-        rows = rows.append_column("game_id", pa.array(ids[rows["game"].to_numpy()]))
+        rows = rows.append_column("game_id", pa.array(ids.game_ids[rows["game"].to_numpy()]))
         files[table] = write_table(table, _with_dataset(rows, shard.name), scratch)
     is_simulated = "simulation" in tables["games"]["source"].unique().to_pylist()
     has_fallbacks = bool(pc.sum(tables["seats"]["n_fallbacks"]).as_py())
@@ -191,7 +193,7 @@ def merged(parts: Sequence[Part], folder: Path, scratch: Path) -> Part:
     for table in parts[0].files:
         paths = [folder / part.files[table].path for part in parts]
         if table == IDS:
-            write_ids(path := new_path(scratch, IDS), *read_ids(paths))
+            write_ids(path := new_path(scratch, IDS), read_ids(paths))
             files[table] = DerivedFile.of(path)
         else:
             rows = pa.concat_tables(pq.ParquetFile(path).read() for path in paths)

@@ -26,7 +26,7 @@ _ALWAYS_WHOLE = (ADDED, "rejects", "learning_fits")
 
 def blank_manifest(lake: Lake) -> Manifest:
     """In place of a lost one: the old key and no shard, for `take_back` to fill."""
-    labels = [label for _, label in _labels(lake, sorted(lake.shard_files())) if label]
+    labels = [label for _, label in labels_of(lake, sorted(lake.shard_files())) if label]
     if not labels:
         raise CgapError(f"{lake.folder} has no shards to recover a store from")
     keys = Counter(label.key for label in labels if label.key)
@@ -39,7 +39,7 @@ def take_back(writer: Writer) -> list[str]:
     """In the order in which they were written. A game that has been loaded again counts once."""
     lake, notes = writer.lake, []
     found = []
-    for file, label in _labels(lake, lake.unlisted(writer.manifest)):
+    for file, label in labels_of(lake, lake.unlisted(writer.manifest)):
         if label:
             found.append((file, label))
         else:
@@ -80,7 +80,7 @@ def _take(writer: Writer, label: Label, name: str, rows: pa.Table) -> int:
     return len(rows) if label.kind == ADDED else 0
 
 
-def _labels(lake: Lake, files: list[str]) -> Iterator[tuple[str, Label | None]]:
+def labels_of(lake: Lake, files: list[str]) -> Iterator[tuple[str, Label | None]]:
     """A shard of the first release has no label, but other files may remember it."""
     index = Derived(lake.store).unverified_index()
     indexed = index.manifest.shards + index.unlisted if index else []

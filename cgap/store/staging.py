@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -15,6 +14,7 @@ from cgap.derive.items import RECORDS, Job, Rejected, SideRows
 from cgap.derive.labels import Labels
 from cgap.hanabi.game import fingerprint_of, published_identity
 from cgap.store.derived import Part
+from cgap.store.ids import Ids
 from cgap.store.lake import GAMES, Label, write_shard
 from cgap.store.parts import write_games
 
@@ -76,7 +76,7 @@ def _stage_records(staged: Staged, records: pa.Table, to: Destination) -> None:
 
 
 def stage_shard(
-    to: Destination, kind: str, rows: pa.Table, tables: derive.Tables, ids: np.ndarray | None = None
+    to: Destination, kind: str, rows: pa.Table, tables: derive.Tables, ids: Ids | None = None
 ) -> StagedShard:
     shard = write_shard(rows, Label(kind, to.dataset, to.key, to.is_built), to.folder)
     return StagedShard(

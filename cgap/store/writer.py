@@ -23,6 +23,7 @@ from cgap.store.files import copy_synced, put_in_place, stamp_of, write_synced
 from cgap.store.lake import DamagedShard, Label, Lake, LostManifest, Manifest, Shard, write_shard
 
 if TYPE_CHECKING:
+    import duckdb
     import pyarrow as pa
 
 
@@ -49,8 +50,12 @@ class Writer:
         self.scratch, self._first_manifest = lake.scratch, Manifest.new()
         # A store that cannot change its lake still derives its rows from it.
         self._may_change_lake = lake.workplace == lake.store and is_writable(lake.folder)
-        # Unlisted shards whose rows this change takes back in.
+        # Unlisted shards whose rows this change takes back in or rewrites, and those rewritten.
         self.taken_back: list[str] = []
+        self.left_unlisted: list[str] = []
+        self._erase_users_rows: Callable[[duckdb.DuckDBPyConnection], None] | None = None
+        # Whether another client held the catalog, so that it could not be replaced.
+        self.is_catalog_stale = False
 
     def foreseen_manifest(self) -> Manifest:
         """What the manifest will be on entering, unless another writer comes first."""
@@ -129,11 +134,12 @@ class Writer:
         if not old.is_in_use:
             catalog = self._draft.catalog
             catalog.complete(index)
-            old.copy_users_objects(catalog)
+            old.copy_users_objects(catalog, self._erase_users_rows)
             database.close_draft(catalog.connection)
             index.catalog = stamp_of(copy_synced(catalog.path, self.scratch / CATALOG))
             index.folder = str(self._derived.folder)
         self._commit(index, None if old.is_in_use else old)
+        self.is_catalog_stale = old.is_in_use
         if old.is_in_use:
             warn(
                 f"another connection holds {CATALOG}, so other clients see this change "
@@ -150,9 +156,10 @@ class Writer:
         next_index = write_synced(self.scratch / "index.json", index.encoded())
         with interrupts.uninterruptible(is_change and not self._is_temporary):
             if is_change:
-                self.lake.commit(self.manifest, self._committed, self.taken_back)
+                self.lake.commit(self.manifest, self._committed, self.taken_back, self.left_unlisted)
             # A crash from here on leaves a stale index or catalog, which the next command mends.
             put_in_place(next_index, self._derived.index_path)
+            self._derived.erasure_mark.unlink(missing_ok=True)
             if old:
                 old.replace_with(self.scratch / CATALOG)
             self._tidy()
@@ -163,6 +170,15 @@ class Writer:
         if self.scratch.exists():
             self._derived.sweep()
             shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def leave_no_copy(self, erase_users_rows: Callable[[duckdb.DuckDBPyConnection], None]) -> None:
+        """Keep no replaced file for open connections, even if the next command must finish this.
+
+        erase_users_rows: changes `theirs`, a copy of what other clients made in the catalog.
+        """
+        self._derived.folder.mkdir(exist_ok=True)
+        write_synced(self._derived.erasure_mark, b"")
+        self._erase_users_rows = erase_users_rows
 
     def draft(self) -> Draft:
         """The derived rows, with every change so far."""

@@ -1,7 +1,8 @@
--- Question: which games have the game_id or the source_id $1, in the datasets $2, or else in any?
+-- Question: which games have $1 as their game_id, public_id or source_id, in the datasets $2, or
+--           else in any?
 select *
 from games
-where (game_id::varchar = $1 or source_id = $1)
+where $1 in (game_id::varchar, public_id::varchar, source_id)
     and (len($2::varchar[]) = 0 or list_contains($2, dataset))
-order by game_id::varchar = $1 desc, dataset, game_id asc
+order by game_id::varchar = $1 desc, public_id::varchar = $1 desc, dataset, game_id asc
 limit 10;

@@ -8,6 +8,7 @@ create table games (
     hand_size integer,
     setting varchar,
     game_id bigint,
+    public_id bigint,
     source varchar,
     source_id varchar,
     file varchar,

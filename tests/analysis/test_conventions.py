@@ -166,7 +166,7 @@ def test_people_are_never_on_both_sides_of_the_split_and_too_few_are_told_so():
 
 def test_a_unit_is_never_split():
     units = np.array([7, 7, 7, 7, 1, 2, 2, 3])
-    sample = Sample({}, 8, None, None, np.arange(8), units, units)
+    sample = Sample({}, 8, None, None, np.arange(8), np.arange(8), units, units)
     assert sample.is_held_out.tolist() == [True] * 4 + [False] * 4
 
 
@@ -218,7 +218,7 @@ def test_the_pages_show_rules_with_real_hands(planted):
     for example in conventions_found.conventions.findings[0].examples:
         assert (example.hint, example.hand[-1].is_meant) == ("red", True)
         assert [held.is_touched for held in example.hand] == [h.suit == 0 for h in example.hand]
-        at = f"game_id = {example.game_id} and turn = {example.turn}"
+        at = f"game_id = {example.public_id} and turn = {example.turn}"
         assert value(f"select is_colour and hint_value = 0 from hints where {at}", planted)
     sections = card_sections(conventions_found)
     assert CONVENTIONS["colour-code"].words in sections["Its conventions"]

@@ -184,13 +184,16 @@ def test_ids_are_those_that_one_game_at_a_time_would_get(monkeypatch):
                 game_id = (game_id + 1) % 500
             expected.append(ids.PRESENT if fingerprint in given else game_id)
             given.setdefault(fingerprint, game_id)
-        assert known.admit(fingerprints).tolist() == expected
+        usual = ids.usual_ids(fingerprints)
+        admitted = known.admit(ids.Ids(fingerprints, usual, usual))
+        assert admitted.game_ids.tolist() == expected
+        assert admitted.of_new_games().public_ids.tolist() == [n for n in expected if n >= 0]
 
 
 def test_a_game_is_known_after_the_one_that_took_its_usual_id_is_dropped():
-    fingerprints = np.array([7], np.uint64)
-    ids.write_ids(Path("left.u64"), fingerprints, np.array([8]))
-    assert ids.KnownGames(["left.u64"]).admit(fingerprints).tolist() == [ids.PRESENT]
+    guessed = ids.Ids(np.array([7], np.uint64), np.array([7]), np.array([3]))
+    ids.write_ids(Path("left.u64"), guessed._replace(game_ids=np.array([8])))
+    assert ids.KnownGames(["left.u64"]).admit(guessed).game_ids.tolist() == [ids.PRESENT]
 
 
 def test_polars_reads_the_derived_files_as_the_manual_shows(simulated_store, monkeypatch):

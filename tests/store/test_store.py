@@ -484,8 +484,10 @@ def test_games_whose_ids_collide_are_both_kept(monkeypatch):
     monkeypatch.setattr(ids, "_N_GAME_IDS", 40)
     load(LATER)
     assert load(EARLIER + LATER).loaded == 5
-    assert value("select count(distinct game_id) from games") == 35
-    query = "select game_id, source_id, seat from games join seats using (game_id) order by all"
+    assert tuples("select count(distinct game_id), count(distinct public_id) from games") == [
+        (35, 35)
+    ]
+    query = "select game_id, public_id, source_id, seat from games natural join seats order by all"
     before = tuples(query)
     shutil.rmtree(STORE / "derived")
     assert tuples(query) == before

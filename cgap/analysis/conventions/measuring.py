@@ -67,7 +67,7 @@ class ExampleCard(NamedTuple):
 
 
 class Example(NamedTuple):
-    game_id: int
+    public_id: int
     turn: int
     # Such as "red" or "5"; empty if no hint was just given.
     hint: str
@@ -97,7 +97,7 @@ def _example(sample: Sample, cards: np.ndarray, place: int) -> Example:
         marks = has(at, Condition.TOUCHED), has(at, Condition.TOUCHED_EARLIER), bool(at == place)
         hand.append(ExampleCard(suit, rank, *marks))
     return Example(
-        int(sample.game_ids[cards["game"][place]]),
+        int(sample.public_ids[cards["game"][place]]),
         int(cards["turn"][place]),
         next((name for c, name in sample.hint_names.items() if has(place, c)), ""),
         has(place, Condition.TO_OTHER),

@@ -60,7 +60,7 @@ def rows_behind(sample: Sample) -> pa.Table:
             columns = {
                 **{name: pa.repeat(sample.key[name], len(rows)) for name in GRAIN},
                 **{name: pa.repeat(label, len(rows)) for name, label in labels.items()},
-                "game_id": sample.game_ids[cards["game"]],
+                "game_id": sample.public_ids[cards["game"]],
                 **{name: cards[name].astype("i4") for name in ("turn", "seat", "holder", "slot")},
                 "is_held_out": sample.is_held_out[cards["game"]],
                 "literal": evidence.chance(claim, rows),

@@ -53,6 +53,7 @@ class GameSampler:
             most if pc.any(is_over).as_py() else None,
             self.replayed(group["dataset"], games["fingerprint"]),
             games["game_id"].to_numpy(),
+            games["public_id"].to_numpy(),
             games["seats"].to_numpy(),
             games["unit_id"].to_numpy(),
         )
@@ -72,6 +73,7 @@ class Sample:
     batch: Batch
     # By game. Bit s of `seats` is set where the actor has seat s.
     game_ids: np.ndarray
+    public_ids: np.ndarray
     seats: np.ndarray
     units: np.ndarray
 

@@ -37,15 +37,15 @@ def existing_datasets(connection: duckdb.DuckDBPyConnection, names: Sequence[str
 
 
 def find_game(connection: duckdb.DuckDBPyConnection, game: str, datasets: Sequence[str]) -> Row:
-    """The row of `games` with this game_id or source_id, in `datasets` if any are given."""
+    """The row of `games` with this id of any kind, in `datasets` if any are given."""
     rows = rows_of(connection, query_text("games_named"), game, list(datasets))
     if not rows:
         where = f" in {', '.join(datasets)}" if datasets else ""
         raise CgapError(
-            f"no game{where} has the game_id or source_id {game!r}. "
+            f"no game{where} has the game_id, public_id or source_id {game!r}. "
             'To list some: cgap sql "select dataset, game_id, source_id from games limit 10"'
         )
-    if len(rows) > 1 and str(rows[0]["game_id"]) != game:
+    if len(rows) > 1 and game not in (str(rows[0]["game_id"]), str(rows[0]["public_id"])):
         found = ", ".join(f"{row['game_id']} in {row['dataset']}" for row in rows)
         raise CgapError(f"several games have the source_id {game!r}; give a game_id: {found}")
     return rows[0]

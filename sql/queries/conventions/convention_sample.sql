@@ -5,7 +5,9 @@ with seated as (
 ),
 
 sampled as materialized (
-    select game_id, fingerprint, seats, hash(deck_id, n_turns, score_lenient) as random_order
+    select
+        game_id, public_id, fingerprint, seats,
+        hash(deck_id, n_turns, score_lenient) as random_order
     from seated
     inner join games using (game_id)
     where is_replayed
@@ -27,7 +29,7 @@ numbered as (
 )
 
 select
-    game_id, fingerprint, seats, unit_id,
+    game_id, public_id, fingerprint, seats, unit_id,
     row_number() over (partition by unit_id order by random_order, game_id) as place_in_unit
 from sampled
 inner join in_units('numbered', 'totals') on game_id = total

@@ -1,0 +1,111 @@
+"""Which columns of an added table say whom, or which game, a row is about."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import duckdb
+import pyarrow as pa
+
+from cgap.base.definitions import query_text
+from cgap.base.errors import CgapError
+from cgap.store.tables import REPLAYED, column_types, dataset_tables
+
+# What a column stands for. A LABEL is a person column, or a key between two added tables.
+PLAYER, ACTOR, LABEL, SOURCE_ID, GAME_ID = "player", "actor", "label", "source_id", "game_id"
+# These only narrow a match, and tell nothing that the games do not.
+DATASET, PLAIN = "dataset", "plain"
+OF_PEOPLE, OF_GAMES = (PLAYER, ACTOR, LABEL), (SOURCE_ID, GAME_ID)
+_ROLES = {
+    "player": PLAYER, "actor": ACTOR, "partner": ACTOR, "source_id": SOURCE_ID,
+    "game_id": GAME_ID, "public_id": GAME_ID, "dataset": DATASET, "turn": PLAIN, "seat": PLAIN,
+}  # fmt: skip
+_ID_HEADER = re.compile(r"(^|[^a-z])p?id$|participant|subject|person|player", re.IGNORECASE)
+
+# By column, what it stands for.
+Links = dict[str, str]
+
+
+def find_links(
+    connection: duckdb.DuckDBPyConnection,
+    tables: Mapping[str, pa.Table],
+    on: Sequence[str] = (),
+    person: str | None = None,
+) -> dict[str, Links]:
+    """By a column's name, by `on` as a join takes it, or else by the column's values."""
+    links = {
+        name: {c: _ROLES[c.lower()] for c in rows.column_names if c.lower() in _ROLES}
+        for name, rows in tables.items()
+    }
+    own = {column for table in dataset_tables(REPLAYED) for column in column_types(table)}
+    for ours, _, theirs in (item.lower().partition("=") for item in on):
+        ours = ours.strip()
+        if ours in own:
+            role, matched = _ROLES.get(ours, LABEL if ours == "file" else PLAIN), []
+        elif matched := columns_called(tables, ours):
+            role = links[matched[0][0]].get(matched[0][1], LABEL)
+        else:
+            raise CgapError(
+                "--on takes player, source_id, game_id, or another column of the games or of an "
+                f"added table before the =, not {ours!r}"
+            )
+        for name, column in (*matched, *columns_called(tables, theirs or ours)):
+            links[name][column] = role
+    if person and person.lower() not in own:
+        for name, column in columns_called(tables, person):
+            links[name].setdefault(column, LABEL)
+    for name, found in links.items():
+        if {PLAYER, *OF_GAMES}.isdisjoint(found.values()):
+            found |= _guessed(connection, tables[name], found)
+    return links
+
+
+def columns_called(tables: Mapping[str, pa.Table], name: str) -> list[tuple[str, str]]:
+    """Each table and column that COLUMN or TABLE.COLUMN may mean."""
+    wanted = name.strip().lower()
+    return [
+        (table, column)
+        for table, rows in tables.items()
+        for column in rows.column_names
+        if wanted in (column.lower(), f"{table}.{column}".lower())
+    ]
+
+
+def identifies(links: Links) -> bool:
+    return not {*OF_PEOPLE, *OF_GAMES}.isdisjoint(links.values())
+
+
+def is_id_header(column: str) -> bool:
+    return bool(_ID_HEADER.search(column))
+
+
+def may_hold_ids(kind: pa.DataType) -> bool:
+    tests = (pa.types.is_string, pa.types.is_large_string, pa.types.is_integer)
+    return any(test(kind.value_type if pa.types.is_dictionary(kind) else kind) for test in tests)
+
+
+def as_text(values: pa.Array | pa.ChunkedArray) -> pa.Array:
+    texts = values.cast(pa.string())
+    return texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+
+
+def _guessed(connection: duckdb.DuckDBPyConnection, rows: pa.Table, known: Links) -> Links:
+    """For people and for games, the column with the most of the store's names or ids."""
+    values = {
+        # A rating of 3 is not participant 3, so a short number counts only under such a header.
+        column: {
+            text
+            for text in as_text(rows[column]).unique().drop_null().to_pylist()
+            if is_id_header(column) or len(text) > 6 or not text.isdecimal()
+        }
+        for column in rows.column_names
+        if column not in known and may_hold_ids(rows[column].type)
+    }
+    found = connection.execute(query_text("known_ids"), [list(set().union(*values.values()))])
+    stored = {role: set(texts) for role, texts in found.fetchall()}
+    guessed: Links = {}
+    for role in filter(stored.__contains__, (PLAYER, GAME_ID, SOURCE_ID)):
+        counts = {column: len(texts & stored[role]) for column, texts in values.items()}
+        best = max(counts, key=counts.__getitem__)
+        if 4 * counts[best] >= len(values[best]):
+            guessed.setdefault(best, role)
+    return guessed

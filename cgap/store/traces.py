@@ -1,0 +1,165 @@
+"""Find what stands for one person in a store: their names, their games and their rows."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from cgap.base.definitions import query_text
+from cgap.base.errors import CgapError
+from cgap.base.sql import Row, rows_of
+from cgap.derive.aliases import ALIAS, alias_of
+from cgap.store import links
+from cgap.store.links import Links, as_text
+
+
+def is_numbered(name: str) -> bool:
+    """Like 7 or P07, which may be someone else in another study, or a rating."""
+    return bool(re.fullmatch(r"[A-Za-z]?\d{1,4}|.{1,2}", name))
+
+
+@dataclass
+class Traces:
+    # What the person is called in games and in tables.
+    names: set[str]
+    # Where to look for their games.
+    datasets: Sequence[str]
+    # Rows of the query `games_to_erase`.
+    games: list[Row] = field(default_factory=list)
+    # The source ids that their rows name, whether or not those games were loaded.
+    source_ids: set[str] = field(default_factory=set)
+    # People whose names differ from theirs only in case or spaces.
+    namesakes: set[str] = field(default_factory=set)
+
+    def is_name(self, text: str | None) -> bool:
+        """Forms are filled in by hand, so case and spaces count only if they tell people apart."""
+        if text is None or text in self.namesakes:
+            return False
+        return _folded(text) in map(_folded, self.names)
+
+    def is_mentioned(self, text: str | None) -> bool:
+        names = "|".join(re.escape(name) for name in self.names if not name.isdecimal())
+        word = rf"(?<![^\W_])({names})(?![^\W_])"
+        return bool(names and text and re.search(word, text, re.IGNORECASE))
+
+    def rows_naming(self, rows: pa.Table, found: Links) -> np.ndarray:
+        """Of an added table, whether each row has one of the names in a column of people."""
+        is_named = np.zeros(len(rows), bool)
+        for column in self.columns_of_people(rows, found):
+            is_named |= np.fromiter(map(self.is_name, _texts(rows, column)), bool, len(rows))
+        datasets = _datasets(rows, found)
+        return is_named & np.array([name in (None, *self.datasets) for name in datasets], bool)
+
+    def columns_of_people(self, rows: pa.Table, found: Links) -> list[str]:
+        """Those that are known to be. In a table without any, those that may be."""
+        known = [column for column, role in found.items() if role in links.OF_PEOPLE]
+        has_people = not {links.PLAYER, links.LABEL}.isdisjoint(found.values())
+        is_distinctive = not any(map(is_numbered, self.names))
+        return known + [
+            column
+            for column in rows.column_names
+            if column not in found
+            and links.may_hold_ids(rows[column].type)
+            and (is_distinctive or not has_people)
+            and (links.is_id_header(column) or (is_distinctive and not has_people))
+        ]
+
+    def rows_of_games(self, rows: pa.Table, found: Links) -> np.ndarray:
+        """Of an added table, whether each row is about one of the games, and about no other."""
+        ids = {str(game[kind]) for game in self.games for kind in ("game_id", "public_id")}
+        ids |= {game["source_id"] for game in self.games if not game["is_id_shared"]}
+        placed = {(game["source_id"], game["dataset"]) for game in self.games}
+        is_theirs = np.zeros(len(rows), bool)
+        for column in (column for column, role in found.items() if role in links.OF_GAMES):
+            keys = zip(_texts(rows, column), _datasets(rows, found), strict=True)
+            is_theirs |= np.array([key[0] in ids or key in placed for key in keys], bool)
+        return is_theirs
+
+
+def find_traces(
+    connection: duckdb.DuckDBPyConnection,
+    name: str,
+    datasets: Sequence[str],
+    tables: Mapping[str, tuple[pa.Table, Links]],
+    key: str,
+) -> Traces:
+    """`name` is a player, a value in a table's column of people, or the alias of either."""
+    query = "select distinct player from seats where actor_kind != 'agent' and player is not null"
+    players = {player for (player,) in connection.execute(query).fetchall()}
+    names = {name}
+    if ALIAS.fullmatch(name):
+        known = players.union(
+            *(_values(rows, found, links.OF_PEOPLE) for rows, found in tables.values())
+        )
+        names |= {text for text in known if alias_of(text, key) == name}
+    traces = Traces(names, datasets, namesakes=players - names)
+    is_player, game_ids, n_names = not names.isdisjoint(players), set[int](), 0
+    while n_names < (n_names := len(names)):
+        for rows, found in tables.values():
+            is_theirs = traces.rows_naming(rows, _without_partners(found))
+            theirs, others = rows.filter(is_theirs), rows.filter(~is_theirs)
+            # A key that others have too, such as their arm or "You", is no name of theirs.
+            own = (links.LABEL,) if is_player or _has_games(found) else (links.LABEL, links.PLAYER)
+            names |= _values(theirs, found, own) - _values(others, found, own)
+            traces.namesakes -= names
+            if not is_player:
+                game_ids |= _games_named(connection, theirs, found, traces)
+    traces.games = rows_of(
+        connection, query_text("games_to_erase"), list(names), list(game_ids), list(datasets)
+    )
+    return traces
+
+
+def _games_named(
+    connection: duckdb.DuckDBPyConnection, rows: pa.Table, found: Links, traces: Traces
+) -> set[int]:
+    game_ids = set()
+    for column in (column for column, role in found.items() if role in links.OF_GAMES):
+        texts = _texts(rows, column)
+        stored = rows_of(connection, query_text("games_meant"), texts)
+        for text, dataset in zip(texts, _datasets(rows, found), strict=True):
+            meant = [
+                game
+                for game in stored
+                if text in (game["source_id"], str(game["game_id"]), str(game["public_id"]))
+                and game["dataset"] in ([dataset] if dataset else traces.datasets)
+            ]
+            if len(meant) > 1:
+                places = ", ".join(sorted({game["dataset"] for game in meant}))
+                raise CgapError(
+                    f"{len(meant)} games (in {places}) have the source id {text!r}, so cgap cannot "
+                    "tell which is theirs. Give --dataset or --study. Nothing was erased."
+                )
+            game_ids |= {game["game_id"] for game in meant}
+            traces.source_ids |= {text} if text else set()
+    return game_ids
+
+
+def _without_partners(found: Links) -> Links:
+    """A row that names them as a partner is someone else's, and so are its other keys."""
+    return {column: links.PLAIN if role == links.ACTOR else role for column, role in found.items()}
+
+
+def _has_games(found: Links) -> bool:
+    return not set(links.OF_GAMES).isdisjoint(found.values())
+
+
+def _values(rows: pa.Table, found: Links, roles: Sequence[str]) -> set[str]:
+    columns = (column for column, role in found.items() if role in roles)
+    return {text for column in columns for text in _texts(rows, column) if text}
+
+
+def _datasets(rows: pa.Table, found: Links) -> list[str | None]:
+    column = next((column for column, role in found.items() if role == links.DATASET), None)
+    return _texts(rows, column) if column else [None] * len(rows)
+
+
+def _texts(rows: pa.Table, column: str) -> list[str | None]:
+    return list(as_text(rows[column]).to_pylist())
+
+
+def _folded(text: str) -> str:
+    return "".join(text.split()).casefold()
