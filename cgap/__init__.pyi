@@ -5,10 +5,12 @@ from .commands.build import build as build
 from .commands.clone import clone as clone
 from .commands.compare import compare as compare
 from .commands.conventions import conventions as conventions
+from .commands.drop import drop as drop
 from .commands.evaluate import evaluate as evaluate
 from .commands.explain import explain as explain
 from .commands.explain import view_game as view_game
 from .commands.export import export as export
+from .commands.export import replicate as replicate
 from .commands.fetch import fetch as fetch
 from .commands.fetch import fetch_paper as fetch_paper
 from .commands.gap import gap as gap
@@ -17,7 +19,6 @@ from .commands.learn import learn as learn
 from .commands.maintenance import check as check
 from .commands.maintenance import datasets as datasets
 from .commands.maintenance import describe as describe
-from .commands.maintenance import drop as drop
 from .commands.maintenance import recover as recover
 from .commands.measure import measure as measure
 from .commands.power import power as power

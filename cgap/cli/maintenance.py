@@ -4,11 +4,13 @@ import shutil
 import sys
 import textwrap
 from pathlib import Path
+from typing import Any
 
 import click
 
 import cgap
-from cgap.cli.options import output_options, say, show_dicts
+from cgap.base.output import terminal_text
+from cgap.cli.options import datasets_option, output_options, say, show_dicts, study_option
 
 commands = click.Group()
 
@@ -41,16 +43,33 @@ def describe(name: str | None, form: str | None, out: Path | None) -> None:
 
 
 @commands.command()
-@click.argument("name")
+@click.argument("name", required=False)
 @click.option(
     "--table", "is_table", is_flag=True, help="The added table, if a dataset has its name."
 )
+@click.option("--person", metavar="NAME", help="Erase this person's games and rows instead.")
+@study_option
+@datasets_option
+@click.option(
+    "--on", metavar="OURS=THEIRS", multiple=True, help="As in a join: --on player=participant."
+)
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
-def drop(name: str, is_table: bool, yes: bool) -> None:
-    """Delete a dataset or an added table from the store."""
-    if not yes and sys.stdin.isatty():
-        click.confirm(f"Delete {name} for good?", abort=True)
-    say(f"dropped {cgap.drop(name, is_table=is_table)}")
+def drop(name: str | None, yes: bool, **options: Any) -> None:
+    """Delete a dataset, an added table or a person from the store.
+
+    \b
+    cgap drop pilot
+    cgap drop --person P07 --study pilot.toml
+    """
+
+    def confirm(what: str) -> bool:
+        return (
+            yes
+            or not sys.stdin.isatty()
+            or click.confirm(terminal_text(f"Delete {what} for good?"), abort=True)
+        )
+
+    say(f"dropped {cgap.drop(name, confirm=confirm, **options)}")
 
 
 @commands.command()

@@ -1,12 +1,22 @@
 """Take things out of the store, with people under their aliases."""
 
-from collections.abc import Sequence
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
+import cgap
+from cgap.analysis.selection.options import selection_from
 from cgap.base.errors import CgapError
-from cgap.base.paths import StrPath
+from cgap.base.output import warn
+from cgap.base.paths import LAKE, StrPath
+from cgap.base.sql import Row
+from cgap.base.study_file import Study, read_study
+from cgap.base.temporary import temporary_folder
 from cgap.base.words import listed
 from cgap.exports.observations import export_observations
 from cgap.exports.package import export_store
+from cgap.exports.plan import STUDY_FILE
+from cgap.exports.replication import Command, differences, read_expected, rows_from
 from cgap.exports.rows import export_game, export_rows
 from cgap.store.privacy import ExportOptions
 
@@ -20,19 +30,27 @@ def export(
     columns: Sequence[str] = (),
     source_ids: bool = False,
     on: Sequence[str] = (),
+    person: str | None = None,
+    study: StrPath | None = None,
+    confirm: Callable[[], bool] | None = None,
     store: StrPath | None = None,
 ) -> int:
     """Write `name` to `out`, and return the number of rows or games.
 
     name:       a table, a view, or "store" for a replication package in a folder or FILE.duckdb.
-    game:       for "games", the game_id or source_id of just one, as hanab.live imports it.
-    columns:    text columns to keep, though they might tell who an alias is.
+    game:       for "games", the id of just one, as hanab.live imports it.
+    columns:    an added table's columns to keep, or any of cgap's that are otherwise withheld.
     source_ids: keep the logs' own ids, which may hold names or lead to accounts.
     on:         what an added table's columns stand for, as in `player=participant`.
+    person:     for "store", the column that says who is who.
+    study:      for "store", a study file. The columns that it uses leave too.
+    confirm:    for "store", asked after the list of what will leave. If not, nothing is written.
     """
     datasets, columns, on = map(listed, (datasets, columns, on))
     if game is not None and name.lower() != "games":
         raise CgapError("only `games` takes --game")
+    if (person or study) and name.lower() != "store":
+        raise CgapError("only `store` takes --person and --study")
     if name.lower() == "observations":
         if columns or source_ids or on:
             raise CgapError("`observations` takes no --columns, --source-ids or --on")
@@ -40,6 +58,42 @@ def export(
     asked = ExportOptions(source_ids, columns, on)
     if game is not None:
         return export_game(game, out, datasets, asked, store)
-    if name == "store":
-        return export_store(out, datasets, asked, store)
-    return export_rows(name, out, datasets, asked, store)
+    if name.lower() != "store":
+        return export_rows(name, out, datasets, asked, store)
+
+    def approves(leaving: Sequence[str]) -> bool:
+        for line in ("this will leave, and nothing else:", *(f"- {line}" for line in leaving)):
+            warn(line)
+        return confirm() if confirm else True
+
+    chosen = selection_from(person=person, study=study, datasets=datasets)
+    return export_store(
+        out, chosen, asked, store, approves=approves, run=_run, version=cgap.__version__
+    )
+
+
+def replicate(package: StrPath = ".") -> dict[str, list[str]]:
+    """Rerun a replication package's commands, and compare their rows with those that it expects.
+
+    Returns for each command how its rows differ: not at all, if the list is empty.
+    """
+    folder = Path(package).expanduser()
+    expected, study = read_expected(folder), read_study(folder / STUDY_FILE)
+    if expected.cgap_version != cgap.__version__:
+        warn(f"cgap {expected.cgap_version} wrote this package, and this is {cgap.__version__}.")
+    # From the lake alone, so that every game is replayed and the package stays as it is.
+    with temporary_folder() as store:
+        shutil.copytree(folder / LAKE, store / LAKE, copy_function=shutil.copyfile)
+        (store / LAKE).chmod(0o700)
+        return {
+            str(command): differences(command.rows, rows_from(_run, command, study, store))
+            for command in expected.commands
+        }
+
+
+def _run(command: Command, study: Study, store: Path) -> list[Row]:
+    """By its public name, as a reader of the package would."""
+    function = getattr(cgap, command.name)
+    return list(
+        function(*command.arguments, **command.options, study=study, store=store).to_pylist()
+    )

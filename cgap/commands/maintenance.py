@@ -1,4 +1,4 @@
-"""List, describe, drop and verify what a store holds."""
+"""List, describe and verify what a store holds."""
 
 import duckdb
 
@@ -32,27 +32,6 @@ def describe(name: str | None = None, store: StrPath | None = None) -> list[Row]
         catalog.install(connection := duckdb.connect())
     with connection:
         return describe_in(connection, name)
-
-
-def drop(name: str, store: StrPath | None = None, *, is_table: bool = False) -> str:
-    """Delete a dataset, or an added table, and say which. If both have the name, see `is_table`."""
-
-    folder = store_path(store)
-    Lake(folder).manifest()  # A mistyped --store must not create one.
-    with writing(folder) as writer:
-        shards = writer.manifest.shards
-        of_dataset = [] if is_table else [shard for shard in shards if shard.dataset == name]
-        is_like_dataset = name.lower() in {s.dataset.lower() for s in shards if s.dataset}
-        to_delete = (
-            writer.shards(ADDED, name.lower()) if is_table or not is_like_dataset else of_dataset
-        )
-        if not to_delete:
-            names = ", ".join(sorted({shard.name for shard in shards})) or "nothing"
-            raise CgapError(f"there is no dataset or added table {name!r}. The store has: {names}")
-        writer.remove(to_delete.__contains__)
-        if of_dataset and name in writer.manifest.built:
-            writer.manifest.built.remove(name)
-    return f"the dataset {name}" if of_dataset else f"the table {name.lower()}"
 
 
 def check(store: StrPath | None = None) -> list[str]:

@@ -6,13 +6,17 @@ from an export keeps the id that it came with, so one id follows it through any 
 """
 
 import hmac
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+import pyarrow as pa
 
 from cgap.derive.aliases import is_package_key
 from cgap.hanabi.game import AGENT, Game, fingerprint_of
 
 # The column that a shard has if any of its games came with an export id.
 EXPORT_ID = "export_id"
+# And those that it has if any came with its order. Each is the field of that name in Exported.
+ORDER = pa.schema({"game_numbers": pa.list_(pa.int32()), "was_dated": pa.bool_()})
 
 
 class Exported(Game, kw_only=True):
@@ -20,6 +24,10 @@ class Exported(Game, kw_only=True):
 
     # Its export id.
     seal: int | None = None
+    # By seat, its place among that person's games, or 0. They stand for its time and order.
+    game_numbers: list[int] | None = None
+    # Whether its log had a time or a numeric id.
+    was_dated: bool | None = None
     # If the dataset that it is coming into has it already.
     stored_fingerprint: int | None = None
 
@@ -29,6 +37,13 @@ class Exported(Game, kw_only=True):
         if self.seal is None:
             return super().fingerprint(dataset)
         return _toggle_dataset(self.seal, dataset)
+
+
+def with_order(table: pa.Table, games: Sequence[Game]) -> pa.Table:
+    for field in ORDER if any(getattr(game, "game_numbers", None) for game in games) else ():
+        values = [getattr(game, field.name, None) for game in games]
+        table = table.append_column(field, pa.array(values, field.type))
+    return table
 
 
 def keyed_id(fingerprint: int, key: str) -> int:

@@ -9,7 +9,7 @@ import pyarrow as pa
 from cgap.base.errors import Unreadable
 from cgap.derive import logger_faults
 from cgap.derive.batch import Batch, to_table
-from cgap.derive.export_ids import EXPORT_ID, Exported
+from cgap.derive.export_ids import EXPORT_ID, Exported, with_order
 from cgap.derive.items import Item, Rejected, SideRows
 from cgap.derive.labels import Labels
 from cgap.hanabi.game import MAX_HAND, MAX_MOVES, MAX_PLAYERS, MIN_PLAYERS, MOVE_BYTES, Game
@@ -53,7 +53,7 @@ def _replayed(
     table = to_table(games, fingerprints)
     if Exported in set(map(type, games)):
         export_ids = [game.seal if isinstance(game, Exported) else None for game in games]
-        table = table.append_column(EXPORT_ID, pa.array(export_ids, pa.uint64()))
+        table = with_order(table.append_column(EXPORT_ID, pa.array(export_ids, pa.uint64())), games)
     batch = Batch(table)
     is_swapped = logger_faults.looks_swapped(batch)
     yield logger_faults.count_endings(batch, is_swapped)

@@ -59,6 +59,7 @@ def from_games(batch: Batch, key: str) -> Tables:
             "played_at": pc.multiply(shard["played_at"], 1e6)
             .cast("int64", safe=False)
             .cast("timestamp[us]"),
+            **{name: shard[name] for name in shard.column_names if name == "was_dated"},
         }
     )
     games, seats = _with_seats(games, shard, key)
@@ -121,6 +122,9 @@ def from_records(records: pa.Table, key: str) -> Tables:
             "is_screenable": np.zeros(n_games, bool),
         }
     )
+    if "game_numbers" in firsts.column_names:  # In a package.
+        lineups = lineups.append_column("game_numbers", firsts["game_numbers"])
+        games = games.append_column("was_dated", firsts["was_dated"])
     games, seats = _with_seats(games, lineups, key)
     play = {name: records[name] for name in records.column_names if name not in (*copied, "player")}
     play |= {"game": pa.array(game_of), "is_replayed": np.zeros(len(records), bool)}
@@ -195,6 +199,13 @@ def _with_seats(games: pa.Table, lineups: pa.Table, key: str) -> tuple[pa.Table,
             "n_fallbacks": n_fallbacks,
         }
     )
+    if "game_numbers" in lineups.column_names:
+        numbers, has_none = (
+            np.zeros(len(game), np.int32),
+            lineups["game_numbers"].is_null().to_numpy()[game],
+        )
+        numbers[~has_none] = pc.list_flatten(lineups["game_numbers"]).to_numpy()
+        seats = seats.append_column("exported_game_number", pa.array(numbers, mask=has_none))
     for name in ("setting", "team_id"):
         games = games.append_column(name, seats[name].take(first_seat))
     hides_nobody = pc.equal(games["setting"].cast(pa.string()), "ai-ai").to_pylist()

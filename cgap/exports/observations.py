@@ -19,7 +19,8 @@ from cgap.base.words import count
 from cgap.derive.batch import to_games
 from cgap.derive.items import RECORDS
 from cgap.hanabi.environment.recorded import NotStandard, Turns, turns_of
-from cgap.store.lake import GAMES, Lake
+from cgap.store.games import in_leaving_order
+from cgap.store.lake import Lake
 from cgap.store.privacy import Privacy
 
 SCHEMA = pa.schema(
@@ -80,12 +81,9 @@ def _moves(
 ) -> Iterator[pa.Table]:
     manifest = lake.manifest()
     privacy = Privacy(connection, manifest.key)
-    for shard in (shard for shard in manifest.shards if shard.name in datasets):
-        if shard.kind == RECORDS:
-            left_out["only published plays"] += len(lake.read(shard)["fingerprint"].unique())
-        if shard.kind != GAMES:
-            continue
-        games = lake.read(shard)
+    for shard in (s for s in manifest.shards if s.name in datasets and s.kind == RECORDS):
+        left_out["only published plays"] += len(lake.read(shard)["fingerprint"].unique())
+    for games in (rows for name in datasets for rows in in_leaving_order(lake, name, privacy)):
         connection.register("wanted", games.select(["fingerprint"]))
         seats = connection.execute(query_text("observed_seats")).to_arrow_table()
         fingerprints, places = np.unique(seats["fingerprint"].to_numpy(), return_index=True)

@@ -8,25 +8,25 @@ from pathlib import Path
 import duckdb
 import msgspec
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from cgap.analysis.dictionary import describe_in
 from cgap.analysis.opening import open_for_analysis
+from cgap.analysis.selection.options import Selection
+from cgap.analysis.selection.participants import GAME_NUMBER
 from cgap.analysis.selection.relations import existing_datasets, find_game
 from cgap.base.errors import CgapError
 from cgap.base.output import replacing, warn, write_rows
 from cgap.base.paths import StrPath, store_path
-from cgap.base.sql import columns_of, identifier
+from cgap.exports.game_numbers import by_game, number_games
+from cgap.exports.tables import BATCH_ROWS, added_rows, own_rows
 from cgap.hanabi.game import Game
 from cgap.ingest.formats.hanab_live_decks import unlisted_cards
 from cgap.ingest.formats.hanab_live_export import as_hanab_live, for_the_site
 from cgap.ingest.formats.hanab_live_replays import why_site_stops
-from cgap.store.games import exported_games
-from cgap.store.lake import ADDED, Lake
+from cgap.store.games import GameNumbers, exported_games, in_leaving_order
+from cgap.store.lake import Lake
 from cgap.store.privacy import ExportOptions, Privacy
-
-_BATCH_ROWS = 100_000
 
 
 def export_rows(
@@ -46,20 +46,15 @@ def export_rows(
         chosen = existing_datasets(connection, datasets)
         privacy = Privacy(connection, lake.manifest().key, asked)
         if is_games:
-            games = map(as_hanab_live, exported_games(lake, chosen, privacy))
+            games = map(as_hanab_live, _games(connection, lake, chosen, privacy))
             return _write_games(games, draft, suffix == ".json")
         entry = describe_in(connection, name)[0]
         if entry["type"] == "macro":
             raise CgapError(f"{name} is a macro; call it with `cgap sql --out`")
         if entry["type"] == "added":
-            table = _read_added(lake, entry["name"], datasets)
-            _check_asked(asked, name, table.column_names)
-            return _write_tables([_added(table, privacy)], draft)
-        relation = identifier(entry["name"])
-        _check_asked(asked, name, columns_of(connection, relation))
-        rows = _select(connection, relation, datasets)
-        batches = chain([rows.schema.empty_table()], map(pa.table, rows))
-        return _write_tables((privacy.rows(entry["name"], batch) for batch in batches), draft)
+            rows = added_rows(connection, lake, entry["name"], datasets, privacy)
+            return _write_tables([rows], draft)
+        return _write_tables(own_rows(connection, entry["name"], datasets, privacy), draft)
 
 
 def export_game(
@@ -69,7 +64,7 @@ def export_game(
     asked: ExportOptions,
     store: StrPath | None,
 ) -> int:
-    """Write the game with this game_id or source_id. A .json is what hanab.live's import takes."""
+    """Write the game with this id of any kind. A .json is what hanab.live's import takes."""
     path, lake = Path(out), Lake(store_path(store))
     if path.suffix.lower() not in (".json", ".jsonl"):
         raise CgapError("with --game, --out must end in .json or .jsonl")
@@ -77,8 +72,9 @@ def export_game(
         existing_datasets(connection, datasets)
         row = find_game(connection, str(game), datasets)
         privacy = Privacy(connection, lake.manifest().key, asked)
-        games = exported_games(lake, [row["dataset"]], privacy, [row["fingerprint"]])
-        shape = _for_import if path.suffix.lower() == ".json" else as_hanab_live
+        is_ours = path.suffix.lower() == ".jsonl"
+        games = _games(connection, lake, [row["dataset"]], privacy, [row["fingerprint"]], is_ours)
+        shape = as_hanab_live if is_ours else _for_import
         return _write_games(map(shape, games), draft, is_list=False)
 
 
@@ -96,50 +92,21 @@ def _for_import(game: Game) -> dict[str, object]:
     return {"gameId": int(game.source_id)} | written if is_number else written
 
 
-def _check_asked(asked: ExportOptions, name: str, columns: Sequence[str]) -> None:
-    known = {column.lower() for column in columns}
-    for wanted in (*asked.columns, *(link.rpartition("=")[2] for link in asked.on)):
-        if wanted.strip().lower() not in known:
-            raise CgapError(f"{name} has no column {wanted!r}. It has: {', '.join(columns)}")
-
-
-def _select(
-    connection: duckdb.DuckDBPyConnection, relation: str, datasets: Sequence[str]
-) -> pa.RecordBatchReader:
-    if not datasets:
-        return connection.execute(f"from {relation}").to_arrow_reader(_BATCH_ROWS)
-    if "dataset" not in map(str.lower, columns_of(connection, relation)):
-        raise CgapError(f"{relation} has no column dataset")
-    chosen = connection.execute(f"from {relation} where dataset in $1", [list(datasets)])
-    return chosen.to_arrow_reader(_BATCH_ROWS)
-
-
-def _read_added(lake: Lake, name: str, datasets: Sequence[str]) -> pa.Table:
-    """From its shard, since DuckDB's time to read Parquet grows with the square of the columns."""
-    (shard,) = (s for s in lake.manifest().shards if (s.kind, s.name) == (ADDED, name))
-    rows = lake.read(shard)
-    # A dictionary would take along the values of rows that stay, and so would pandas' metadata.
-    plain = (
-        f.with_type(f.type.value_type) if pa.types.is_dictionary(f.type) else f for f in rows.schema
-    )
-    rows = rows.cast(pa.schema(plain))
-    if not datasets:
-        return rows
-    column = next((column for column in rows.column_names if column.lower() == "dataset"), None)
-    if column is None:
-        raise CgapError(f"{name} has no column dataset")
-    return rows.filter(pc.is_in(rows[column].cast(pa.string()), pa.array(datasets)))
-
-
-def _added(rows: pa.Table, privacy: Privacy) -> pa.Table:
-    public = privacy.added(rows)
-    kept = set(public.column_names)
-    if left_out := [name for name in rows.column_names if name not in kept]:
-        warn(
-            f"left out {', '.join(left_out)}, which might tell who an alias is. "
-            "--columns names those to keep."
-        )
-    return public
+def _games(
+    connection: duckdb.DuckDBPyConnection,
+    lake: Lake,
+    datasets: Sequence[str],
+    privacy: Privacy,
+    fingerprints: Sequence[int] | None = None,
+    is_numbered: bool = True,
+) -> Iterator[Game]:
+    numbers: GameNumbers = {}
+    if is_numbered and (people := sorted(privacy.datasets_with_people.intersection(datasets))):
+        is_named = privacy.asked.names(GAME_NUMBER)
+        numbers = by_game(number_games(connection, Selection(datasets=people), is_named))
+    for dataset in datasets:
+        for rows in in_leaving_order(lake, dataset, privacy, fingerprints):
+            yield from exported_games(rows, dataset, privacy, numbers)
 
 
 def _write_tables(tables: Iterable[pa.Table], path: Path) -> int:
@@ -158,7 +125,7 @@ def _write_tables(tables: Iterable[pa.Table], path: Path) -> int:
             for table in counted():
                 writer.write_table(table)
     else:
-        batches = (batch for table in counted() for batch in table.to_batches(_BATCH_ROWS))
+        batches = (batch for table in counted() for batch in table.to_batches(BATCH_ROWS))
         rows = (row for batch in batches for row in zip(*batch.to_pydict().values(), strict=True))
         with path.open("w", encoding="utf-8", newline="") as stream:
             write_rows(first.column_names, rows, "csv", stream)

@@ -63,6 +63,8 @@ class Erasure:
     def apply(self) -> None:
         """A shard that the manifest does not list is replaced by one that it does not list."""
         writer = self._writer
+        with temporary_folder(writer.lake.store):
+            pass  # Making one removes the drafts that killed commands have left.
         written: dict[str, list[Shard]] = {
             change.file: [write_shard(change.kept, change.label, writer.scratch)]
             if len(change.kept) or change.label.kind == ADDED
@@ -91,20 +93,23 @@ class Erasure:
     def _rows_to_erase(self, label: Label, rows: pa.Table) -> np.ndarray:
         traces = self.traces
         if label.kind == ADDED and label.name in self._tables:
-            found = {c: role for c, role in self._tables[label.name].items() if c in rows.schema.names}
+            found = {
+                c: role for c, role in self._tables[label.name].items() if c in rows.schema.names
+            }
             return np.asarray(traces.rows_naming(rows, found) | traces.rows_of_games(rows, found))
         if label.kind == ADDED or label.name not in traces.datasets:
             return np.zeros(len(rows), bool)
         games = [game for game in traces.games if game["dataset"] == label.name]
         if label.kind == FITS:
             return np.full(len(rows), bool(games))
+        named = {text for dataset, text in traces.source_ids if dataset == label.name}
         is_theirs = _has(rows, "player", traces.names)
         is_theirs |= _has(rows, "game_id", {game["game_id"] for game in games})
         if label.kind in REPLAYED_KINDS:
-            is_theirs |= _has_person(rows, traces.names) | _has(rows, "source_id", traces.source_ids)
+            is_theirs |= _has_person(rows, traces.names) | _has(rows, "source_id", named)
             theirs = rows["fingerprint"].filter(is_theirs).to_pylist()
             return _has(rows, "fingerprint", {*theirs, *(game["fingerprint"] for game in games)})
-        own_ids = traces.source_ids | {game["source_id"] for game in games}
+        own_ids = named | {game["source_id"] for game in games}
         if label.kind == "rejects":
             # A reject has no players, but its file, its id or its reason may name them.
             rejects = (f"{r['file']} {r['source_id']} {r['reason']}" for r in rows.to_pylist())
@@ -146,10 +151,11 @@ def erase_from_set_aside(store: Path, traces: Traces) -> list[str]:
     return failed
 
 
-def remove_private_copy(store: Path) -> None:
-    """The rows that this user derived while the store was read-only."""
-    if (workplace := private_workplace(store)).exists():
+def remove_private_copy(store: Path) -> bool:
+    """The rows that this user derived while the store was read-only, if there are any."""
+    if exists := (workplace := private_workplace(store)).exists():
         shutil.rmtree(workplace)
+    return exists
 
 
 def _erase_from(connection: duckdb.DuckDBPyConnection, name: str, traces: Traces) -> None:
@@ -167,7 +173,9 @@ def _erase_from(connection: duckdb.DuckDBPyConnection, name: str, traces: Traces
             is_game = column.lower() in ("game_id", "public_id", "fingerprint", "source_id")
             if is_game or kind == "VARCHAR" or links.is_id_header(column):
                 names = traces.names if links.is_id_header(column) else distinctive
-                conditions.append(among(f"{identifier(column)}::varchar", ids if is_game else names))
+                conditions.append(
+                    among(f"{identifier(column)}::varchar", ids if is_game else names)
+                )
         relation = f"{name}.{identifier(schema)}.{identifier(table)}"
         connection.execute(f"delete from {relation} where {' or '.join(conditions) or 'false'}")
 

@@ -7,12 +7,15 @@ import pyarrow.compute as pc
 from msgspec.structs import asdict
 
 from cgap.derive.aliases import alias_of, game_alias_of
-from cgap.derive.batch import SCHEMA, to_games, to_table
+from cgap.derive.batch import SCHEMA, to_games
 from cgap.derive.export_ids import EXPORT_ID, Exported, export_id_of, is_among_agents
-from cgap.derive.items import RECORDS
+from cgap.derive.intake import GAMES_PER_SHARD
 from cgap.hanabi.game import AGENT, Game
-from cgap.store.lake import ADDED, GAMES, Lake, Shard
+from cgap.store.lake import GAMES, Lake, Shard
 from cgap.store.privacy import Privacy
+
+# By fingerprint: each seat's game_number, and whether the game's log said when it was played.
+GameNumbers = dict[int, tuple[list[int], bool]]
 
 
 def stored_rows(lake: Lake, dataset: str, fingerprints: Sequence[int]) -> pa.Table:
@@ -36,33 +39,39 @@ def public_games(
         return text if is_open else game_alias_of(text, manifest.key)
 
     for shard in _game_shards(lake, datasets):
-        yield from _disguised(_among(lake.read(shard), fingerprints), manifest.key, source_id)
+        for fingerprint, game in _disguised(
+            _among(lake.read(shard), fingerprints), manifest.key, source_id
+        ):
+            game.file = ""
+            yield fingerprint, game
+
+
+def in_leaving_order(
+    lake: Lake, dataset: str, privacy: Privacy, fingerprints: Sequence[int] | None = None
+) -> Iterator[pa.Table]:
+    """A dataset's stored rows, a shard's worth at a time. With people, by public_id."""
+    shards = (_among(lake.read(shard), fingerprints) for shard in _game_shards(lake, [dataset]))
+    if dataset not in privacy.datasets_with_people:
+        yield from shards
+    elif tables := list(shards):
+        rows = pa.concat_tables(tables, promote_options="default").combine_chunks()
+        order = pc.sort_indices(privacy.fingerprints(rows["fingerprint"]))
+        for start in range(0, len(rows), GAMES_PER_SHARD):
+            yield rows.take(order[start : start + GAMES_PER_SHARD])
 
 
 def exported_games(
-    lake: Lake, datasets: Sequence[str], privacy: Privacy, fingerprints: Sequence[int] | None = None
+    rows: pa.Table, dataset: str, privacy: Privacy, numbers: GameNumbers
 ) -> Iterator[Exported]:
-    """Games for another store to load, with their export ids and the bot screen's verdicts."""
-    for shard in _game_shards(lake, datasets):
-        yield from _exported(_among(lake.read(shard), fingerprints), shard.name, privacy)
-
-
-def public_shard(lake: Lake, shard: Shard, privacy: Privacy) -> pa.Table:
-    """The rows of a shard of any kind, for a package. Its games get keyed fingerprints."""
-    rows = lake.read(shard)
-    if shard.kind == ADDED:
-        return privacy.added(rows)
-    if shard.kind == GAMES:
-        games = list(_exported(rows, shard.name, privacy))
-        stored = zip(rows["fingerprint"].to_pylist(), games, strict=True)
-        return to_table(
-            games, [privacy.fingerprint(n, is_among_agents(g.kinds)) for n, g in stored]
-        )
-    if shard.kind == RECORDS:
-        keyed = [privacy.fingerprint(number) for number in rows["fingerprint"].to_pylist()]
-        place = rows.column_names.index("fingerprint")
-        rows = rows.set_column(place, "fingerprint", pa.array(keyed, pa.uint64()))
-    return privacy.rows(shard.kind, rows)
+    """Stored rows as games for another store, with what it could not work out from aliases."""
+    games = _disguised(rows, privacy.key, privacy.source_id)
+    ids = export_ids(rows, dataset, privacy.key)
+    for (fingerprint, game), export_id in zip(games, ids, strict=True):
+        game.excluded_seats |= privacy.screened.get(fingerprint, 0)
+        game.file = privacy.file(game.file)
+        game.played_at = game.played_at if privacy.asked.names("played_at") else None
+        of_seats, was_dated = numbers.get(fingerprint, (None, None))
+        yield Exported(**asdict(game), seal=export_id, game_numbers=of_seats, was_dated=was_dated)
 
 
 def export_ids(rows: pa.Table, dataset: str, key: str) -> list[int]:
@@ -92,18 +101,10 @@ def _game_shards(lake: Lake, datasets: Sequence[str]) -> list[Shard]:
     return [s for s in lake.manifest().shards if s.kind == GAMES and s.name in datasets]
 
 
-def _exported(rows: pa.Table, dataset: str, privacy: Privacy) -> Iterator[Exported]:
-    games = _disguised(rows, privacy.key, privacy.source_id)
-    ids = export_ids(rows, dataset, privacy.key)
-    for (fingerprint, game), export_id in zip(games, ids, strict=True):
-        game.excluded_seats |= privacy.screened.get(fingerprint, 0)
-        yield Exported(**asdict(game), seal=export_id)
-
-
 def _disguised(
     rows: pa.Table, key: str, source_id: Callable[[str, bool], str]
 ) -> Iterator[tuple[int, Game]]:
     for fingerprint, game in zip(rows["fingerprint"].to_pylist(), to_games(rows), strict=True):
         game.players = public_players(game, key)
-        game.source_id, game.file = source_id(game.source_id, is_among_agents(game.kinds)), ""
+        game.source_id = source_id(game.source_id, is_among_agents(game.kinds))
         yield fingerprint, game

@@ -7,7 +7,7 @@ import duckdb
 import pyarrow as pa
 
 from cgap.base.definitions import query_text
-from cgap.base.errors import CgapError
+from cgap.base.study_file import StudyTable
 from cgap.store.tables import REPLAYED, column_types, dataset_tables
 
 # What a column stands for. A LABEL is a person column, or a key between two added tables.
@@ -15,7 +15,7 @@ PLAYER, ACTOR, LABEL, SOURCE_ID, GAME_ID = "player", "actor", "label", "source_i
 # These only narrow a match, and tell nothing that the games do not.
 DATASET, PLAIN = "dataset", "plain"
 OF_PEOPLE, OF_GAMES = (PLAYER, ACTOR, LABEL), (SOURCE_ID, GAME_ID)
-_ROLES = {
+ROLES = {
     "player": PLAYER, "actor": ACTOR, "partner": ACTOR, "source_id": SOURCE_ID,
     "game_id": GAME_ID, "public_id": GAME_ID, "dataset": DATASET, "turn": PLAIN, "seat": PLAIN,
 }  # fmt: skip
@@ -33,30 +33,36 @@ def find_links(
 ) -> dict[str, Links]:
     """By a column's name, by `on` as a join takes it, or else by the column's values."""
     links = {
-        name: {c: _ROLES[c.lower()] for c in rows.column_names if c.lower() in _ROLES}
+        name: {
+            field.name: role
+            for field in rows.schema
+            if (role := ROLES.get(field.name.lower()))
+            and (role != PLAIN or pa.types.is_integer(field.type))
+        }
         for name, rows in tables.items()
     }
-    own = {column for table in dataset_tables(REPLAYED) for column in column_types(table)}
+    own = {"game_number"}.union(*map(column_types, dataset_tables(REPLAYED)))
     for ours, _, theirs in (item.lower().partition("=") for item in on):
         ours = ours.strip()
-        if ours in own:
-            role, matched = _ROLES.get(ours, LABEL if ours == "file" else PLAIN), []
-        elif matched := columns_called(tables, ours):
+        if matched := [] if ours in own else columns_called(tables, ours):
             role = links[matched[0][0]].get(matched[0][1], LABEL)
         else:
-            raise CgapError(
-                "--on takes player, source_id, game_id, or another column of the games or of an "
-                f"added table before the =, not {ours!r}"
-            )
+            role = ROLES.get(ours, LABEL if ours == "file" else PLAIN)
         for name, column in (*matched, *columns_called(tables, theirs or ours)):
             links[name][column] = role
     if person and person.lower() not in own:
         for name, column in columns_called(tables, person):
             links[name].setdefault(column, LABEL)
     for name, found in links.items():
-        if {PLAYER, *OF_GAMES}.isdisjoint(found.values()):
+        is_said = any(columns_called({name: tables[name]}, i.rpartition("=")[2]) for i in on)
+        if not is_said and {PLAYER, *OF_GAMES}.isdisjoint(found.values()):
             found |= _guessed(connection, tables[name], found)
     return links
+
+
+def keys_in(tables: Sequence[StudyTable], on: Sequence[str]) -> list[str]:
+    """A study's keys, and then `on`, as `find_links` takes them."""
+    return [*(f"{a}={table.name}.{b}" for table in tables for a, b in table.on.items()), *on]
 
 
 def columns_called(tables: Mapping[str, pa.Table], name: str) -> list[tuple[str, str]]:

@@ -136,7 +136,9 @@ def publish(draft: Draft, to: Destination, staged: StagedShard, summary: Summary
     if not ids.equals(guessed):
         shard = to.folder / staged.file
         rows = (
-            without_present_games(staged.kind, read_shard(shard)[0], ids.game_ids) if n_new else None
+            without_present_games(staged.kind, read_shard(shard)[0], ids.game_ids)
+            if n_new
+            else None
         )
         for path in (shard, *(to.folder / file.path for file in staged.part.files.values())):
             path.unlink()

@@ -1,29 +1,45 @@
 """A replication package: a store with only what may leave another, or one database of it."""
 
 import shutil
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from cgap.base.definitions import query_text
-from cgap.base.errors import CgapError
 from cgap.base.paths import CATALOG, LAKE, LOCK
-from cgap.base.sql import columns_of, identifier, quote
+from cgap.base.sql import identifier, quote
 from cgap.base.temporary import temporary_folder
+from cgap.derive.batch import to_table
+from cgap.derive.export_ids import ORDER, with_order
+from cgap.derive.items import RECORDS
 from cgap.store import catalog, database
 from cgap.store.derived import Derived
-from cgap.store.games import public_shard
-from cgap.store.lake import ADDED, Lake, Shard
-from cgap.store.privacy import ExportOptions, Privacy
+from cgap.store.games import GameNumbers, exported_games, in_leaving_order
+from cgap.store.lake import ADDED, GAMES, Lake
+from cgap.store.links import OF_GAMES, OF_PEOPLE, Links
+from cgap.store.privacy import Privacy, in_neutral_order
 from cgap.store.screening import VERDICTS
 from cgap.store.tables import dataset_tables
 from cgap.store.writer import Writer
 
-# Of cgap's own tables, the columns that leave only if named.
-_ON_REQUEST = ("file", "reason", "age")
+
+@dataclass(frozen=True)
+class LeavingTable:
+    """An added table, as stored, and what of it goes into a package."""
+
+    rows: pa.Table
+    links: Links
+    named: Collection[str]
+
+    @property
+    def shown(self) -> list[str]:
+        """The columns that leave with their own values."""
+        leaving = (c for c in self.rows.column_names if c in self.named or c in self.links)
+        return [c for c in leaving if self.links.get(c) not in (*OF_PEOPLE, *OF_GAMES)]
 
 
 def fill(
@@ -31,56 +47,49 @@ def fill(
     source: Lake,
     connection: duckdb.DuckDBPyConnection,
     datasets: Sequence[str],
-    asked: ExportOptions,
+    tables: Mapping[str, LeavingTable],
+    privacy: Privacy,
+    numbers: GameNumbers,
 ) -> None:
-    manifest = source.manifest()
-    added = [shard for shard in manifest.shards if shard.kind == ADDED]
-    named, others = _named_columns(connection, added, asked.columns)
-    privacy = Privacy(connection, manifest.key, replace(asked, columns=others), is_package=True)
-    package.manifest.built = [name for name in manifest.built if name in datasets]
-    for shard in manifest.shards:
-        if shard.dataset in datasets and shard.kind != VERDICTS:
-            rows = public_shard(source, shard, privacy)
-            package.add(shard.kind, shard.name, rows.replace_schema_metadata())
+    package.manifest.built = [name for name in source.manifest().built if name in datasets]
     for dataset in datasets:
-        _add_verdicts(package, connection, dataset, privacy)
-    for shard, columns in named.items():
-        # Naming it keeps the table. Only --source-ids keeps the ids, and then everywhere.
-        wanted = replace(asked, columns=[column for column in columns if column != "source_id"])
-        rows = public_shard(source, shard, Privacy(connection, manifest.key, wanted, True))
-        package.replace(ADDED, shard.name, rows.replace_schema_metadata())
+        for kind, rows in _shards(source, dataset, privacy, numbers):
+            package.add(kind, dataset, rows.replace_schema_metadata())
+        # Under an alias the screen cannot tell a bot, so its reasons go along.
+        verdicts = connection.execute(query_text("public_verdicts"), [dataset]).to_arrow_table()
+        if len(verdicts):
+            package.add(VERDICTS, dataset, verdicts)
+    for name, table in tables.items():
+        package.replace(ADDED, name, privacy.added(table.rows, table.links, table.named))
 
 
-def _named_columns(
-    connection: duckdb.DuckDBPyConnection, added: Sequence[Shard], names: Sequence[str]
-) -> tuple[dict[Shard, list[str]], list[str]]:
-    """By added table, what `names` means as COLUMN or TABLE.COLUMN; and what is cgap's own."""
-    wanted, used = {name.strip().lower() for name in names}, set()
-    named: dict[Shard, list[str]] = {}
-    for shard in added:
-        for column in map(str.lower, columns_of(connection, f"added.{identifier(shard.name)}")):
-            if spellings := wanted & {column, f"{shard.name}.{column}"}:
-                named.setdefault(shard, []).append(column)
-                used |= spellings
-    if unknown := sorted(wanted - used - set(_ON_REQUEST)):
-        raise CgapError(f"no added table has a column {unknown[0]!r}; see `cgap describe TABLE`")
-    return named, sorted(wanted - used)
+def _shards(
+    lake: Lake, dataset: str, privacy: Privacy, numbers: GameNumbers
+) -> Iterator[tuple[str, pa.Table]]:
+    """Each with its kind. They are cut anew, since the store's tell which games came together."""
+    for rows in in_leaving_order(lake, dataset, privacy):
+        games = list(exported_games(rows, dataset, privacy, numbers))
+        fingerprints = privacy.fingerprints(rows["fingerprint"]).to_pylist()
+        yield GAMES, with_order(to_table(games, fingerprints), games)
+    shards = [shard for shard in lake.manifest().shards if shard.dataset == dataset]
+    for kind in sorted({shard.kind for shard in shards} - {GAMES, VERDICTS}):
+        tables = [lake.read(shard) for shard in shards if shard.kind == kind]
+        rows = pa.concat_tables(tables, promote_options="permissive")
+        if kind == RECORDS:
+            rows = _with_numbers(rows, numbers)
+        rows = privacy.rows(kind, rows)
+        if kind == RECORDS:
+            yield kind, rows.take(pc.sort_indices(rows["fingerprint"]))
+        else:
+            yield kind, in_neutral_order(rows)
 
 
-def _add_verdicts(
-    package: Writer, connection: duckdb.DuckDBPyConnection, dataset: str, privacy: Privacy
-) -> None:
-    """Under an alias the screen cannot tell a bot, so its reasons go along."""
-    verdicts = connection.execute(query_text("verdicts_by_fingerprint"), [dataset]).fetchall()
-    if not verdicts:
-        return
-    games = "select fingerprint, game_id from games where dataset = ?"
-    ids = dict(package.draft().connection.execute(games, [dataset]).fetchall())
-    rows = [
-        {"game_id": ids[privacy.fingerprint(fingerprint, is_open)], "seat": seat, "step": step}
-        for fingerprint, is_open, seat, step in verdicts
-    ]
-    package.add(VERDICTS, dataset, pa.Table.from_pylist(rows))
+def _with_numbers(records: pa.Table, numbers: GameNumbers) -> pa.Table:
+    records = records.select([name for name in records.column_names if name not in ORDER.names])
+    found = map(numbers.__getitem__, records["fingerprint"].to_pylist())
+    for field, values in zip(ORDER, zip(*found, strict=True), strict=True):
+        records = records.append_column(field, pa.array(values, field.type))
+    return records
 
 
 def forget_place(store: Path) -> None:

@@ -1,11 +1,12 @@
 """What may leave the store.
 
-Where text comes from decides; nothing is searched for names. Numbers, cgap's own words, and the
-names of datasets and agents leave as they are. Other text is from the user's files or paths, and
-leaves as an alias, or if the user asks, or not at all.
+Where a value comes from decides; nothing is searched for names. cgap's own numbers and words, and
+the names of datasets and agents, leave as they are. What comes from the user's files or paths
+leaves as an alias, or if the user names it, or not at all. So does whatever could confirm a guess
+at a name: a time, the order of loading, or a plain hash.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,16 +16,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cgap.base.definitions import query_text
-from cgap.base.errors import CgapError
 from cgap.derive.aliases import alias_of, game_alias_of
-from cgap.derive.export_ids import keyed_id
 from cgap.hanabi.game import AGENT, HUMAN, UNLABELLED
+from cgap.store import links
+from cgap.store.links import Links, as_text
 
-_AMONG_AGENTS = "ai-ai"
-# Columns of cgap's tables that leave only if asked for. A fingerprint is a plain hash of names.
-_WITHHELD = ("file", "fingerprint", "age")
-# The columns by which an added table says whom, or which game, a row is about.
-_LINKS = ("player", "source_id", "game_id", "actor", "partner")
+AMONG_AGENTS = "ai-ai"
+# Columns of cgap's tables that leave only if named. A fingerprint is a plain hash of names.
+WITHHELD = ("file", "fingerprint", "age", "played_at", "finished_at")
 # A reject's reason may quote its file, so only the first of these that it has leaves.
 _FAULTS = (
     "impossible deck", "not supported", "cut off", "damaged", "limit", "empty", "recorded score",
@@ -42,12 +41,15 @@ class ExportOptions:
     # What an added table's columns stand for, as in a join: `player=participant`.
     on: Sequence[str] = ()
 
+    def names(self, column: str) -> bool:
+        return column.lower() in (named.strip().lower() for named in self.columns)
+
 
 class Privacy:
     """Makes rows fit to leave.
 
-    is_package: the rows are the shards of a new store. They keep their columns, their games get
-        other fingerprints, and source ids that are numbers keep their order, which is that of play.
+    is_package:    the rows are the shards of a new store, so they keep their columns.
+    matches_files: a table is joined on `file`, which therefore gets an alias in a package.
     """
 
     def __init__(
@@ -56,12 +58,11 @@ class Privacy:
         key: str,
         asked: ExportOptions = ExportOptions(),
         is_package: bool = False,
+        matches_files: bool = False,
     ) -> None:
-        self._connection, self.key, self._asked = connection, key, asked
-        self._is_package = is_package
-        self._named = {column.strip().lower() for column in asked.columns}
+        self._connection, self.key, self.asked = connection, key, asked
+        self._is_package, self._matches_files = is_package, matches_files
         self._agents = {name for (name,) in self._fetch("agent_names")}
-        self._places: dict[str, str] = dict(self._fetch("source_places")) if is_package else {}
 
     def name(self, player: str, kind: str | None = None) -> str:
         """Without a `kind`, a name that is not known to be an agent's is taken for a person's."""
@@ -69,13 +70,30 @@ class Privacy:
         return player if is_agent else alias_of(player, self.key)
 
     def source_id(self, source_id: str, is_among_agents: bool = False) -> str:
-        if is_among_agents or self._asked.source_ids or "source_id" in self._named:
+        if is_among_agents or self.asked.source_ids or self.asked.names("source_id"):
             return source_id
-        return self._places.get(source_id) or game_alias_of(source_id, self.key)
+        return game_alias_of(source_id, self.key)
 
-    def fingerprint(self, fingerprint: int, is_among_agents: bool = False) -> int:
-        """In a package. One among agents hides no person, and `simulate` knows its games by it."""
-        return fingerprint if is_among_agents else keyed_id(fingerprint, self.key)
+    def file(self, file: str) -> str:
+        return self.name(file) if self._matches_files else file if self.asked.names("file") else ""
+
+    def fingerprints(self, stored: pa.ChunkedArray) -> pa.ChunkedArray:
+        """In a package: the public_id, which thus becomes the game_id. Games leave in this order.
+
+        A game among agents hides nobody and keeps its own, by which `simulate` knows it.
+        """
+        places = pc.index_in(stored, self._with_people["fingerprint"])
+        return pc.coalesce(self._with_people["public_id"].take(places), stored)
+
+    @cached_property
+    def _with_people(self) -> pa.Table:
+        query = "select fingerprint, public_id::ubigint as public_id from games where setting != ?"
+        return self._connection.execute(query, [AMONG_AGENTS]).to_arrow_table()
+
+    @cached_property
+    def datasets_with_people(self) -> set[str]:
+        query = "select distinct dataset from games where setting != ?"
+        return {name for (name,) in self._connection.execute(query, [AMONG_AGENTS]).fetchall()}
 
     @cached_property
     def screened(self) -> dict[int, int]:
@@ -87,16 +105,18 @@ class Privacy:
         """Rows of cgap's tables and views. It asks the database nothing, so they may stream."""
         changes: dict[str, Any] = {
             "player": (self.name, "actor_kind"),
-            "source_id": (lambda text, of: self.source_id(text, of == _AMONG_AGENTS), "setting"),
+            "source_id": (lambda text, of: self.source_id(text, of == AMONG_AGENTS), "setting"),
         }
-        if relation == "rejects" and "reason" not in self._named:
+        if relation == "rejects" and not self.asked.names("reason"):
             changes["reason"] = (lambda reason, _: _fault_in(reason), None)
         if relation == "surveys":
             changes["partner"] = (self.name, None)
+        if self._is_package:
+            changes["file"] = (lambda file, _: self.file(file), None)
         for column in rows.column_names:
             if column in changes:
                 rows = _changed(rows, column, *changes[column])
-            elif column in _WITHHELD and column not in self._named:
+            elif column in WITHHELD and not self.asked.names(column):
                 rows = self._without(rows, column)
         return rows
 
@@ -104,36 +124,28 @@ class Privacy:
         if not self._is_package:
             return rows.drop_columns(column)
         if column == "fingerprint":
-            return rows
-        return _changed(rows, column, lambda *_: "" if column == "file" else None)
+            return replaced(rows, column, self.fingerprints(rows[column]))
+        return replaced(rows, column, pa.nulls(len(rows), rows[column].type))
 
-    def added(self, rows: pa.Table) -> pa.Table:
-        """A user's table. One that names no player or game has no alias to stand beside."""
-        roles = {column.lower(): column.lower() for column in rows.column_names}
-        for link in self._asked.on:
-            ours, _, theirs = (part.strip().lower() for part in link.partition("="))
-            if ours not in _LINKS:
-                raise CgapError(f"--on takes one of {', '.join(_LINKS)} before the =, not {ours!r}")
-            if theirs in roles:
-                roles[theirs] = ours
-        if not self._is_package and set(roles.values()).isdisjoint(_LINKS):
-            return rows
+    def added(self, rows: pa.Table, found: Links, named: Collection[str]) -> pa.Table:
+        """Of a user's table, the named columns and the keys that join them, in a new order."""
+        rows = rows.select([name for name in rows.column_names if name in found or name in named])
+        # A dictionary would take along the values of rows that stay, and so would pandas' metadata.
+        plain = (
+            field.with_type(field.type.value_type) if pa.types.is_dictionary(field.type) else field
+            for field in rows.schema
+        )
+        rows = rows.cast(pa.schema(plain))
         datasets = dict(self._connection.sql("select name, name from shards").fetchall())
-        dataset = next((c for c in rows.column_names if c.lower() == "dataset"), None)
-        kept = []
-        for column in rows.column_names:
-            role = roles[column.lower()]
-            if role in ("source_id", "game_id"):
+        dataset = next((column for column, role in found.items() if role == links.DATASET), None)
+        for column, role in found.items():
+            if role in links.OF_GAMES:
                 rows = self._with_public_ids(rows, column, role, dataset)
-            elif role in _LINKS:
-                rows = _changed(rows, column, self.name if role == "player" else self._actor)
-            elif column.lower() not in self._named:
-                if column == dataset:
-                    rows = _changed(rows, column, lambda name, _: datasets.get(name))
-                elif self._is_package or not _is_number(rows[column].type):
-                    continue
-            kept.append(column)
-        return rows.select(kept)
+            elif role in links.OF_PEOPLE:
+                rows = _changed(rows, column, self._actor if role == links.ACTOR else self.name)
+        if dataset and dataset not in named:
+            rows = _changed(rows, dataset, lambda name, _: datasets.get(name))
+        return in_neutral_order(rows, list(found))
 
     def _actor(self, actor: str, _: None) -> str:
         words = (HUMAN, AGENT, UNLABELLED)
@@ -143,23 +155,21 @@ class Privacy:
         self, rows: pa.Table, column: str, role: str, dataset: str | None
     ) -> pa.Table:
         """A column named game_id may hold the logs' own ids, which are source ids all the same."""
-        given = _as_text(rows[column]).unique().drop_null().to_pylist()
-        game_ids: dict[str, str] = {}
+        given = as_text(rows[column]).unique().drop_null().to_pylist()
+        public_ids: dict[str, str] = {}
         is_open: dict[tuple[str, str | None], bool] = {}
-        for game_id, source_id, name, fingerprint, setting in self._fetch("games_meant", given):
-            is_among_agents = setting == _AMONG_AGENTS
+        for game_id, public_id, source_id, name, setting in self._fetch("games_meant", given):
             for key in (source_id, name), (source_id, None):
-                is_open[key] = is_open.get(key, True) and is_among_agents
-            if role == "game_id":
-                keyed = self.fingerprint(fingerprint, is_among_agents) % 10**15
-                game_ids[str(game_id)] = str(keyed if self._is_package else game_id)
+                is_open[key] = is_open.get(key, True) and setting == AMONG_AGENTS
+            if role == links.GAME_ID:
+                public_ids |= dict.fromkeys((str(game_id), str(public_id)), str(public_id))
 
         def public(text: str, name: str | None) -> str:
-            return game_ids.get(text) or self.source_id(text, is_open.get((text, name), False))
+            return public_ids.get(text) or self.source_id(text, is_open.get((text, name), False))
 
         rows = _changed(rows, column, public, dataset)
-        if role == "game_id" and game_ids.keys() >= set(given):
-            return _replaced(rows, column, rows[column].cast(pa.int64()))
+        if role == links.GAME_ID and public_ids.keys() >= set(given):
+            return replaced(rows, column, rows[column].cast(pa.int64()))
         return rows
 
     def _fetch(self, query: str, *parameters: object) -> list[Any]:
@@ -173,33 +183,39 @@ def public_names(
     return [None if player is None else privacy.name(str(player)) for player in players]
 
 
+def in_neutral_order(rows: pa.Table, first: Sequence[str] = ()) -> pa.Table:
+    """Sorted by what leaves, so that the order tells nothing more. That of a sheet is a roster."""
+    keys = {
+        field.name: rows[field.name].cast(field.type.value_type)
+        if pa.types.is_dictionary(field.type)
+        else rows[field.name]
+        for field in rows.schema
+        if not pa.types.is_null(field.type)
+    }
+    for name, column in keys.items():
+        if pa.types.is_nested(column.type) or isinstance(column.type, pa.BaseExtensionType):
+            keys[name] = pa.array(map(str, column.to_pylist()), pa.string())
+    order = [(name, "ascending") for name in dict.fromkeys([*first, *keys]) if name in keys]
+    return rows.take(pc.sort_indices(pa.table(keys), order)) if order else rows
+
+
+def replaced(rows: pa.Table, column: str, values: pa.Array | pa.ChunkedArray) -> pa.Table:
+    return rows.set_column(rows.column_names.index(column), column, values)
+
+
 def _changed(
     rows: pa.Table, column: str, change: Callable[[str, Any], str | None], given: str | None = None
 ) -> pa.Table:
     """Calls `change` once for each value of `column` with each value that `given` has, if any."""
-    texts = _as_text(rows[column]).dictionary_encode()
-    others = _as_text(rows[given] if given in rows.column_names else pa.nulls(len(rows)))
+    texts = as_text(rows[column]).dictionary_encode()
+    others = as_text(rows[given] if given in rows.column_names else pa.nulls(len(rows)))
     others = others.dictionary_encode(null_encoding="encode")
     values, contexts = texts.dictionary.to_pylist(), others.dictionary.to_pylist()
     codes = pc.add(pc.multiply(texts.indices.cast(pa.int64()), len(contexts)), others.indices)
     pairs = codes.dictionary_encode()
     places = (divmod(code, len(contexts)) for code in pairs.dictionary.to_pylist())
     results = pa.array([change(values[i], contexts[j]) for i, j in places], pa.string())
-    return _replaced(rows, column, results.take(pairs.indices))
-
-
-def _replaced(rows: pa.Table, column: str, values: pa.Array) -> pa.Table:
-    return rows.set_column(rows.column_names.index(column), column, values)
-
-
-def _as_text(values: pa.Array | pa.ChunkedArray) -> pa.Array:
-    texts = values.cast(pa.string())
-    return texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
-
-
-def _is_number(kind: pa.DataType) -> bool:
-    tests = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal, pa.types.is_boolean)
-    return any(test(kind) for test in tests)
+    return replaced(rows, column, results.take(pairs.indices))
 
 
 def _fault_in(reason: str) -> str:

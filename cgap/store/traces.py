@@ -29,8 +29,8 @@ class Traces:
     datasets: Sequence[str]
     # Rows of the query `games_to_erase`.
     games: list[Row] = field(default_factory=list)
-    # The source ids that their rows name, whether or not those games were loaded.
-    source_ids: set[str] = field(default_factory=set)
+    # The source ids that their rows name, by dataset, whether or not those games were loaded.
+    source_ids: set[tuple[str, str]] = field(default_factory=set)
     # People whose names differ from theirs only in case or spaces.
     namesakes: set[str] = field(default_factory=set)
 
@@ -83,10 +83,14 @@ def find_traces(
     connection: duckdb.DuckDBPyConnection,
     name: str,
     datasets: Sequence[str],
+    homes: Sequence[str],
     tables: Mapping[str, tuple[pa.Table, Links]],
     key: str,
 ) -> Traces:
-    """`name` is a player, a value in a table's column of people, or the alias of either."""
+    """`name` is a player, a value in a table's column of people, or the alias of either.
+
+    homes: the datasets that a source id in a table may belong to.
+    """
     query = "select distinct player from seats where actor_kind != 'agent' and player is not null"
     players = {player for (player,) in connection.execute(query).fetchall()}
     names = {name}
@@ -105,8 +109,13 @@ def find_traces(
             own = (links.LABEL,) if is_player or _has_games(found) else (links.LABEL, links.PLAYER)
             names |= _values(theirs, found, own) - _values(others, found, own)
             traces.namesakes -= names
-            if not is_player:
-                game_ids |= _games_named(connection, theirs, found, traces)
+            # Unless the table says who played, a player's games are those with their name.
+            people = traces.columns_of_people(rows, found)
+            if not is_player or any(
+                found.get(c) == links.LABEL or (c not in found and links.is_id_header(c))
+                for c in people
+            ):
+                game_ids |= _games_named(connection, theirs, found, homes, traces)
     traces.games = rows_of(
         connection, query_text("games_to_erase"), list(names), list(game_ids), list(datasets)
     )
@@ -114,7 +123,11 @@ def find_traces(
 
 
 def _games_named(
-    connection: duckdb.DuckDBPyConnection, rows: pa.Table, found: Links, traces: Traces
+    connection: duckdb.DuckDBPyConnection,
+    rows: pa.Table,
+    found: Links,
+    homes: Sequence[str],
+    traces: Traces,
 ) -> set[int]:
     game_ids = set()
     for column in (column for column, role in found.items() if role in links.OF_GAMES):
@@ -125,7 +138,7 @@ def _games_named(
                 game
                 for game in stored
                 if text in (game["source_id"], str(game["game_id"]), str(game["public_id"]))
-                and game["dataset"] in ([dataset] if dataset else traces.datasets)
+                and game["dataset"] in ([dataset] if dataset else homes)
             ]
             if len(meant) > 1:
                 places = ", ".join(sorted({game["dataset"] for game in meant}))
@@ -134,7 +147,8 @@ def _games_named(
                     "tell which is theirs. Give --dataset or --study. Nothing was erased."
                 )
             game_ids |= {game["game_id"] for game in meant}
-            traces.source_ids |= {text} if text else set()
+            places = [game["dataset"] for game in meant] or ([dataset] if dataset else homes)
+            traces.source_ids |= {(place, text) for place in places if text}
     return game_ids
 
 

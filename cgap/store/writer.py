@@ -156,7 +156,9 @@ class Writer:
         next_index = write_synced(self.scratch / "index.json", index.encoded())
         with interrupts.uninterruptible(is_change and not self._is_temporary):
             if is_change:
-                self.lake.commit(self.manifest, self._committed, self.taken_back, self.left_unlisted)
+                self.lake.commit(
+                    self.manifest, self._committed, self.taken_back, self.left_unlisted
+                )
             # A crash from here on leaves a stale index or catalog, which the next command mends.
             put_in_place(next_index, self._derived.index_path)
             self._derived.erasure_mark.unlink(missing_ok=True)

@@ -80,6 +80,8 @@ class _Export(_Heading, kw_only=True):
     excluded_seats: _Seats = 0
     seat_kinds: list[Literal["human", "agent", "unlabelled"]] | None = None
     seal: Any = None
+    game_numbers: list[Annotated[int, Meta(ge=0, lt=2**31)]] | None = None
+    was_dated: bool = False
 
     @property
     def has_own_id(self) -> bool:
@@ -210,6 +212,12 @@ def _apply_marks(game: Exported, export: _Export) -> None:
     game.source, game.kinds = "cgap export", list(export.seat_kinds or ())
     if len(game.kinds) != len(game.players):
         raise Unreadable(f"seatKinds has {len(game.kinds)} seats, and players {len(game.players)}")
+    if numbers := export.game_numbers:
+        if len(numbers) != len(game.players):
+            raise Unreadable(
+                f"gameNumbers has {len(numbers)} seats, and players {len(game.players)}"
+            )
+        game.game_numbers, game.was_dated = numbers, export.was_dated
     if (seal := _SEAL.fullmatch(str(export.seal))) and seal[2] == checksum_of(game):
         game.seal = int(seal[1], 16)
 

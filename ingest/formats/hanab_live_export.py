@@ -78,6 +78,7 @@ def as_hanab_live(game: Game) -> dict[str, Any]:
     marks: dict[str, Any] = {"unnamedSeats": unnamed, "excludedSeats": game.excluded_seats}
     if isinstance(game, Exported):
         marks |= {"seatKinds": game.kinds, "seal": f"{game.seal:016x}{checksum_of(game)}"}
+        marks |= {"gameNumbers": game.game_numbers, "wasDated": game.was_dated}
     return {name: mark for name, mark in marks.items() if mark} | {
         "id": int(game.source_id) if is_number else game.source_id,
         "players": _names(game),

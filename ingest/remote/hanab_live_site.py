@@ -4,7 +4,7 @@ import hashlib
 import math
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -26,6 +26,7 @@ UNKNOWN_FORM = "the site answered in a form that this version of cgap does not k
 # The most that the site gives.
 _PAGE_SIZE = 100
 # A finished game never changes. A list does, but an interrupted fetch should find it again.
+_CACHE = "hanab.live"
 _LIST_LIFETIME = 24 * 3600
 
 Reply = TypeVar("Reply")
@@ -53,6 +54,27 @@ def replay_url(file: str | None) -> str | None:
     """The site's replay of a game that was fetched from it. In other files, an id is anyone's."""
     found = re.fullmatch(rf"{re.escape(SITE)}/export/([0-9]+)", file or "")
     return f"{SITE}/replay/{found[1]}" if found else None
+
+
+def forget_replies(players: Iterable[str]) -> int:
+    """Delete the cached games and lists that name one of the players, and return how many."""
+    names = [msgspec.json.encode(player) for player in players]
+    files = [
+        file
+        for file in (cache_path() / _CACHE).glob("*.json")
+        if any(map(_in_plain_json(file).__contains__, names))
+    ]
+    for file in files:
+        file.unlink()
+    return len(files)
+
+
+def _in_plain_json(file: Path) -> bytes:
+    """The site may write a name's letters as escapes."""
+    try:
+        return msgspec.json.encode(msgspec.json.decode(file.read_bytes()))
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return file.read_bytes()
 
 
 @dataclass
@@ -126,7 +148,7 @@ class Site:
 
     def _fetch(self, path: str, query: _Query, lifetime: float) -> Path:
         key = hashlib.sha256(f"{self.url} {path} {query}".encode()).hexdigest()[:32]
-        file = cache_path() / "hanab.live" / f"{key}.json"
+        file = cache_path() / _CACHE / f"{key}.json"
         if file.exists() and time.time() - file.stat().st_mtime < lifetime:
             return file
 

@@ -1,7 +1,7 @@
 -- Question: who sat where in the games of `wanted`, a table of fingerprints, and do analyses count
 --           their moves?
 select
-    games.fingerprint, seats.dataset, seats.n_players, seats.game_id, seats.seat,
+    games.fingerprint, seats.dataset, seats.n_players, games.public_id as game_id, seats.seat,
     seats.actor_kind, seats.actor, seats.player,
     counted_seats.seat is not null as is_counted
 from games

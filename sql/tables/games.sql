@@ -18,6 +18,7 @@ create table games (
     options varchar,
     start_seat integer,
     played_at timestamp,
+    was_dated boolean,
     end_reason varchar,
     is_completed boolean,
     score integer,

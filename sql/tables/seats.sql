@@ -19,5 +19,6 @@ create table seats (
     is_screenable boolean,
     has_bot_tag boolean,
     is_excluded boolean,
-    n_fallbacks integer
+    n_fallbacks integer,
+    exported_game_number integer
 );

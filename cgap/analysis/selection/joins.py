@@ -13,7 +13,9 @@ from cgap.base.sql import Row, columns_of, create_view, identifier, quote, rows_
 from cgap.base.study_file import StudyTable
 
 # The columns that an added table is matched on, if it has them and the user names no others.
-_KEYS = ("dataset", "game_id", "source_id", "turn", "seat", "player", "actor", "partner")
+_KEYS = (
+    "dataset", "game_id", "public_id", "source_id", "turn", "seat", "player", "actor", "partner",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -72,11 +74,20 @@ def plan_joins(
                 f"--on source_id={theirs[0]}, or in a study file on = "
                 f'{{ source_id = "{theirs[0]}" }}'
             )
+        if "game_id" in keys and _has_public_ids(connection, name, keys["game_id"]):
+            keys = {"public_id" if our == "game_id" else our: their for our, their in keys.items()}
         taken = {column.lower() for column in ours}
         renamed = {c: f"{name}.{c}" if c.lower() in taken else c for c in theirs}
         joins.append(Join(table, keys, renamed, name not in in_use))
         ours += renamed.values()
     return joins
+
+
+def _has_public_ids(connection: duckdb.DuckDBPyConnection, table: str, column: str) -> bool:
+    """Exports have each game's public_id as its `game_id`, and so has a table made from one."""
+    ids = f"(select {as_text(column)} from {added_table(connection, table)})"
+    counts = (f"countif({name}::varchar in {ids})" for name in ("public_id", "game_id"))
+    return bool(connection.execute(f"select {' > '.join(counts)} from games").fetchall()[0][0])
 
 
 def name_columns(joins: Sequence[Join], person: str | None) -> set[str]:

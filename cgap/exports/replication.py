@@ -1,0 +1,249 @@
+"""The papers of a replication package: its study file, codebook, commands and expected numbers."""
+
+import io
+import math
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, redirect_stderr
+from pathlib import Path
+from typing import Literal
+
+import duckdb
+import msgspec
+import pyarrow as pa
+import tomli_w
+
+from cgap.analysis.dictionary import describe_in
+from cgap.base.errors import CgapError
+from cgap.base.output import as_csv, warn
+from cgap.base.sql import Row, equal_to
+from cgap.base.study_file import Study
+from cgap.base.words import count
+from cgap.exports.plan import STUDY_FILE, Plan
+from cgap.store import links
+
+EXPECTED, CODEBOOK, README = "expected.json", "codebook.csv", "README.md"
+_DESCRIBED = ("games", "seats", "plays", "hints", "discards")
+_MOST_LEVELS = 12
+# Sums depend on their order, and fits on the machine's linear algebra.
+_TOLERANCE = 1e-6
+_KEY_MEANINGS = {
+    links.PLAYER: "A person's alias, as `player` in the games has it.",
+    links.ACTOR: "A kind of seat, an agent's name or a person's alias.",
+    links.LABEL: "An alias, the same for the same value in every table.",
+    links.SOURCE_ID: "A game's `source_id`.",
+    links.GAME_ID: "A game's `game_id`.",
+}
+
+
+class Command(msgspec.Struct):
+    """One of cgap's commands on the package's study, and the rows that it should give."""
+
+    name: Literal["gap", "compare", "model"]
+    arguments: list[str] = []
+    options: dict[Literal["by", "measure"], str] = {}
+    rows: list[Row] = []
+
+    def __str__(self) -> str:
+        options = (word for name, value in self.options.items() for word in (f"--{name}", value))
+        place = ("--study", STUDY_FILE, "--store", ".")
+        return shlex.join(["cgap", self.name, *self.arguments, *options, *place])
+
+
+class Expected(msgspec.Struct):
+    cgap_version: str
+    commands: list[Command]
+
+
+# Gives a command's rows for a study and a store.
+Runner = Callable[[Command, Study, Path], list[Row]]
+
+
+def expected_rows(plan: Plan, run: Runner, store: Path, package: Path) -> list[Command]:
+    """Each command is run on the store and on the package, which must give the same numbers."""
+    commands = []
+    for command in _commands(plan):
+        try:
+            original = rows_from(run, command, plan.original, store)
+        except CgapError as error:
+            if command.name == "model":
+                raise CgapError(f"the model {command.arguments[0]}: {error}") from error
+            warn(f"the package has no numbers for `cgap {command.name}`: {error}")
+            continue
+        # The package's rows are kept, since the store's may have names for labels.
+        command.rows = rows_from(run, command, plan.study, package)
+        if column := _column_that_differs(original, command.rows):
+            raise CgapError(
+                f"`{command}` would give another {column} in the package than in the store, so "
+                "nothing was written. It may need a column that does not leave: see --columns."
+            )
+        commands.append(command)
+    return commands
+
+
+def _commands(plan: Plan) -> Iterator[Command]:
+    study = plan.study
+    levels = {
+        name.lower(): _levels(table.rows, column)
+        for joined in study.tables
+        for table in [plan.tables[joined.name]]
+        for column in table.shown
+        for name in (column, f"{joined.name}.{column}")
+    }
+    yield Command("gap")
+    if len(study.by) == 1 and len(arms := levels.get(study.by[0].lower(), ())) == 2:
+        sides = [equal_to({study.by[0].rpartition(".")[2]: arm}) for arm in arms]
+        yield Command("compare", sides)
+        yield Command("compare", sides, {"measure": "score"})
+    for joined in study.tables if not (study.by or study.models) else ():
+        for column in plan.tables[joined.name].shown:
+            if column not in joined.on.values() and 1 < len(levels[column.lower()]) <= _MOST_LEVELS:
+                yield Command("gap", options={"by": f"{joined.name}.{column}"})
+    yield from (Command("model", [formula]) for formula in study.models)
+
+
+def _levels(rows: pa.Table, column: str) -> list[str]:
+    return sorted({str(value) for value in rows[column].to_pylist() if value is not None})
+
+
+def quiet() -> AbstractContextManager[object]:
+    """For a step that would repeat the warnings which the user has had from the study itself."""
+    return redirect_stderr(io.StringIO())
+
+
+def rows_from(run: Runner, command: Command, study: Study, store: Path) -> list[Row]:
+    """The rows as JSON has them, with null for what is not a number."""
+    with quiet():
+        rows = run(command, study, store)
+    return msgspec.json.decode(msgspec.json.encode(rows), type=list[Row])
+
+
+def _column_that_differs(original: Sequence[Row], packaged: Sequence[Row]) -> str | None:
+    """Aliases change labels and so the order of rows, but no number."""
+    if len(original) != len(packaged):
+        return "number of rows"
+    for column in packaged[0] if packaged else ():
+        ours, theirs = (
+            sorted(row[column] for row in rows if isinstance(row[column], int | float))
+            for rows in (original, packaged)
+        )
+        is_label = column.endswith("_id") or any(isinstance(row[column], str) for row in packaged)
+        if not is_label and (len(ours) != len(theirs) or not all(map(_is_same, ours, theirs))):
+            return column
+    return None
+
+
+def differences(expected: Sequence[Row], found: Sequence[Row]) -> list[str]:
+    """Columns that a later cgap has added are no difference."""
+    if len(expected) != len(found):
+        return [f"it gives {count(len(found), 'row')}, not {len(expected)}"]
+    return [
+        f"row {place} has {column} = {ours.get(column)}, not {value}"
+        for place, (wanted, ours) in enumerate(zip(expected, found, strict=True), 1)
+        for column, value in wanted.items()
+        if not _is_same(value, ours.get(column))
+    ]
+
+
+def _is_same(one: object, other: object) -> bool:
+    if isinstance(one, int | float) and isinstance(other, int | float):
+        return math.isclose(one, other, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE**2)
+    return one == other
+
+
+def read_expected(folder: Path) -> Expected:
+    try:
+        return msgspec.json.decode((folder / EXPECTED).read_bytes(), type=Expected)
+    except OSError as error:
+        raise CgapError(
+            f"{folder} has no {EXPECTED}. Give a folder that `cgap export store` wrote."
+        ) from error
+    except msgspec.DecodeError as error:
+        raise CgapError(f"{folder / EXPECTED} is damaged: {error}") from error
+
+
+def write_papers(
+    folder: Path,
+    connection: duckdb.DuckDBPyConnection,
+    plan: Plan,
+    expected: Expected,
+    contents: Sequence[str],
+) -> None:
+    """`connection` is to the package."""
+    header = ("table", "column", "type", "meaning", "values")
+    texts = {
+        STUDY_FILE: _as_toml(plan.study),
+        CODEBOOK: as_csv(header, _codebook(connection, plan)),
+        EXPECTED: msgspec.json.format(msgspec.json.encode(expected)).decode() + "\n",
+        README: _README.format(
+            version=expected.cgap_version,
+            commands="\n".join([*map(str, expected.commands), str(Command("report"))]),
+            contents="\n".join(f"- {line[0].upper()}{line[1:]}" for line in contents),
+        ),
+    }
+    for name, text in texts.items():
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def _as_toml(study: Study) -> str:
+    """Written anew, since the user's file may have comments and a [host] that are not for others."""
+    parts = {
+        "dataset": study.datasets[0] if len(study.datasets) == 1 else list(study.datasets),
+        "person": study.person,
+        "by": list(study.by),
+        "models": list(study.models),
+        "tables": [{"name": table.name, "on": dict(table.on)} for table in study.tables],
+        "exclude": dict(study.exclusions),
+        "levels": {name: list(labels) for name, labels in study.levels.items()},
+    }
+    return tomli_w.dumps({name: part for name, part in parts.items() if part})
+
+
+def _codebook(connection: duckdb.DuckDBPyConnection, plan: Plan) -> Iterator[Sequence[str]]:
+    for name, table in plan.tables.items():
+        for column in describe_in(connection, name)[1:]:
+            if column["name"] in table.shown:
+                meaning, values = (
+                    "As the study's own table has it.",
+                    _values(table.rows, column["name"]),
+                )
+            else:
+                meaning, values = _KEY_MEANINGS.get(table.links[column["name"]], "A key."), ""
+            yield name, column["name"], column["type"].lower(), meaning, values
+    for name in _DESCRIBED:
+        for column in describe_in(connection, name)[1:]:
+            yield name, column["name"], column["type"].lower(), column["meaning"], ""
+
+
+def _values(rows: pa.Table, column: str) -> str:
+    given = [value for value in rows[column].to_pylist() if value is not None]
+    levels, n_missing = _levels(rows, column), len(rows) - len(given)
+    if len(levels) <= _MOST_LEVELS:
+        words = " | ".join(levels)
+    elif isinstance(given[0], int | float):
+        words = f"from {min(given)} to {max(given)}"
+    else:
+        words = f"{len(levels):,} different values"
+    return words + f" ({n_missing:,} missing)" * bool(n_missing)
+
+
+_README = f"""# Replication package
+
+Written by cgap {{version}}. In this folder, one command reruns the analyses and checks their numbers:
+
+```
+cgap replicate .
+```
+
+It runs the first commands below, and compares their rows with `{EXPECTED}`. The last one writes the
+report.
+
+```
+{{commands}}
+```
+
+`{STUDY_FILE}` has the study's tables, exclusions and models, and `{CODEBOOK}` says what each column
+means. The data are in `lake/`:
+
+{{contents}}
+"""
