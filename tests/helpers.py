@@ -11,7 +11,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+import duckdb
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 from click.testing import CliRunner
 
 import cgap
@@ -60,6 +64,27 @@ def write_lines(games, name="games.jsonl"):
 
 def load(games, dataset="test", **options):
     return cgap.ingest_logs(write_lines(games, f"{abs(hash(dataset))}.jsonl"), dataset, **options)
+
+
+def decoded(place):
+    """By file, its bytes and all that they decode to. Compression hides names from a search."""
+    texts = {}
+    for path in filter(Path.is_file, [place, *place.rglob("*")]):
+        found = [path.read_bytes().decode("latin-1")]
+        if path.suffix == ".parquet":
+            table = pq.ParquetFile(path).read()
+            chunks = (chunk for column in table.columns for chunk in column.chunks)
+            unused = [c.dictionary.to_pylist() for c in chunks if pa.types.is_dictionary(c.type)]
+            found += [table.to_pylist(), table.schema.metadata, unused]
+        elif path.suffix == ".u64":
+            found.append(np.fromfile(path, "<u8").tolist())
+        elif path.suffix == ".duckdb":
+            with duckdb.connect() as client:
+                client.execute(f"attach '{path}' as file (read_only)")
+                tables = client.sql("select schema_name, table_name from duckdb_tables()")
+                found += [client.sql(f"from file.{s}.{t}").fetchall() for s, t in tables.fetchall()]
+        texts[path] = "\n".join(map(str, found))
+    return texts
 
 
 def command(*arguments):

@@ -7,9 +7,10 @@ import pyarrow as pa
 
 from cgap.analysis.selection.options import Selection
 from cgap.analysis.selection.participants import GAME_NUMBER, find_participants
+from cgap.analysis.selection.relations import with_game_columns
 from cgap.base.definitions import query_text
 from cgap.base.output import warn
-from cgap.base.sql import create_view
+from cgap.base.sql import among, create_view, select
 from cgap.base.words import listing
 from cgap.store.games import GameNumbers
 
@@ -23,13 +24,18 @@ def number_games(
     """
     # Excluded games leave too, and keep their places.
     study = selection.study and replace(selection.study, exclusions={})
-    find_participants(connection, replace(selection, study=study, uses=[GAME_NUMBER]))
+    find_participants(connection, replace(selection, study=study))
+    chosen = select("seats", where=[among("dataset", selection.datasets)])
+    with_game_columns(connection, "cgap_known_seats", chosen)
     create_view(connection, "cgap_numbers", query_text("game_numbers"))
     seats = connection.execute(query_text("exported_game_numbers"), [is_named]).to_arrow_table()
-    if datasets := sorted(seats.filter(seats["is_withheld"])["dataset"].unique().to_pylist()):
+    if datasets := sorted(seats.filter(seats["is_telling"])["dataset"].unique().to_pylist()):
+        outcome = (
+            "leaves, as you asked" if is_named else f"is left out: see --columns {GAME_NUMBER}"
+        )
         warn(
-            f"in {listing(datasets)} one name is in nearly every game, so its {GAME_NUMBER} would "
-            f"give away the order of them all, and is left out. --columns {GAME_NUMBER} keeps it."
+            f"in {listing(datasets)} one name is in nearly every game, so its {GAME_NUMBER} tells "
+            f"the order of them all. It {outcome}."
         )
     return seats
 

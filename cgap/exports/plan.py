@@ -71,7 +71,7 @@ def plan_package(
     known = _columns_known(people.joins)
     used = {*map(str.lower, study.by), *(c for model in study.models for c in _columns_in(model))}
     named |= {known[name] for name in used if name in known}
-    own += [name for name in ("played_at", GAME_NUMBER) if name in used]
+    own += [name for name in ("played_at", GAME_NUMBER) if name in used - {*known}]
     # A key between two tables is a name, unless the user asks for its values.
     keys = [(item.partition("=")[0], item.partition("=")[2]) for item in given]
     for pairs in (

@@ -186,7 +186,7 @@ def write_papers(
 
 
 def _as_toml(study: Study) -> str:
-    """Written anew, since the user's file may have comments and a [host] that are not for others."""
+    """Written anew, since the user's comments and [host] are not for others."""
     parts = {
         "dataset": study.datasets[0] if len(study.datasets) == 1 else list(study.datasets),
         "person": study.person,
@@ -229,14 +229,14 @@ def _values(rows: pa.Table, column: str) -> str:
 
 _README = f"""# Replication package
 
-Written by cgap {{version}}. In this folder, one command reruns the analyses and checks their numbers:
+Written by cgap {{version}}. In this folder, this reruns the analyses and checks their numbers:
 
 ```
 cgap replicate .
 ```
 
-It runs the first commands below, and compares their rows with `{EXPECTED}`. The last one writes the
-report.
+It runs the first commands below, and compares their rows with `{EXPECTED}`. The last one
+writes the report.
 
 ```
 {{commands}}

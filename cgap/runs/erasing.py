@@ -143,7 +143,7 @@ def _out_of_reach(erasure: Erasure) -> Iterator[str]:
     for path in erasure.unreadable:
         yield f"Not reached: {path}, which is damaged. Delete it."
     if logs := sorted({game["file"] for game in erasure.traces.games if game["file"]}):
-        yield f"Not reached: the original logs, from which a new load would bring them back: {_some(logs)}."
+        yield f"Not reached: the original logs, which would load again: {_some(logs)}."
     yield (
         "Not reached: the files that you added tables from, backups, earlier exports and reports, "
         "and other users' caches."

@@ -13,12 +13,11 @@ everywhere as (
     select dataset, player
     from people
     inner join sizes using (dataset)
-    where not $1
     group by dataset, player, sizes.n_games
     having count(distinct game_id) >= 0.9 * sizes.n_games and sizes.n_games > 1
 ),
 
-withheld as (
+telling as (
     select game_id, seat from people semi join everywhere using (dataset, player)
     union all
     select game_id, seat
@@ -29,11 +28,12 @@ withheld as (
 
 select
     dataset, game_id, fingerprint, seat, player,
-    withheld.seat is not null as is_withheld,
+    telling.seat is not null as is_telling,
+    is_telling and not $1 as is_withheld,
     if(is_withheld, 0, coalesce(cgap_numbers.game_number, 0))::integer as game_number,
     has_order(source, source_id, played_at, was_dated) as is_dated
 from cgap_known_seats
 left join cgap_numbers using (game_id, seat)
-left join withheld using (game_id, seat)
+left join telling using (game_id, seat)
 where setting != 'ai-ai'
 order by game_id, seat;

@@ -5,18 +5,18 @@ import re
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import writers
 from fuzzing import pyhanabi_log
-from helpers import load, rows, tuples, value, write_lines
+from helpers import load, tuples, value, write_lines
 from naive import random_game
 
 import cgap
 from cgap.base.definitions import stored_definitions
-from cgap.store.games import public_shard
-from cgap.store.lake import Lake
-from cgap.store.privacy import ExportOptions, Privacy
+from cgap.exports.tables import own_rows
+from cgap.store.privacy import Privacy
 
 # Every text that the study's files and paths have holds one of these.
 SECRETS = re.compile("zaphod|beeble|trillian|1757348", re.IGNORECASE)
@@ -72,13 +72,15 @@ def exported_games(name="games.json", **options):
 
 @pytest.mark.slow
 def test_no_text_of_the_users_is_in_any_table_view_or_page(study):
+    ids = tuples("select game_id from games where setting != 'ai-ai'", study)
+    secrets = re.compile("|".join([SECRETS.pattern, *(str(n) for (n,) in ids)]), re.IGNORECASE)
     with cgap.connect(study) as connection:
         privacy = Privacy(connection, "key")
         for name, item in stored_definitions().items():
             if item.kind != "macro" and not name.startswith("paper"):
-                public = privacy.rows(name, connection.sql(f"from {name}").to_arrow_table())
-                assert not SECRETS.search(str(public.to_pylist())), name
-                assert "fingerprint" not in public.column_names
+                public = pa.concat_tables(own_rows(connection, name, (), privacy))
+                assert not secrets.search(str(public.to_pylist())), name
+                assert {"fingerprint", "played_at", "finished_at"}.isdisjoint(public.column_names)
     for name in ("games", "rejects", "surveys", "histories", "aliases"):
         cgap.export(name, f"shared/{name}.csv", store=study)
     cgap.export("games", "shared/games.json", store=study)
@@ -88,7 +90,7 @@ def test_no_text_of_the_users_is_in_any_table_view_or_page(study):
     Path("shared/move.txt").write_text(text)
     cgap.report(out="shared/report.html", store=study)
     for path in Path("shared").iterdir():
-        assert not SECRETS.search(path.read_text()), path
+        assert not secrets.search(path.read_text()), path
     assert [row["reason"] for row in exported("rejects", study)] == ["not supported"]
 
 
@@ -105,17 +107,18 @@ def test_aliases_are_those_of_the_store_and_differ_between_stores(study):
     assert value("select alias from seats where seat = 0") not in public
 
 
-def test_an_added_table_keeps_its_numbers_and_joins_with_exported_games(study):
+def test_an_added_table_joins_with_exported_games(study):
     games = {str(game["id"]): game["players"] for game in exported_games(store=study)}
     assert games.keys() == {row["source_id"] for row in exported("games", study)}
-    added = exported("aliases", study)
+    added = exported("aliases", study, columns=["years"])
     assert list(added[0]) == ["Player", "source_id", "partner", "years"]
     assert all(row["Player"] in games[row["source_id"]] for row in added)
-    assert added[2] == {"Player": "bot", "source_id": "7", "partner": "bot", "years": 1}
+    assert added[0] == {"Player": "bot", "source_id": "7", "partner": "bot", "years": 1}
 
 
 def test_what_the_user_asks_for_leaves(study):
-    first = exported("aliases", study, columns=["ARM"], source_ids=True)[0]
+    added = exported("aliases", study, columns=["ARM"], source_ids=True)
+    first = min(added, key=lambda row: row["arm"])
     assert (first["arm"], first["source_id"]) == ("a", "zaphod_beeblebrox_1")
     assert "mail" not in first
     assert 17573481 in [game["id"] for game in exported_games(store=study, source_ids=True)]
@@ -128,7 +131,7 @@ def test_an_added_tables_keys_may_have_other_names_and_meanings():
     load([random_game(1757348, PEOPLE)], players="human")
     (game,) = exported("games")
     cgap.add(pd.DataFrame({"game_id": [game["game_id"]], "x": [1]}), "ours")
-    assert exported("ours") == [{"game_id": game["game_id"], "x": 1}]
+    assert exported("ours", columns=["x"]) == [{"game_id": game["game_id"], "x": 1}]
     cgap.add(pd.DataFrame({"game_id": [1757348], "who": [PEOPLE[0]]}), "theirs")
     assert exported("theirs", on=["player=who"]) == [
         {"game_id": game["source_id"], "who": value("select alias from seats where seat = 0")}
@@ -143,25 +146,64 @@ def test_an_added_table_leaves_with_its_types_and_only_the_chosen_datasets_rows(
     notes = pd.Categorical(["kept", "zaphod"])
     took = pd.to_timedelta([1, 2], "s")
     cgap.add(pd.DataFrame({"Dataset": ["test", "other"], "note": notes, "took": took}), "mine")
-    assert exported("mine", datasets=["test"]) == [
+    assert exported("mine", datasets=["test"], columns=["note", "took"]) == [
         {"Dataset": "test", "note": "kept", "took": took[0]}
     ]
     assert "zaphod" not in str(pq.read_table("out.parquet")["note"])
 
 
-def test_the_shards_of_a_package_hold_no_text_of_the_users_and_keep_the_order_of_play(study):
-    lake = Lake(study)
-    with cgap.connect(study) as connection:
-        privacy = Privacy(
-            connection, lake.manifest().key, ExportOptions(columns=["arm"]), is_package=True
-        )
-        shards = {(s.kind, s.name): public_shard(lake, s, privacy) for s in lake.manifest().shards}
-    assert not SECRETS.search(str([shard.to_pylist() for shard in shards.values()]))
-    assert shards["added", "aliases"].column_names == ["Player", "source_id", "partner", "arm"]
-    games = shards["games", "people"].to_pydict()
-    numbers = [int(text) for text in games["source_id"] if text.isdecimal()]
-    assert (len(numbers), numbers) == (11, sorted(numbers))
-    assert set(games["fingerprint"]).isdisjoint(r["fingerprint"] for r in rows("from games", study))
+def roster():
+    """Twelve people with two games each, loaded in the order of their names."""
+    names = [f"Zaphod {n:02}" for n in range(12)]
+    games = [random_game(n, (names[n // 2], "bot")) | {"id": 100 + n} for n in range(24)]
+    load(games, agents=["bot"])
+    return names
+
+
+def test_rows_and_games_leave_by_public_id_with_each_persons_game_number(capsys):
+    roster()
+    stored = tuples("select public_id, source_id::int % 2 + 1 from games order by all")
+    for name in ("games", "seats", "plays", "hints"):
+        found = [(row["game_id"], row["game_number"]) for row in exported(name)]
+        assert found == sorted(found) and set(found) == set(stored), name
+    moves = [row["game_id"] for row in exported("observations")]
+    assert moves == sorted(moves) and set(moves) == set(dict(stored))
+    assert "played_at" not in exported("games")[0]
+    assert "played_at" in exported("games", columns=["played_at"])[0]
+    people = [row["player"] for row in exported("player_skill")]
+    assert people == sorted(people)
+    assert [game["gameNumbers"][0] for game in exported_games()] == [n for _, n in stored]
+    cgap.ingest_logs("games.json", "theirs", store="other")
+    by = ["game_number", "player"]
+    ours, theirs = (cgap.gap(by, store=s)["gap"].to_pylist() for s in (None, "other"))
+    assert sorted(ours) == pytest.approx(sorted(theirs))
+    assert "nearly every game" not in capsys.readouterr().err
+
+
+def test_a_table_made_from_an_export_joins_with_the_store():
+    roster()
+    coded = pd.DataFrame(exported("games"))[["game_id", "n_turns"]]
+    cgap.add(coded.rename(columns={"n_turns": "code"}), "coded")
+    groups = cgap.gap(["code", "n_turns"], join="coded")
+    assert groups["code"] == groups["n_turns"].cast(groups["code"].type)
+    assert f"Game {coded['game_id'][0]} " in cgap.explain(coded["game_id"][0], 0)
+
+
+def test_of_a_survey_only_named_columns_leave_with_a_key_that_cgap_finds():
+    names = roster()
+    survey = {"PROLIFIC_PID": names, "Latitude": 51.5, "mail": names, "trust": range(12)}
+    cgap.add(pd.DataFrame(survey), "qual")
+    aliases = dict(tuples("select player, alias from seats"))
+    expected = sorted((aliases[name], trust) for trust, name in enumerate(names))
+    for on in ([], ["player=PROLIFIC_PID"]):
+        assert [
+            tuple(row.values()) for row in exported("qual", columns=["trust"], on=on)
+        ] == expected
+        assert list(exported("qual", on=on)[0]) == ["PROLIFIC_PID"]
+    cgap.add(pd.DataFrame({"mail": ["zaphod@example.org"], "age": [200]}), "strangers")
+    with pytest.raises(cgap.CgapError, match="only the columns that you name leave"):
+        exported("strangers")
+    assert exported("strangers", columns=["age"]) == [{"age": 200}]
 
 
 def test_an_export_is_the_same_games_however_far_it_has_travelled():

@@ -6,20 +6,20 @@ from pathlib import Path
 
 import duckdb
 import pandas as pd
-import pyarrow.parquet as pq
 import pytest
 import writers
-from helpers import load, plays_of, rows, tuples, value, write_lines
+from helpers import decoded, load, plays_of, rows, tuples, value, write_lines
 from naive import random_game
 
 import cgap
 from cgap.base.definitions import stored_definitions
 from tests.exports.test_export import pyhanabi_log
 
-NAMES = re.compile(b"zaphod|trillian|will-bot1|1757348", re.IGNORECASE)
+NAMES = re.compile("zaphod|trillian|will-bot1|1757348", re.IGNORECASE)
 PEOPLE = [f"Zaphod {n}" for n in range(6)]
 # What stands for a game or a person is another value in the package, or none.
 DISGUISED = ("game_id", "source_id", "player", "file", "fingerprint", "reason", "age")
+DISGUISED += ("played_at", "exported_game_number", "was_dated")
 
 
 @pytest.fixture(scope="module")
@@ -63,16 +63,14 @@ def numbers(connection, name):
     )
 
 
-def test_no_name_is_in_its_bytes(folder):
-    for file in (*(folder / "package").rglob("*.*"), folder / "package.duckdb"):
-        assert not NAMES.search(file.read_bytes()), file
-        if file.suffix == ".parquet":
-            assert not NAMES.search(str(pq.ParquetFile(file).read().to_pylist()).encode()), file
+def test_no_name_or_stored_id_is_in_any_file_once_it_is_decoded(folder):
+    ids = tuples("select game_id from games where setting != 'ai-ai'", folder / "store")
+    secrets = re.compile("|".join([NAMES.pattern, *(str(n) for (n,) in ids)]), re.IGNORECASE)
+    for path, text in (decoded(folder / "package") | decoded(folder / "package.duckdb")).items():
+        assert not secrets.search(text), path
     with duckdb.connect(folder / "package.duckdb", read_only=True) as client:
         tables = client.execute("select schema_name, table_name from duckdb_tables()").fetchall()
         assert ("added", "arms") in tables and ("added", "private") not in tables
-        for schema, table in tables:
-            assert not NAMES.search(str(client.sql(f"from {schema}.{table}").fetchall()).encode())
     key = re.search(rb'"key": "(\w+)"', (folder / "store/lake/manifest.json").read_bytes())[1]
     assert not any(key in file.read_bytes() for file in (folder / "package").rglob("*.*"))
 
@@ -117,7 +115,7 @@ def test_published_records_go_into_a_package():
     cgap.ingest_logs(writers.save(files, Path("zaphod")), "records")
     assert cgap.export("store", "package", datasets=["records"]) == 12
     assert plays_of("records", "package") == plays_of("records") != []
-    assert not NAMES.search(str(tuples("from games natural join seats", "package")).encode())
+    assert not NAMES.search(str(tuples("from games natural join seats", "package")))
 
 
 def test_a_package_overwrites_nothing_and_names_an_unknown_column(folder):

@@ -123,7 +123,10 @@ def test_examples_belong_to_their_number(pilot, open_page):
     for name in LONG:
         link = page.locator("#partners .examples li", has_text=name).locator("a").first
         game, turn = link.get_attribute("href").split("-")[1:]
-        (play,) = rows(f"from plays where game_id = {game} and turn = {turn}", pilot / "store")
+        (play,) = rows(
+            f"from plays natural join games where public_id = {game} and turn = {turn}",
+            pilot / "store",
+        )
         assert (play["actor"], play["partner"]) == ("human", name)
     link.click()
     page.wait_for_selector(":target .scene")

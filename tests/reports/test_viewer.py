@@ -127,20 +127,18 @@ def test_an_explanation_gives_the_stored_chance_and_both_numbers_of_the_slot():
     assert "alone give" in cgap.explain(value("select game_id from games"), changed)
 
 
-def test_people_are_named_only_on_request_and_the_id_is_the_one_typed():
+def test_people_are_named_only_on_request_and_a_game_by_its_public_id():
     load([random_game(0, ("Zaphod", "bot")) | {"id": "trillian"}], agents=["bot"])
-    game_id = str(value("select game_id from games"))
+    ((game_id, public_id),) = cgap.query("select game_id, public_id from games").fetchall()
 
     def shown(game, **options):
         text = cgap.explain(game, 0, out="move.html", **options)
         return [text, Path("move.html").read_text(), cgap.view_game(game, **options)[0].read_text()]
 
-    for text in shown(game_id):
-        assert f"Game {game_id}" in text and "Player 2 (bot)" in text
-        assert not re.search("Zaphod|trillian|person-", text)
-    for text in shown("trillian"):
-        # Either would tie the typed id to the aliases in exported tables.
-        assert "Game trillian" in text and not re.search(f"Zaphod|person-|game-|{game_id}", text)
+    for text in (*shown(game_id), *shown(public_id), *shown("trillian")):
+        assert f"Game {public_id}" in text and "Player 2 (bot)" in text
+        assert not re.search(f"Zaphod|trillian|person-|{game_id}", text)
+    assert [path.name for path in Path("out").iterdir()] == [f"game-{public_id}.html"]
     for text in shown(game_id, names=True):
         assert "Turn 0: Zaphod " in text and "Player 1 (Zaphod)" in text
 

@@ -1,0 +1,120 @@
+"""A study's package: what leaves, what does not, and the rerun of its numbers."""
+
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from helpers import decoded, tuples
+from participants import N_GAMES, PEOPLE, SECRETS, STUDY, build_study
+
+import cgap
+from cgap.cli import cli
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """A store and its study's package. Read only."""
+    folder = build_study(tmp_path_factory.mktemp("study"))
+    cgap.export("store", folder / "package", study=folder / "study.toml", store=folder / "store")
+    return folder
+
+
+def test_nothing_in_it_tells_who_an_alias_is(folder):
+    ids = tuples("select game_id, fingerprint from games", folder / "store")
+    files = decoded(folder / "package")
+    for path, text in files.items():
+        assert not SECRETS.search(text), path
+        assert not any(str(number) in text for pair in ids for number in pair), path
+    assert {"study.toml", "codebook.csv", "expected.json", "README.md"} < {p.name for p in files}
+    assert any(map(SECRETS.search, decoded(folder / "store").values()))
+
+
+def test_it_has_the_columns_that_the_study_uses_with_their_keys_in_a_new_order(folder):
+    store = shutil.copytree(folder / "package", "store")
+    with cgap.connect(store) as connection:
+        survey, sheet = (connection.sql(f"from {name}").df() for name in ("survey", "sheet"))
+    assert list(survey) == ["PID", "attention", "trust"] and len(survey) == len(PEOPLE)
+    assert list(sheet) == ["source_id", "participant", "arm"]
+    assert set(survey["PID"]) == set(sheet["participant"])
+    assert survey["PID"].is_monotonic_increasing and sheet["source_id"].is_monotonic_increasing
+    public = tuples("select public_id from games order by all", folder / "store")
+    assert tuples("select game_id from games") == tuples("select public_id from games") == public
+
+
+def test_each_person_keeps_the_order_of_their_games(folder):
+    shutil.copytree(folder / "package", "package")
+    ours, theirs = (
+        cgap.gap(["game_number", "public_id"], study=place / "study.toml", store=store)
+        for place, store in ((folder, folder / "store"), (Path("package"), "package"))
+    )
+    pairs = [set(zip(*r.select(["game_number", "public_id"]).columns)) for r in (ours, theirs)]  # noqa: B905
+    assert pairs[0] == pairs[1]
+    assert set(theirs["game_number"].to_pylist()) == set(range(1, N_GAMES + 1))
+
+
+def test_an_exclusion_that_names_someone_lists_seats_instead(folder):
+    study = tomllib.loads((folder / "package/study.toml").read_text())
+    assert study["exclude"]["inattentive"] == "survey.attention != 4"
+    for reason in ("knew the hypothesis", "works here"):
+        assert study["exclude"][reason].count("(") == 2 + N_GAMES
+    assert "host" not in study
+
+
+def test_replicate_checks_the_numbers_and_leaves_the_package_as_it_is(folder):
+    package = shutil.copytree(folder / "package", Path("package"))
+    before, expected = decoded(package), json.loads((package / "expected.json").read_text())
+    assert [command["name"] for command in expected["commands"]] == [
+        "gap", "compare", "compare", "model",
+    ]  # fmt: skip
+    (formula,) = tomllib.loads(STUDY)["models"]
+    fitted = cgap.model(formula, study=folder / "study.toml", store=folder / "store")
+    model = expected["commands"][-1]["rows"]
+    assert [row["estimate"] for row in model] == pytest.approx(fitted["estimate"].to_pylist())
+    assert list(cgap.replicate(package).values()) == [[]] * 4
+    assert decoded(package) == before
+
+    model[1]["estimate"] += 0.001
+    (package / "expected.json").write_text(
+        json.dumps(expected | {"commands": expected["commands"][-1:]})
+    )
+    result = CliRunner().invoke(cli, ["replicate", "package"])
+    assert "DIFFERS: cgap model" in result.stdout and "row 2 has estimate" in result.stdout
+    assert "1 of 1 commands" in str(result.exception)
+    with pytest.raises(cgap.CgapError, match="has no expected"):
+        cgap.replicate(".")
+
+
+def test_what_will_leave_is_listed_before_anything_is_written(folder, capsys):
+    options = {"study": folder / "study.toml", "store": folder / "store", "confirm": lambda: False}
+    assert cgap.export("store", "package", columns=["survey.age"], **options) == 0
+    listed = capsys.readouterr().err
+    assert (
+        f"the table survey, {len(PEOPLE)} rows: attention, trust, age as given; PID under" in listed
+    )
+    assert 'the exclusion "works here", as a list of seats' in listed
+    assert "Latitude" not in listed and not Path("package").exists()
+
+
+def test_person_alone_finds_its_table_and_a_column_needs_a_key(folder):
+    shutil.copytree(folder / "store", "store")
+    cgap.export("store", "package", person="participant")
+    study = tomllib.loads(Path("package/study.toml").read_text())
+    assert (study["person"], [t["name"] for t in study["tables"]]) == ("participant", ["sheet"])
+    assert not any(map(SECRETS.search, decoded(Path("package")).values()))
+    cgap.add(pd.DataFrame({"who": ["nobody"], "mood": [3]}), "moods")
+    with pytest.raises(cgap.CgapError, match="mood would leave without a key"):
+        cgap.export("store", "other", columns=["mood"])
+
+
+def test_a_name_that_is_in_every_game_gets_no_game_number(folder, capsys):
+    def numbers(**options):
+        cgap.export("seats", "seats.csv", store=folder / "store", **options)
+        return pd.read_csv("seats.csv")["game_number"]
+
+    assert numbers().isna().all() and "It is left out" in capsys.readouterr().err
+    assert numbers(columns=["game_number"]).max() == N_GAMES * len(PEOPLE)
+    assert "It leaves, as you asked" in capsys.readouterr().err
