@@ -102,7 +102,7 @@ def plan_package(
             column = min(column for table, column in named if table == name)
             raise CgapError(
                 f"{name}.{column} would leave without a key that joins it. Say which column is the "
-                f"key, as in --on player={rows.column_names[0]}"
+                f"key, as in --on player={rows.column_names[0]}, or give --study."
             )
         if join and join.table.keep:
             counted = counted_rows(connection, join.table, join.keys.values())

@@ -16,7 +16,7 @@ import tomli_w
 from cgap.analysis.dictionary import describe_in
 from cgap.base.errors import CgapError
 from cgap.base.output import as_csv, warn
-from cgap.base.sql import Row, equal_to
+from cgap.base.sql import Row, identifier, quote
 from cgap.base.study_file import Study
 from cgap.base.words import count
 from cgap.exports.plan import STUDY_FILE, Plan
@@ -25,6 +25,7 @@ from cgap.store import links
 EXPECTED, CODEBOOK, README = "expected.json", "codebook.csv", "README.md"
 _DESCRIBED = ("games", "seats", "plays", "hints", "discards")
 _MOST_LEVELS = 12
+_PLACE = f"--study {STUDY_FILE} --store ."
 # Sums depend on their order, and fits on the machine's linear algebra.
 _TOLERANCE = 1e-6
 _KEY_MEANINGS = {
@@ -46,8 +47,12 @@ class Command(msgspec.Struct):
 
     def __str__(self) -> str:
         options = (word for name, value in self.options.items() for word in (f"--{name}", value))
-        place = ("--study", STUDY_FILE, "--store", ".")
-        return shlex.join(["cgap", self.name, *self.arguments, *options, *place])
+        return " ".join(["cgap", self.name, *map(_quoted, (*self.arguments, *options)), _PLACE])
+
+
+def _quoted(word: str) -> str:
+    """For a shell. SQL's own quotes are easier to read within double ones."""
+    return f'"{word}"' if "'" in word and set(word).isdisjoint('"$`\\!') else shlex.quote(word)
 
 
 class Expected(msgspec.Struct):
@@ -92,7 +97,7 @@ def _commands(plan: Plan) -> Iterator[Command]:
     }
     yield Command("gap")
     if len(study.by) == 1 and len(arms := levels.get(study.by[0].lower(), ())) == 2:
-        sides = [equal_to({study.by[0].rpartition(".")[2]: arm}) for arm in arms]
+        sides = [f"{_as_sql(study.by[0])} = {quote(arm)}" for arm in arms]
         yield Command("compare", sides)
         yield Command("compare", sides, {"measure": "score"})
     for joined in study.tables if not (study.by or study.models) else ():
@@ -100,6 +105,14 @@ def _commands(plan: Plan) -> Iterator[Command]:
             if column not in joined.on.values() and 1 < len(levels[column.lower()]) <= _MOST_LEVELS:
                 yield Command("gap", options={"by": f"{joined.name}.{column}"})
     yield from (Command("model", [formula]) for formula in study.models)
+
+
+def _as_sql(column: str) -> str:
+    """Without quotes where SQL needs none."""
+    keywords = duckdb.connect().sql("select keyword_name from duckdb_keywords()").fetchall()
+    parts = column.split(".", 1)
+    is_plain = all(part.isidentifier() and (part.lower(),) not in keywords for part in parts)
+    return column if is_plain else ".".join(map(identifier, parts))
 
 
 def _levels(rows: pa.Table, column: str) -> list[str]:
@@ -177,7 +190,7 @@ def write_papers(
         EXPECTED: msgspec.json.format(msgspec.json.encode(expected)).decode() + "\n",
         README: _README.format(
             version=expected.cgap_version,
-            commands="\n".join([*map(str, expected.commands), str(Command("report"))]),
+            commands="\n".join([*map(str, expected.commands), f"cgap report {_PLACE}"]),
             contents="\n".join(f"- {line[0].upper()}{line[1:]}" for line in contents),
         ),
     }
@@ -229,7 +242,7 @@ def _values(rows: pa.Table, column: str) -> str:
 
 _README = f"""# Replication package
 
-Written by cgap {{version}}. In this folder, this reruns the analyses and checks their numbers:
+Written by cgap {{version}}. To rerun the analyses and check their numbers, run here:
 
 ```
 cgap replicate .

@@ -74,7 +74,10 @@ def _planned(
 ) -> Erasure:
     lake, shards, connection = writer.lake, writer.manifest.shards, writer.draft().connection
     unlisted = {file: label for file, label in labels_of(lake, lake.unlisted()) if label}
-    stored = sorted({s.name for s in (*shards, *unlisted.values()) if s.kind != ADDED})
+    stored = sorted(
+        {shard.name for shard in shards if shard.kind != ADDED}
+        | {label.name for label in unlisted.values() if label.kind != ADDED}
+    )
     tables = {
         label.name: read_shard(lake.folder / file)[0]
         for file, label in unlisted.items()

@@ -51,7 +51,8 @@ class Traces:
         for column in self.columns_of_people(rows, found):
             is_named |= np.fromiter(map(self.is_name, _texts(rows, column)), bool, len(rows))
         datasets = _datasets(rows, found)
-        return is_named & np.array([name in (None, *self.datasets) for name in datasets], bool)
+        is_named &= np.array([name in (None, *self.datasets) for name in datasets], bool)
+        return is_named
 
     def columns_of_people(self, rows: pa.Table, found: Links) -> list[str]:
         """Those that are known to be. In a table without any, those that may be."""
@@ -147,8 +148,8 @@ def _games_named(
                     "tell which is theirs. Give --dataset or --study. Nothing was erased."
                 )
             game_ids |= {game["game_id"] for game in meant}
-            places = [game["dataset"] for game in meant] or ([dataset] if dataset else homes)
-            traces.source_ids |= {(place, text) for place in places if text}
+            homes_of_it = [game["dataset"] for game in meant] or ([dataset] if dataset else homes)
+            traces.source_ids |= {(place, text) for place in homes_of_it if text}
     return game_ids
 
 
