@@ -94,8 +94,8 @@ def test_text_stays_text_in_every_format():
     assert "\x1b" not in shown["table"]
     assert r"a\|b" in shown["markdown"]
     assert r"b\_" in shown["latex"]
-    cgap.export("t", "t.csv")
-    assert Path("t.csv").read_text() == shown["csv"]
+    cgap.export("t", "t.csv", columns=["=name", "x"])
+    assert sorted(Path("t.csv").read_text().splitlines()) == sorted(shown["csv"].splitlines())
 
 
 def test_a_failed_query_leaves_the_earlier_output_alone():

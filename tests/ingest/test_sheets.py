@@ -158,7 +158,7 @@ def test_a_workbooks_numbers_merged_cells_and_formulas():
 def test_cgaps_own_csv_reads_back_under_any_free_name():
     table = pd.DataFrame({"name": ["-Ann-", "=1"], "x": np.float16([0.5, -1])})
     cgap.add(table, "people")
-    cgap.export("people", "people.csv")
+    cgap.export("people", "people.csv", columns=["name", "x"])
     cgap.add("people.csv", "kitagawa")
     assert rows("from kitagawa") == rows("from people") == table.to_dict("records")
 
