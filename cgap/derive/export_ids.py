@@ -1,4 +1,4 @@
-"""The number under which a game leaves its store. In an exported file it is called the `seal`.
+"""The numbers under which a game leaves its store: a file's `seal`, and a table's `public_id`.
 
 A fingerprint is a plain hash of names, among other things, so it would confirm a guess at them. An
 export id is a keyed hash of the fingerprint, which only the store can work out. A game that came
@@ -6,12 +6,17 @@ from an export keeps the id that it came with, so one id follows it through any 
 """
 
 import hmac
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+import pyarrow as pa
+
+from cgap.derive.aliases import is_package_key
 from cgap.hanabi.game import AGENT, Game, fingerprint_of
 
 # The column that a shard has if any of its games came with an export id.
 EXPORT_ID = "export_id"
+# And those that it has if any came with its order. Each is the field of that name in Exported.
+ORDER = pa.schema({"game_numbers": pa.list_(pa.int32()), "was_dated": pa.bool_()})
 
 
 class Exported(Game, kw_only=True):
@@ -19,6 +24,10 @@ class Exported(Game, kw_only=True):
 
     # Its export id.
     seal: int | None = None
+    # By seat, its place among that person's games, or 0. They stand for its time and order.
+    game_numbers: list[int] | None = None
+    # Whether its log had a time or a numeric id.
+    was_dated: bool | None = None
     # If the dataset that it is coming into has it already.
     stored_fingerprint: int | None = None
 
@@ -30,9 +39,22 @@ class Exported(Game, kw_only=True):
         return _toggle_dataset(self.seal, dataset)
 
 
+def with_order(table: pa.Table, games: Sequence[Game]) -> pa.Table:
+    for field in ORDER if any(getattr(game, "game_numbers", None) for game in games) else ():
+        values = [getattr(game, field.name, None) for game in games]
+        table = table.append_column(field, pa.array(values, field.type))
+    return table
+
+
 def keyed_id(fingerprint: int, key: str) -> int:
     digest = hmac.digest(f"ids {key}".encode(), fingerprint.to_bytes(8), "sha256")
     return int.from_bytes(digest[:8])
+
+
+def public_hash(fingerprint: int, hides_nobody: bool, key: str) -> int:
+    """What a `public_id` is the last digits of. In a package, a fingerprint is one already."""
+    is_packaged = is_package_key(key) and fingerprint < 10**15
+    return fingerprint if hides_nobody or is_packaged else keyed_id(fingerprint, key)
 
 
 def export_id_of(fingerprint: int, kinds: Iterable[str] | None, dataset: str, key: str) -> int:

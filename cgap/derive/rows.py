@@ -1,11 +1,11 @@
 """From a shard to the rows of `games`, `seats`, `plays`, `hints` and `discards`.
 
 Every table here has a column `game`, the game's place in the shard. The store swaps it for the
-`game_id` when it writes the rows.
+`game_id` when it writes the rows, and a game's `public_hash` for its `public_id`.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +15,7 @@ from cgap.base.errors import CgapError
 from cgap.derive import udf
 from cgap.derive.aliases import alias_of
 from cgap.derive.batch import Batch
+from cgap.derive.export_ids import public_hash
 from cgap.hanabi.game import (
     AGENT,
     HUMAN,
@@ -58,6 +59,7 @@ def from_games(batch: Batch, key: str) -> Tables:
             "played_at": pc.multiply(shard["played_at"], 1e6)
             .cast("int64", safe=False)
             .cast("timestamp[us]"),
+            **{name: shard[name] for name in shard.column_names if name == "was_dated"},
         }
     )
     games, seats = _with_seats(games, shard, key)
@@ -120,6 +122,9 @@ def from_records(records: pa.Table, key: str) -> Tables:
             "is_screenable": np.zeros(n_games, bool),
         }
     )
+    if "game_numbers" in firsts.column_names:  # In a package.
+        lineups = lineups.append_column("game_numbers", firsts["game_numbers"])
+        games = games.append_column("was_dated", firsts["was_dated"])
     games, seats = _with_seats(games, lineups, key)
     play = {name: records[name] for name in records.column_names if name not in (*copied, "player")}
     play |= {"game": pa.array(game_of), "is_replayed": np.zeros(len(records), bool)}
@@ -158,7 +163,7 @@ def _lineup(players: tuple[str | None, ...], kinds: tuple[str, ...], key: str) -
 
 
 def _with_seats(games: pa.Table, lineups: pa.Table, key: str) -> tuple[pa.Table, pa.Table]:
-    """The games with their setting, and their seats."""
+    """The games with what depends on who played them, and their seats."""
     n_players, first_seat = games["n_players"].to_numpy(), _first_seats(games)
     game = np.repeat(games["game"].to_numpy(), n_players)
     seat = np.arange(len(game)) - first_seat[game]
@@ -194,9 +199,18 @@ def _with_seats(games: pa.Table, lineups: pa.Table, key: str) -> tuple[pa.Table,
             "n_fallbacks": n_fallbacks,
         }
     )
+    if "game_numbers" in lineups.column_names:
+        numbers, has_none = (
+            np.zeros(len(game), np.int32),
+            lineups["game_numbers"].is_null().to_numpy()[game],
+        )
+        numbers[~has_none] = pc.list_flatten(lineups["game_numbers"]).to_numpy()
+        seats = seats.append_column("exported_game_number", pa.array(numbers, mask=has_none))
     for name in ("setting", "team_id"):
         games = games.append_column(name, seats[name].take(first_seat))
-    return games, seats
+    hides_nobody = pc.equal(games["setting"].cast(pa.string()), "ai-ai").to_pylist()
+    hashes = map(partial(public_hash, key=key), games["fingerprint"].to_pylist(), hides_nobody)
+    return games.append_column("public_hash", pa.array(hashes, pa.uint64())), seats
 
 
 def _distinct_lineups(
