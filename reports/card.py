@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from cgap.analysis.card import COMPANIES
 from cgap.analysis.conventions.summaries import CardConventions
+from cgap.base.attrition import needs_bounds
 from cgap.base.sql import Row
 from cgap.hanabi.game import AGENT
 from cgap.reports.contents.card import (
@@ -19,7 +20,6 @@ from cgap.reports.figure import FilledFigure
 from cgap.reports.lines import Column
 from cgap.reports.names import in_words, unusual
 from cgap.reports.pages import render
-from cgap.stats.attrition import needs_bounds
 
 _WITH = {"people": "With people", "itself": "With itself", "others": "With others"}
 _GAP = ("gap", "ci_low", "ci_high")

@@ -9,12 +9,12 @@ from cgap.analysis.estimates import LEFT_OUT_NOTE, Inference, estimates, move_ro
 from cgap.analysis.naming import KINDS, group_label
 from cgap.analysis.selection.options import Selection
 from cgap.analysis.selection.relations import find_column
+from cgap.base.attrition import needs_bounds
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.measures import Measure
 from cgap.base.sql import Row, create_view, equal_to, identifier, named, rows_of, select
 from cgap.hanabi.game import HUMAN, UNLABELLED
-from cgap.stats.attrition import needs_bounds
 from cgap.stats.intervals import p_value
 
 _MOST_NAMED = 3

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from cgap.base.attrition import needs_bounds
 from cgap.base.errors import CgapError
 from cgap.base.measures import DISCARD, HINT, PLAY
 from cgap.base.words import count
@@ -16,7 +17,6 @@ from cgap.hanabi.game import AGENT, Game
 from cgap.hanabi.numbering import count_moves
 from cgap.reports.contents import studies
 from cgap.reports.results import Result
-from cgap.stats.attrition import needs_bounds
 from cgap.stats.intervals import intervals_over_units
 
 _PADDING, _PERFECT_SCORE = -1, 25

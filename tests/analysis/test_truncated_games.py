@@ -8,7 +8,7 @@ import pytest
 from helpers import load, rows, tuples, value
 
 import cgap
-from cgap.stats.attrition import needs_bounds
+from cgap.base.attrition import needs_bounds
 
 N_PEOPLE, N_GAMES = 12, 4
 

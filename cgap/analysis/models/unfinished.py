@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cgap.analysis.models.units import Units
-from cgap.stats.attrition import needs_bounds
+from cgap.base.attrition import needs_bounds
 from cgap.stats.design import Hypothesis, ModelDesign, Predictor
 from cgap.stats.regression import Floats, Test
 
