@@ -13,6 +13,7 @@ from cgap.agents.external import program
 from cgap.agents.external.process import ExternalAgent, Launch
 from cgap.agents.external.python_agent import PythonAgent
 from cgap.agents.player import HOW_TO_RENAME, Player, own_name
+from cgap.agents.trained.network import TRAINED_AGENTS, Network, trained_agent
 from cgap.base.errors import CgapError
 from cgap.hanabi.game import AGENT, HUMAN, UNLABELLED
 
@@ -45,6 +46,12 @@ def _clone(file: str) -> Player:
     return Player(clone.name, clone, is_built_in=True)
 
 
+def _network(file: str) -> Player:
+    path = Path(file).expanduser()
+    network = Network(path, f"network-{path.stem}")
+    return Player(network.name, network, is_built_in=True)
+
+
 def _language_model(model: str) -> Player:
     from cgap.agents.llm import LanguageModel
 
@@ -61,13 +68,15 @@ def _off_belief(checkpoint: str) -> Player:
 AGENT_KINDS = (
     AgentKind("exec:COMMAND", r"exec:(.*)", _program, may_be_actor=False),
     AgentKind("clone:FILE", r"clone:(.+)", _clone),
+    AgentKind("network:FILE", r"network:(.+)", _network),
     AgentKind("llm:MODEL", r"llm:(.+)", _language_model),
     AgentKind("obl:LEVEL", r"obl:(.+)", _off_belief),
     AgentKind("file.py:object", r"(.+\.py:\w+)", _python, may_be_actor=False),
     AgentKind("module:object", r"([\w.-]+:\w+)", _python),
 )
 _RENAMED = re.compile(r"(.+) as ([^\s'\"]+)", re.DOTALL)
-_TAKEN_NAMES = (*BUILT_IN, PROXY, HUMAN, AGENT, UNLABELLED)
+BUILT_IN_NAMES = (*BUILT_IN, *TRAINED_AGENTS, PROXY)
+_TAKEN_NAMES = (*BUILT_IN_NAMES, HUMAN, AGENT, UNLABELLED)
 
 
 def kind_of(spec: str) -> AgentKind | None:
@@ -86,6 +95,8 @@ def find_player(agent: object) -> Player:
         return _with_free_name(_object(agent))
     if agent.lower() in BUILT_IN:
         return Player(agent.lower(), BUILT_IN[agent.lower()], is_built_in=True)
+    if agent.lower() in TRAINED_AGENTS:
+        return Player(agent.lower(), trained_agent(agent.lower()), is_built_in=True)
     if agent.lower() == PROXY:
         return Player(PROXY, human_proxy(), is_built_in=True)
     renamed = _RENAMED.fullmatch(agent)
@@ -94,7 +105,7 @@ def find_player(agent: object) -> Player:
         if matched := re.fullmatch(kind.pattern, spec, re.DOTALL):
             player = kind.find(matched[1])
             return _with_free_name(replace(player, name=renamed[2]) if renamed else player)
-    usages, names = ", ".join(kind.usage for kind in AGENT_KINDS), ", ".join([*BUILT_IN, PROXY])
+    usages, names = ", ".join(kind.usage for kind in AGENT_KINDS), ", ".join(BUILT_IN_NAMES)
     raise CgapError(f"there is no agent {agent!r}. Give {usages}, or one of: {names}")
 
 

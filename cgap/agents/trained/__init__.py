@@ -1,0 +1,1 @@
+"""Trained two-player networks, played with numpy alone."""
