@@ -65,6 +65,7 @@ bench: tools
 
 bench-intervals: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/intervals.py
+	PYTHONPATH=tests $(BIN)/python tests/benchmarks/crossplay.py
 
 # Both need HanabiData, and take some minutes. A new proxy needs a new validation.
 human-proxy: install

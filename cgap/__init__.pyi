@@ -5,6 +5,7 @@ from .commands.build import build as build
 from .commands.clone import clone as clone
 from .commands.compare import compare as compare
 from .commands.conventions import conventions as conventions
+from .commands.crossplay import crossplay as crossplay
 from .commands.evaluate import evaluate as evaluate
 from .commands.explain import explain as explain
 from .commands.explain import view_game as view_game

@@ -9,6 +9,9 @@ from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.sql import rows_of
 
+# What the datasets beside an evaluation have after its name. Their games join none of its numbers.
+SIDE_DATASETS = WITH_TRAINED, WITH_PROXY = "-with-trained", "-with-proxy"
+
 
 @dataclass(frozen=True)
 class PanelRun:
@@ -42,7 +45,8 @@ class Evaluations:
 
     @property
     def datasets(self) -> set[str]:
-        return {run.dataset for run in self.runs} | set(self._is_stopped)
+        played = {run.dataset + suffix for run in self.runs for suffix in ("", WITH_TRAINED)}
+        return played | set(self._is_stopped)
 
     @property
     def with_proxy(self) -> set[str]:

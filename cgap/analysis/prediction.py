@@ -9,6 +9,7 @@ import duckdb
 from cgap.agents.clones.clone import human_proxy
 from cgap.agents.clones.decisions import Moves, RecordedSeat
 from cgap.agents.clones.familiarity import USUAL_UNFAMILIAR_SHARE
+from cgap.analysis.evaluations import WITH_PROXY
 from cgap.base.definitions import query_text
 from cgap.base.sql import Row, equal_to, rows_of
 from cgap.store.games import stored_games
@@ -20,7 +21,7 @@ _MOST_UNFAMILIAR = 10 * USUAL_UNFAMILIAR_SHARE
 
 def proxy_dataset(evaluation: str) -> str:
     """An evaluation's games with the proxy lie apart, so that they join none of its numbers."""
-    return f"{evaluation}-with-proxy"
+    return evaluation + WITH_PROXY
 
 
 def prediction_query(dataset: str, agent: str) -> str:

@@ -1,11 +1,12 @@
 """Commands that let agents play."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
 import cgap
-from cgap.base.output import warn
+from cgap.base.output import terminal_text, warn
 from cgap.cli import options
 from cgap.cli.options import (
     dataset_option,
@@ -68,7 +69,7 @@ def simulate(agents: tuple[str, ...], **arguments: Any) -> None:
 @options.out_option("The card; its JSON goes beside it.  [default: in out/]")
 @click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
 def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
-    """Play an agent with itself, a fixed panel and human-proxy, and write its card.
+    """Play an agent with itself, a panel, trained agents and human-proxy, and write its card.
 
     \b
     cgap evaluate my_agent.py:act
@@ -82,3 +83,47 @@ def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
         click.echo(evaluation.json_path.read_text(encoding="utf-8"))
         return
     say(f"{evaluation}\n\n{evaluation.card_path}\n{evaluation.json_path}")
+
+
+@commands.command()
+@click.argument("agents", nargs=-1, required=True)
+@click.option(
+    "--games", type=click.IntRange(1), default=200, show_default=True, help="For each seating."
+)
+@seed_option
+@n_players_option
+@click.option("--dataset", metavar="NAME", help="A new one for the games.  [default: crossplay]")
+@workers_option
+@click.option(
+    "--chart",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The matrix of scores, as .svg, .pdf or .png.  [default: out/DATASET.svg]",
+)
+@options.output_options
+def crossplay(
+    agents: tuple[str, ...],
+    chart: Path | None,
+    form: str | None,
+    out: Path | None,
+    **arguments: Any,
+) -> None:
+    """Self-play against cross-play, for several seeds of one method.
+
+    The intervals treat the agents as the sample, so they take three agents or more.
+
+    \b
+    cgap crossplay selfplay-a selfplay-b selfplay-c
+    cgap crossplay seed1/net.py:policy seed2/net.py:policy seed3/net.py:policy --games 1000
+    """
+    if chart and chart.suffix.lower() not in (".svg", ".pdf", ".png"):
+        raise click.UsageError(f"--chart ends in .svg, .pdf or .png; {chart.name} does not")
+    result = cgap.crossplay(agents, **arguments)
+    chart = chart or Path("out", f"{result.dataset}.svg")
+    places = f"The games are the dataset {result.dataset}, and the matrix is in {chart}"
+    if out or form not in (None, "table"):
+        options.show_dicts(result.to_pylist(), form, out)
+        for note in (*result.notes, places):
+            click.echo(terminal_text(note), err=True)
+    else:
+        say(f"{result}\n\n{places}")
+    result.save_plot(chart)

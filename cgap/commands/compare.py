@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from cgap.agents.clones.clone import PROXY
 from cgap.agents.panel import PANEL_DECKS
+from cgap.analysis.agents_at_hand import notes_on_agents
 from cgap.analysis.card import DatasetActor
 from cgap.analysis.comparison import Comparison, Contrast, Side, compare_sides
 from cgap.analysis.estimates import Inference
@@ -77,6 +78,7 @@ def compare(
         first, second = sides or stored.find([str(a), str(b)], moves, n_players)
         contrast = Contrast(moves, selection, (first, second), strata)
         comparisons, notes = compare_sides(connection, contrast, inference)
+        notes += notes_on_agents(connection, contrast, comparisons)
         if with_people:
             notes += rank(connection, Lake(store), comparisons[0].summary, met)
     return Comparisons(comparisons, [*renamed, *stored.notes, *notes])

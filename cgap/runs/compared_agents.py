@@ -1,19 +1,15 @@
 """Let the two sides of a comparison play, where they are agents and not stored games."""
 
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
-from itertools import zip_longest
+from collections.abc import Sequence
 from pathlib import Path
 
-from cgap.agents.player import Player
-from cgap.agents.roster import kind_of, started_players
+from cgap.agents.roster import kind_of
 from cgap.analysis.card import DatasetActor
 from cgap.analysis.evaluations import Evaluations
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.prediction import proxy_dataset
 from cgap.analysis.sides import Sides
+from cgap.runs.agent_names import named_apart
 from cgap.runs.evaluation import EvaluationSettings, play_panel, play_proxy
 from cgap.store.lake import Lake
 
@@ -34,7 +30,7 @@ def with_panel(
     store: Path, agents: Sequence[object], terms: EvaluationSettings
 ) -> tuple[list[DatasetActor], list[str]]:
     """Each agent's new evaluation, and a note on each name that meant another one until now."""
-    with _named_apart(agents) as players:
+    with named_apart(agents) as players:
         earlier = _evaluations(store)
         actors_played = [(play_panel(store, player, terms), player.name) for player in players]
     notes = [
@@ -54,7 +50,7 @@ def with_proxy(
     unplayed = [
         agent for agent, dataset_actor in zip(agents, stored, strict=True) if not dataset_actor
     ]
-    with _named_apart(unplayed) as players:
+    with named_apart(unplayed) as players:
         played = [(play_proxy(store, player, n_games, seed), player.name) for player in players]
     return [dataset_actor or played.pop(0) for dataset_actor in stored]
 
@@ -73,26 +69,3 @@ def _met_proxy(stored: Evaluations, agent: object) -> DatasetActor | None:
     if run and proxy_dataset(run.dataset) in stored.with_proxy:
         return proxy_dataset(run.dataset), run.actor
     return None
-
-
-@contextmanager
-def _named_apart(agents: Sequence[object]) -> Iterator[list[Player]]:
-    """Two checkpoints often have one name. Each then gets a suffix, and neither gets the name."""
-    with started_players(agents) as players:
-        if len({player.name for player in players}) < len(set(players)):
-            suffixes = _first_difference(*agents)
-            players = [
-                replace(player, name=f"{player.name}@{suffix}")
-                for player, suffix in zip(players, suffixes, strict=True)
-            ]
-        yield players
-
-
-def _first_difference(*agents: object) -> Sequence[str]:
-    """`old` and `new` for old/bot.py:act and new/bot.py:act; else the sides' letters."""
-    if all(isinstance(agent, str) for agent in agents):
-        parts = (re.findall(r"[\w.=+-]+", str(agent).replace(".py:", ":")) for agent in agents)
-        for pair in zip_longest(*parts):
-            if pair[0] != pair[1] and all(pair):
-                return pair
-    return "ab"

@@ -98,7 +98,7 @@ def heat_map(matrix: Matrix) -> Spec:
     top = max((abs(row[column.name]) for row in matrix.cells.values()), default=0) or 1
     labels = [wrapped(label, 20) for label in matrix.row_labels]
     label_width = max(len(part) for parts in labels for part in parts) * 5.7 + 10
-    step = min(44, (WIDTH - label_width) / len(matrix.across))
+    step = max(20, min(44, (WIDTH - label_width) / len(matrix.across)))
     pitch = max(22, 12 * max(map(len, labels)) + 4)
     cells, decimals = [], int(step > 28 and column.unit != PERCENT)
     for (down, across), row in matrix.cells.items():
