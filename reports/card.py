@@ -6,6 +6,7 @@ from cgap.analysis.card import COMPANIES
 from cgap.analysis.conventions.summaries import CardConventions
 from cgap.base.sql import Row
 from cgap.hanabi.game import AGENT
+from cgap.reports.contents import shared_gap
 from cgap.reports.contents.card import FIGURES, OWN_GAP, PARTNERS_GAP, SCORE_COLUMN
 from cgap.reports.contents.conventions import card_sections
 from cgap.reports.contents.proxy import PREDICTED_GAP, PREDICTED_LOSS, PREDICTED_SCORE
@@ -16,11 +17,12 @@ from cgap.reports.pages import render
 
 _WITH = {"people": "With people", "itself": "With itself", "others": "With others"}
 _GAP = ("gap", "ci_low", "ci_high")
+_OWN = (*_GAP, "ceiling_share")
 _PARTNERS_GAP = ("partners_gap", "partners_ci_low", "partners_ci_high")
 _SUMMARY = (
     "company", "is_predicted", "dataset", "n_players", "setting", "actor_kind", "n_games",
     "mean_score", "score_ci_low", "score_ci_high", "mean_score_lenient", "strikeout_rate",
-    *_GAP, *_PARTNERS_GAP, "unit",
+    *_OWN, *_PARTNERS_GAP, "unit",
 )  # fmt: skip
 
 
@@ -38,6 +40,17 @@ def render_card(numbers: Row, conventions_found: CardConventions | None) -> str:
     )
 
 
+def encoding_warning(found: Row) -> str:
+    shape = "one more column" if found["better"] == "jaxmarl" else "one column fewer"
+    return (
+        f'Its encoding is probably wrong. It has encoding="{found["declared"]}", and scores '
+        f"{found['declared_score']:.1f} with itself. Given the observation of "
+        f'"{found["better"]}", it scores {found["better_score"]:.1f} on the same '
+        f'{found["n_games"]} decks. All else here is from "{found["declared"]}": set '
+        f'encoding="{found["better"]}", which gives `legal` {shape}, and evaluate it again.'
+    )
+
+
 def notices(numbers: Row) -> list[str]:
     n_fallbacks = numbers["n_fallbacks"]
     fallbacks = f"{n_fallbacks:,} of its moves were fallbacks for unusable replies."
@@ -46,13 +59,13 @@ def notices(numbers: Row) -> list[str]:
 
 
 def verdict(numbers: Row) -> list[str]:
-    return [*_forecast(numbers), *_findings(numbers)]
+    return [sentence for part in (_sharing, _forecast, _findings) for sentence in part(numbers)]
 
 
 def summary_rows(numbers: Row) -> list[Row]:
     """One for each company that it kept. In the prediction, people are the partners."""
     predicted = (
-        {name: row[name] for name in _SUMMARY if name in row and name not in _GAP}
+        {name: row[name] for name in _SUMMARY if name in row and name not in _OWN}
         | dict(zip(_PARTNERS_GAP, map(row.get, _GAP), strict=True))
         | {"company": "With people, predicted"}
         for row in numbers["prediction"]
@@ -65,6 +78,11 @@ def summary_rows(numbers: Row) -> list[Row]:
         if row["is_own"]
     )
     return [{name: row.get(name) for name in _SUMMARY} for row in (*predicted, *measured)]
+
+
+def _sharing(numbers: Row) -> Iterator[str]:
+    if numbers["shared_gap"]:
+        yield from shared_gap.sentences(numbers["shared_gap"], numbers["with_trained"])
 
 
 def _forecast(numbers: Row) -> Iterator[str]:

@@ -17,6 +17,7 @@ from typing import IO, Any
 import numpy as np
 from numba.core import event
 
+from cgap.agents.encoding_check import BetterEncoding, try_both_encodings
 from cgap.agents.external.python_agent import IS_COMPILING, Loaded
 from cgap.agents.match import Match
 from cgap.agents.player import Player, own_name
@@ -79,6 +80,9 @@ class Server:
         team = [replace(one, agent=agent) if one.agent is None else one for one in match.players]
         for outcomes in replace(match, players=team).batches(self._progress):
             _send(self._answers, outcomes)
+
+    def try_encodings(self, n_players: int, seed: int) -> BetterEncoding | None:
+        return try_both_encodings(self._player, n_players, seed, self._progress)
 
     def sit(
         self, seat: int, games: Sequence[Game], decks: np.ndarray, agent_states: np.ndarray

@@ -12,10 +12,20 @@ PANEL = (
     *("eger-outer-standard", "eger-intentional-standard", "eger-full-standard"),
 )
 PANEL_DECKS = 100
+# Strong partners and references, for two players. Their games lie apart from the panel's. The first
+# reads hints literally, the second has grounded conventions, and the third a code from self-play.
+TRAINED = ("offbelief-1", "offbelief-5", "selfplay-a")
+# The source of an agent's games with them.
+WITH_TRAINED_SOURCE = "trained-v1"
 
 
 def members(n_players: int) -> list[str]:
     return [name for name in PANEL if BUILT_IN[name].max_players >= n_players]
+
+
+def reference_agents(n_players: int) -> list[str]:
+    """Those that have played the panel for the marks on a card."""
+    return [*members(n_players), *(TRAINED if n_players == 2 else ())]
 
 
 def name_of_panel(partners: Collection[str], n_players: int) -> str:
@@ -25,8 +35,10 @@ def name_of_panel(partners: Collection[str], n_players: int) -> str:
 
 
 def reference_dataset(panel: str, member: str, n_players: int) -> str:
-    """Where a member's own evaluation is.
+    """Where a reference agent's own evaluation is.
 
     Two players' games serve both. At a larger table, being the guest is not like being a host.
     """
-    return panel if n_players == 2 else f"{panel}-{n_players}p-{member}"
+    if n_players > 2:
+        return f"{panel}-{n_players}p-{member}"
+    return f"{panel}-trained" if member in TRAINED else panel

@@ -1,5 +1,6 @@
 """Trained policies, which take the Hanabi Learning Environment's vectors in batches."""
 
+import copy
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
@@ -28,6 +29,7 @@ class VectorPolicy(BatchAgent):
     _: KW_ONLY
     every_turn: bool = False
     encoding: Literal["hle", "jaxmarl"] = "hle"
+    _sees_other_observation = False
 
     def __post_init__(self) -> None:
         if not callable(self.fn):
@@ -38,6 +40,12 @@ class VectorPolicy(BatchAgent):
 
     def sit(self, place: SeatContext) -> Seat:
         return _VectorSeat(self, place)
+
+    def with_other_observation(self) -> "VectorPolicy":
+        """A copy that gets the other encoding's `obs`. `legal` keeps the shape that `fn` takes."""
+        other = copy.copy(self)
+        other._sees_other_observation = True
+        return other
 
 
 class _VectorSeat(Seat):
@@ -63,7 +71,8 @@ class _VectorSeat(Seat):
 
     def _call(self) -> Any:
         environment, is_jaxmarl = self._environment, self._policy.encoding == "jaxmarl"
-        obs = environment.observe(self._seat, is_weighted=is_jaxmarl)
+        is_weighted = is_jaxmarl != self._policy._sees_other_observation
+        obs = environment.observe(self._seat, is_weighted=is_weighted)
         legal = environment.legal_moves(self._seat)
         if is_jaxmarl:
             legal = np.column_stack([legal, ~legal.any(axis=1)])

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import duckdb
 
-from cgap.agents.panel import PANEL_NAME, members, reference_dataset
+from cgap.agents.panel import PANEL_NAME, reference_agents, reference_dataset
 from cgap.analysis.corpora import EGER_AGENTS
-from cgap.analysis.evaluations import Evaluations
+from cgap.analysis.evaluations import WITH_TRAINED, Evaluations
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.page_queries import running_queries
 from cgap.analysis.prediction import prediction_query, proxy_dataset, trust_in
 from cgap.analysis.selection.relations import existing_datasets
+from cgap.analysis.shared_gap import judge_gap
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
@@ -44,16 +45,17 @@ class EvaluatedActor:
         self.panel = run.panel if run and (run.actor == actor or run.is_reference) else None
         # Where its games with human-proxy are, if it has any.
         self.proxy_dataset = proxy_dataset(dataset) if self.panel else dataset
+        self.trained_dataset = dataset + WITH_TRAINED
 
     def references(self) -> Iterator[tuple[str, str, int]]:
         """The dataset, name and table size of each reference agent."""
         for size in (size for size in self.table_sizes if size in TABLE_SIZES):
-            for member in members(size):
+            for member in reference_agents(size):
                 yield reference_dataset(PANEL_NAME, member, size), member, size
 
 
 def card_numbers(subject: EvaluatedActor, store: StrPath | None) -> Row:
-    """References are a fixed set: the panel, and HanabiData's agents and people if it is built."""
+    """References are a fixed set: the reference agents, and HanabiData's if that is built."""
     dataset, actor = subject.dataset, subject.actor
     references = [(home, member) for home, member, _ in subject.references() if member != actor]
     lake = Lake(store_path(store))
@@ -61,7 +63,9 @@ def card_numbers(subject: EvaluatedActor, store: StrPath | None) -> Row:
         references += [("hanabidata", name) for name in (*EGER_AGENTS, HUMAN)]
     queries = _queries(equal_to({"dataset": dataset, "actor": actor}), references)
     queries["prediction"] = prediction_query(subject.proxy_dataset, actor)
-    datasets = [dataset, subject.proxy_dataset, *(home for home, _ in references)]
+    queries["with_trained"] = _with_trained(subject)
+    datasets = [dataset, subject.proxy_dataset, subject.trained_dataset]
+    datasets += [home for home, _ in references]
     with open_for_analysis(store) as connection:
         found = _fetch(connection, datasets, queries)
         if any(row["is_own"] for row in found["prediction"]):
@@ -69,11 +73,14 @@ def card_numbers(subject: EvaluatedActor, store: StrPath | None) -> Row:
         else:
             trust, found["prediction"] = None, []
         fallbacks = rows_of(connection, query_text("fallback_shares"), dataset)
-    summaries = found.pop("measures")
+    summaries, shared_gap = found.pop("measures"), judge_gap(found["with_trained"])
+    if not shared_gap:
+        found["with_trained"] = []
     return {
         "actor": actor,
         "dataset": dataset,
         "warnings": [*fallback_warnings(fallbacks), *(trust.pop("warnings") if trust else ())],
+        "shared_gap": shared_gap,
         "trust_in_prediction": trust,
         "panel": subject.panel,
         "reference_panel": PANEL_NAME,
@@ -118,6 +125,16 @@ def _queries(own: str, references: Sequence[DatasetActor]) -> dict[str, str]:
         "cues": f"from gap_by_cue where {own}",
         "published": "from paper_gaps where actor_kind = 'human'",
     }
+
+
+def _with_trained(subject: EvaluatedActor) -> str:
+    """Its self-play, and its games with the trained agents unless an error stopped those."""
+    return (
+        "select *, partner = actor as is_own from actor_by_partner\n"
+        f"where actor = {quote(subject.actor)} and dataset not in (select dataset from rejects)\n"
+        f"and dataset = if(partner = actor, {quote(subject.dataset)}, "
+        f"{quote(subject.trained_dataset)})"
+    )
 
 
 def _fetch(

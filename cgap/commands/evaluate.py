@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import asdict
+from html import escape
 from pathlib import Path
 
 import msgspec
 
+from cgap.agents.encoding_check import better_encoding
 from cgap.agents.panel import PANEL_DECKS, PANEL_NAME, members
 from cgap.agents.roster import one_or_many, started_players
 from cgap.analysis.card import EvaluatedActor, card_numbers
@@ -17,7 +20,7 @@ from cgap.base.output import write_text
 from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import Row
 from cgap.hanabi.game import hash64
-from cgap.reports.card import notices, render_card, summary_rows, verdict
+from cgap.reports.card import encoding_warning, notices, render_card, summary_rows, verdict
 from cgap.reports.contents.card import SUMMARY
 from cgap.reports.results import Result
 from cgap.runs.evaluation import EvaluationSettings, add_references, play_panel, slug
@@ -30,6 +33,13 @@ class Evaluation(Result):
     def __init__(self, numbers: Row, card_path: Path, json_path: Path) -> None:
         super().__init__(summary_rows(numbers), SUMMARY, [*notices(numbers), *verdict(numbers)])
         self.numbers, self.card_path, self.json_path = numbers, card_path, json_path
+        # It puts every number in doubt, so it comes before them.
+        self._lead = self.notes[:1] if numbers["better_encoding"] else []
+
+    def _shown(self, form: str) -> tuple[str, list[str]]:
+        table, notes = super()._shown(form)
+        lead = (f"<p>{escape(n)}</p>" if form == "html" else f"{n}\n\n" for n in self._lead)
+        return "".join([*lead, table]), [note for note in notes if note not in self._lead]
 
 
 def evaluate(
@@ -45,25 +55,29 @@ def evaluate(
     store: StrPath | None = None,
     workers: int | None = None,
 ) -> Evaluation:
-    """Play `agent` with itself, the panel and human-proxy, or take `actor`'s games from `dataset`.
+    """Play `agent` with itself, the panel, trained agents and human-proxy, and write its card.
 
-    `partners` are agents to play in place of the panel. The card goes to `out` (by default
-    out/card-NAME.html for the dataset eval-NAME), and its numbers beside it as JSON.
+    Or give `dataset` and `actor`, for games that are in the store. `partners` are agents to play in
+    place of the panel. The card goes to `out` (by default out/card-NAME.html for the dataset
+    eval-NAME), and its numbers beside it as JSON. A VectorPolicy is also tried in both encodings.
     """
-    store = store_path(store)
+    store, encoding = store_path(store), None
     if agent is not None and actor is None:
         with started_players([agent, *_each_partner(partners, n_players)]) as (player, *others):
             terms, actor = EvaluationSettings(games, seed, n_players, others), player.name
             dataset = play_panel(
-                store, player, terms, dataset=dataset, workers=workers, meets_proxy=n_players == 2
+                store, player, terms, dataset=dataset, workers=workers, is_for_card=True
             )
+            encoding = better_encoding(player, n_players, seed)
     elif agent is not None or not dataset or not actor:
         raise CgapError("give an AGENT to play, or --dataset and --actor for games in the store")
     elif partners or n_players != 2:
         raise CgapError("--partners and --n-players are for an AGENT that plays, not for --actor")
     subject = EvaluatedActor(dataset, actor, store)
     add_references(store, subject)
-    numbers = card_numbers(subject, store)
+    numbers = card_numbers(subject, store) | {"better_encoding": encoding and asdict(encoding)}
+    if encoding:
+        numbers["warnings"].insert(0, encoding_warning(numbers["better_encoding"]))
     card_path = Path(out or f"out/card-{_card_name(dataset, actor)}.html")
     if card_path.suffix.lower() == ".json":
         card_path = card_path.with_suffix(".html")

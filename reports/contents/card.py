@@ -5,7 +5,7 @@ from dataclasses import replace
 from cgap.base.sql import Row
 from cgap.reports.charts.rows import dots, stacks
 from cgap.reports.charts.squares import curves
-from cgap.reports.contents import findings
+from cgap.reports.contents import findings, shared_gap
 from cgap.reports.contents.columns import (
     CALIBRATION_COLUMNS,
     CUE_COLUMNS,
@@ -25,10 +25,9 @@ from cgap.reports.numbers import PERCENT, POINTS, SCORE
 SCORE_COLUMN = Column("mean_score", "Score", SCORE, "score_")
 OWN_GAP = Column("gap", "Its own gap", POINTS, "")
 PARTNERS_GAP = Column("partners_gap", "Its partners' gap", POINTS, "partners_", kind="partner_kind")
-_MORE = (
-    Column("mean_score_lenient", "Lenient score", SCORE),
-    Column("strikeout_rate", "Strike-outs", PERCENT),
-)
+CEILING = Column("ceiling_share", "Share of the ceiling", PERCENT)
+STRIKEOUTS = Column("strikeout_rate", "Strike-outs", PERCENT)
+_MORE = (Column("mean_score_lenient", "Lenient score", SCORE), STRIKEOUTS)
 
 
 def _table(_names: Names, row: Row) -> str:
@@ -38,6 +37,10 @@ def _table(_names: Names, row: Row) -> str:
 def _entrant(row: Row) -> str:
     is_study = row["dataset"] == "hanabidata" and not row["is_own"]
     return actor(row) + " in HanabiData" * is_study
+
+
+def _partner(row: Row) -> str:
+    return "itself" if row["partner"] == row["actor"] else in_words(row["partner"])
 
 
 _BESIDE = Figure("", "", "", "", _entrant, (), dots, heading=_table)
@@ -50,6 +53,21 @@ SUMMARY = replace(
 # By the key of their rows in the card's numbers.
 FIGURES = {
     "prediction": PREDICTION,
+    "with_trained": replace(
+        _BESIDE,
+        name="with-trained-agents",
+        title="With strong strangers",
+        how_to_read=shared_gap.HOW_TO_READ,
+        label=_partner,
+        columns=(
+            SCORE_COLUMN,
+            OWN_GAP,
+            CEILING,
+            replace(PARTNERS_GAP, header="That partner's gap"),
+            STRIKEOUTS,
+            GAMES,
+        ),
+    ),
     "with_people": replace(
         _BESIDE,
         name="with-people",
@@ -62,7 +80,7 @@ FIGURES = {
         name="with-itself",
         title="With itself",
         how_to_read="A gap here is a convention that it shares with its own copy.",
-        columns=(SCORE_COLUMN, OWN_GAP, *_MORE, GAMES),
+        columns=(SCORE_COLUMN, OWN_GAP, CEILING, *_MORE, GAMES),
     ),
     "with_others": replace(
         _BESIDE,
@@ -77,7 +95,7 @@ FIGURES = {
         name="with-each-partner",
         title="With each partner",
         how_to_read="A gap belongs to a pair: one side offers, and the other takes.",
-        label=lambda row: "itself" if row["partner"] == row["actor"] else in_words(row["partner"]),
+        label=_partner,
         columns=(
             OWN_GAP,
             replace(PARTNERS_GAP, header="That partner's gap"),

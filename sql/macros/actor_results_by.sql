@@ -2,7 +2,7 @@
 --           columns numerator, denominator and second_numerator for each `measure`: score,
 --           strike-outs, own (its plays) and partners (theirs).
 -- Grain:    one row per combination of the columns that dims names.
--- version: 1
+-- version: 2
 create macro actor_results_by(tbl, dims) as table
     select
         columns(dims),
@@ -17,6 +17,8 @@ create macro actor_results_by(tbl, dims) as table
         max(estimate) filter (measure = 'own') as gap,
         max(ci_low) filter (measure = 'own') as ci_low,
         max(ci_high) filter (measure = 'own') as ci_high,
+        max(estimate / nullif(estimate + beside_estimate, 0)) filter (measure = 'own')
+            as ceiling_share,
         coalesce(max(weight) filter (measure = 'partners'), 0)::bigint as n_partner_plays,
         max(beside_estimate) filter (measure = 'partners') as partner_loss,
         max(estimate) filter (measure = 'partners') as partners_gap,

@@ -1,0 +1,63 @@
+"""Whether strangers share an agent's gap, or it is a private code.
+
+Agents with a private code have a gap with strangers too, in games that they then lose. So a partner
+shares the gap only if the agent keeps both its score and its gap there.
+"""
+
+import math
+from collections.abc import Sequence
+
+from cgap.base.sql import Row
+
+NO_GAP, RECKLESS, SHARED, PRIVATE, UNCLEAR = "no gap", "reckless", "shared", "private", "unclear"
+# The shares of its score and of its gap in self-play that it must keep.
+SCORE_TO_KEEP, GAP_TO_KEEP = 0.8, 0.5
+SMALL_GAP = 0.03
+# With more strike-outs in self-play, there is too little score to keep for that to mean anything.
+_MOST_STRIKEOUTS = 0.5
+
+
+def judge_gap(rows: Sequence[Row]) -> Row | None:
+    """rows: of `actor_by_partner`, for its self-play and for each stranger.
+
+    Each verdict but UNCLEAR holds over the whole of the intervals that it rests on.
+    """
+    alone = next((row for row in rows if row["partner"] == row["actor"]), None)
+    if not alone or len(rows) == 1:
+        return None
+    verdict = _from_self_play(alone)
+    partners = [] if verdict else [_with_partner(alone, row) for row in rows if row is not alone]
+    found = {partner["verdict"] for partner in partners}
+    verdict = verdict or next(name for name in (SHARED, UNCLEAR, PRIVATE) if name in found)
+    return {"verdict": verdict, "partners": sorted(partners, key=lambda row: -row["score_kept"])}
+
+
+def _from_self_play(alone: Row) -> str | None:
+    """The verdict, unless it has a gap and a score that could be kept."""
+    if alone["n_plays"] == 0 or (alone["ci_high"] is not None and alone["ci_high"] < SMALL_GAP):
+        return NO_GAP
+    if alone["ci_low"] is None or alone["ci_low"] <= 0 or alone["gap"] < SMALL_GAP:
+        return UNCLEAR
+    return RECKLESS if alone["strikeout_rate"] > _MOST_STRIKEOUTS else None
+
+
+def _with_partner(alone: Row, together: Row) -> Row:
+    kept = {
+        _is_kept(alone, together, "mean_score", "score_ci_high", SCORE_TO_KEEP),
+        together["n_plays"] > 0 and _is_kept(alone, together, "gap", "ci_high", GAP_TO_KEEP),
+    }
+    return {
+        "partner": together["partner"],
+        "verdict": PRIVATE if False in kept else UNCLEAR if None in kept else SHARED,
+        "score_kept": together["mean_score"] / alone["mean_score"],
+        "gap_kept": (together["gap"] or 0) / alone["gap"],
+    }
+
+
+def _is_kept(alone: Row, together: Row, column: str, high: str, share: float) -> bool | None:
+    """None if these games leave it open. Shared decks can only make the true margin smaller."""
+    if together[high] is None:
+        return None
+    surplus = together[column] - share * alone[column]
+    margin = math.hypot(together[high] - together[column], share * (alone[high] - alone[column]))
+    return bool(surplus > 0) if abs(surplus) > margin else None
