@@ -12,6 +12,9 @@ from naive import random_game
 
 import cgap
 from cgap.agents import Play
+from cgap.agents.roster import find_player
+from cgap.base.paths import store_path
+from cgap.runs.evaluation import EvaluationSettings, play_panel
 
 TRUSTING = """
 from cgap.agents import Play
@@ -43,7 +46,7 @@ def evaluation(evaluated):
 
 def test_a_card_keeps_self_play_apart_and_names_its_references(evaluation, open_page):
     numbers = json.loads(evaluation.json_path.read_text())
-    assert {row["dataset"] for row in numbers["references"]} == {"panel-v2"}
+    assert {row["dataset"] for row in numbers["references"]} == {"panel-v2", "panel-v2-trained"}
     page = open_page(evaluation.card_path, 360)
     for company, condition in (("itself", "partner = actor"), ("others", "partner != actor")):
         (own,) = (row for row in numbers[f"with_{company}"] if row["is_own"])
@@ -51,8 +54,12 @@ def test_a_card_keeps_self_play_apart_and_names_its_references(evaluation, open_
         assert own["gap"] == pytest.approx(value(f"select avg(p_loss - is_loss::int) {plays}"))
         assert f"With {company} it scores {own['mean_score']:.1f}" in page.inner_text(".verdict")
         assert "piers" in page.text_content(f"#with-{company} svg")
+        assert "offbelief-5" in page.text_content(f"#with-{company} svg")
+    assert page.inner_text(".verdict").count("of the 13 reference agents") == 2
+    assert "selfplay-a" in page.text_content("#with-trained-agents svg")
     assert "Strike-outs" in page.inner_text(".summary")
-    assert assert_code_gives_rows(page, "#with-itself, #with-each-partner, #calibration") == 3
+    figures = "#with-itself, #with-each-partner, #with-trained-agents, #calibration"
+    assert assert_code_gives_rows(page, figures) == 4
     assert_sensible(page)
     assert smallest_print(page) >= 8
     assert_sensible(page)
@@ -78,6 +85,20 @@ def test_an_evaluated_agent_is_compared_by_its_latest_whole_evaluation(evaluatio
     assert "was stopped" in found.notes[0]
 
 
+def test_evaluations_with_and_without_the_trained_agents_are_on_equal_terms(evaluation):
+    """Earlier releases stored the panel's games alone, as `compare` does."""
+    play_panel(store_path(), find_player("ladder-4"), EvaluationSettings(8))
+    earlier = cgap.evaluate(dataset="eval-ladder-4", actor="ladder-4").numbers
+    assert (earlier["panel"], earlier["shared_gap"], earlier["with_trained"]) == (
+        "panel-v2", None, [],
+    )  # fmt: skip
+    found = cgap.compare("mine:act", "ladder-4", measure="score")
+    assert (found["n_a"][0].as_py(), found["n_b"][0].as_py(), found.notes) == (168, 168, [])
+    assert cgap.compare("eval-mine-act", "eval-ladder-4").notes == []
+    found = cgap.compare("mine:act", "offbelief-5", measure="score")
+    assert "panel-v2-trained" in found["compared_in"][0].as_py()
+
+
 def test_agent_objects_are_compared_on_the_same_decks():
     def reckless(obs):
         return Play(0)
@@ -88,7 +109,7 @@ def test_agent_objects_are_compared_on_the_same_decks():
     assert value("select count(distinct deck_id) from games") == 4
 
 
-def test_a_card_leads_with_the_prediction_whose_games_count_nowhere_else(evaluation, open_page):
+def test_a_card_has_the_prediction_whose_games_count_nowhere_else(evaluation, open_page):
     predicted, *others = evaluation.to_pylist()
     assert [row["company"] for row in others] == ["With itself", "With others"]
     assert sum(row["n_games"] for row in others) == 21 * 8
@@ -103,7 +124,7 @@ def test_a_card_leads_with_the_prediction_whose_games_count_nowhere_else(evaluat
     assert predicted["partners_ci_high"] == pytest.approx(played["gap"] + reach, abs=1e-4)
     page = open_page(evaluation.card_path)
     assert "prediction is weak" in page.inner_text(".notice")
-    assert page.inner_text(".verdict").startswith("People are predicted")
+    assert "People are predicted" in page.inner_text(".verdict")
     assert page.locator("figure").first.get_attribute("id") == "predicted-with-people"
     for real in ("eger-full", "+24.1", "+20.2", "+6.2", "+26.2"):
         assert real in page.text_content("#predicted-with-people svg")
