@@ -95,15 +95,21 @@ def add_references(store: Path, subject: EvaluatedActor) -> None:
     writer, played = writing(store), {}
     with staging_area(writer) as area:
         for (dataset, n_players), its_guests in guests.items():
-            hosts = list(map(find_player, members(n_players)))
-            teams = teams_of(its_guests, hosts, n_players)
-            teams += [[guest] * n_players for guest in its_guests if guest.name in TRAINED]
-            schedule = Schedule(teams, PANEL_DECKS, 0, PANEL_NAME)
+            schedule = _reference_schedule(its_guests, n_players)
             played[dataset] = play(area, dataset, schedule, is_built=True)
         with writer:
             writer.manifest.built = sorted({*writer.manifest.built, *played})
             for games in played.values():
                 games.publish(writer)
+
+
+def _reference_schedule(guests: Sequence[Player], n_players: int) -> Schedule:
+    teams = teams_of(guests, list(map(find_player, members(n_players))), n_players)
+    if guests[0].name not in TRAINED:
+        return Schedule(teams, PANEL_DECKS, 0, PANEL_NAME)
+    # Networks are slow beside rule agents, and a store's first evaluation waits for these games.
+    self_play = [[guest] * n_players for guest in guests]
+    return Schedule([*self_play, *teams], PANEL_DECKS // 2, 0, PANEL_NAME)
 
 
 def slug(name: str) -> str:

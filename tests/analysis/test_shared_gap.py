@@ -25,8 +25,8 @@ HEADLINES = {
 
 def row(partner, score, gap, reach=0.02, **more):
     return {
-        "actor": "me", "partner": partner, "n_plays": 500, "strikeout_rate": 0, "ceiling_share": 0.9,
-        "mean_score": score, "score_ci_high": reach and score + 0.5,
+        "actor": "me", "partner": partner, "n_plays": 500, "strikeout_rate": 0,
+        "ceiling_share": 0.9, "mean_score": score, "score_ci_high": reach and score + 0.5,
         "gap": gap, "ci_low": reach and gap - reach, "ci_high": reach and gap + reach,
     } | more  # fmt: skip
 
