@@ -18,7 +18,7 @@ from cgap.reports.numbers import PERCENT, number
 
 HOW_TO_READ = (
     "offbelief-1 takes hints literally, offbelief-5 has conventions that build on that, and "
-    "selfplay-a has a code from self-play. A partner shares its gap if it keeps "
+    "selfplay-a has a code from self-play. Its gap holds with a partner if it keeps "
     f"{SCORE_TO_KEEP:.0%} of its score and {GAP_TO_KEEP:.0%} of its own gap there."
 )
 
