@@ -42,11 +42,13 @@ class Evaluations:
         # Oldest first.
         self.runs = [PanelRun(**row) for row in rows_of(connection, query_text("panel_runs"))]
         self._is_stopped = dict(connection.execute(query_text("proxy_runs")).fetchall())
+        self._with_trained = [
+            row["dataset"] for row in rows_of(connection, query_text("trained_runs"))
+        ]
 
     @property
     def datasets(self) -> set[str]:
-        played = {run.dataset + suffix for run in self.runs for suffix in ("", WITH_TRAINED)}
-        return played | set(self._is_stopped)
+        return {*(run.dataset for run in self.runs), *self._with_trained, *self._is_stopped}
 
     @property
     def with_proxy(self) -> set[str]:

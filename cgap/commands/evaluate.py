@@ -75,7 +75,8 @@ def evaluate(
         raise CgapError("--partners and --n-players are for an AGENT that plays, not for --actor")
     subject = EvaluatedActor(dataset, actor, store)
     add_references(store, subject)
-    numbers = card_numbers(subject, store) | {"better_encoding": encoding and asdict(encoding)}
+    numbers = card_numbers(subject, store)
+    numbers["better_encoding"] = encoding and asdict(encoding)
     if encoding:
         numbers["warnings"].insert(0, encoding_warning(numbers["better_encoding"]))
     card_path = Path(out or f"out/card-{_card_name(dataset, actor)}.html")
