@@ -113,7 +113,7 @@ def crossplay(
 
     \b
     cgap crossplay selfplay-a selfplay-b selfplay-c
-    cgap crossplay seed1/net.py:policy seed2/net.py:policy seed3/net.py:policy --games 1000
+    cgap crossplay seed{1..5}/net.py:policy --games 1000
     """
     if chart and chart.suffix.lower() not in (".svg", ".pdf", ".png"):
         raise click.UsageError(f"--chart ends in .svg, .pdf or .png; {chart.name} does not")
