@@ -65,7 +65,7 @@ def notes(measures: Sequence[Row], pairs: Sequence[Row]) -> Iterator[str]:
         )
     else:
         yield (
-            f"No pair loses {_LARGE_LOSS} points. But a kind of agent that comes of up to "
+            f"No pair loses {_LARGE_LOSS} points. But a kind of agent that turns up in as many as "
             f"{share_that_may_be_missed(n_agents):.0%} of training runs can be missing from "
             f"{n_agents}, and the intervals cannot allow for one that fits none of these."
         )
@@ -77,6 +77,8 @@ def _finding(score: Row) -> str:
         return "Agents like these score less with each other than with themselves."
     if score["ci_high"] < 0:
         return "Agents like these score more with each other than with themselves."
+    if score["ci_high"] < 0.05:
+        return f"These {score['n_agents']} lose nothing in cross-play."
     return (
         f"These {score['n_agents']} do not establish a loss in cross-play for agents like them: "
         f"it may be none, or up to {score['ci_high']:.1f} points."

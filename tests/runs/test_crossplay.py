@@ -81,12 +81,12 @@ def test_a_loss_is_claimed_for_a_method_only_if_its_seeds_show_it():
     one_apart[4, :4] = one_apart[:4, 4] = (5, 3, 5, 5)
     assert "score less with each other" in told_of(apart)
     assert "score more with each other" in told_of(24 - apart)
-    for scores in (alike, one_apart):
-        assert "do not establish a loss" in told_of(scores)
-        assert "with each other" not in told_of(scores)
+    assert told_of(one_apart).startswith("These 5 do not establish a loss")
+    assert told_of(alike).startswith("These 5 lose nothing")
+    assert "with each other" not in told_of(alike) + told_of(one_apart)
     assert "s1 and s4 lose most: they score 3.0 together" in told_of(one_apart)
     assert "can be missing" not in told_of(one_apart)
-    assert "up to 45% of training runs can be missing" in told_of(alike)
+    assert "as many as 45% of training runs can be missing" in told_of(alike)
     assert "lose most" not in told_of(alike)
     assert told_of(apart[:2, :2]).startswith("There are no intervals")
 
