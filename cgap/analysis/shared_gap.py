@@ -7,6 +7,7 @@ shares the gap only if the agent keeps both its score and its gap there.
 import math
 from collections.abc import Sequence
 
+from cgap.agents.panel import TRAINED
 from cgap.base.sql import Row
 
 NO_GAP, RECKLESS, SHARED, PRIVATE, UNCLEAR = "no gap", "reckless", "shared", "private", "unclear"
@@ -29,6 +30,9 @@ def judge_gap(rows: Sequence[Row]) -> Row | None:
     partners = [] if verdict else [_with_partner(alone, row) for row in rows if row is not alone]
     found = {partner["verdict"] for partner in partners}
     verdict = verdict or next(name for name in (SHARED, UNCLEAR, PRIVATE) if name in found)
+    if verdict == PRIVATE and alone["actor"] in TRAINED:
+        # It stands for its kind among the partners, so it has met no stranger of that kind.
+        verdict = UNCLEAR
     return {"verdict": verdict, "partners": sorted(partners, key=lambda row: -row["score_kept"])}
 
 

@@ -57,6 +57,8 @@ def _headline(verdict: str, partners: Sequence[Row]) -> str:
     if verdict == SHARED:
         but = f", but not with {' or '.join(failing)}" if failing else ""
         return f"Its gap is shared with {listing(sharing)}{but}."
+    if not named(verdict):
+        return "These games leave open who shares its gap: it is itself the partner of its kind."
     return f"These games leave open whether its gap holds with {' or '.join(named(verdict))}."
 
 
