@@ -11,8 +11,8 @@ from cgap.base.sql import equal_to
 from cgap.base.words import listed
 from cgap.derive.labels import Labels, check_dataset_name
 from cgap.hanabi.game import HUMAN
-from cgap.runs.agent_names import check_people
 from cgap.runs.ingestion import ingest_into
+from cgap.runs.seat_labels import check_people
 from cgap.store.loading import Summary
 
 

@@ -1,70 +1,41 @@
-"""Catch an agent's seats before they are stored as a person's."""
+"""Keep apart agents that have one name, as the seeds and checkpoints of a method often do."""
 
 import re
-import shlex
-from collections.abc import Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import zip_longest
+from string import ascii_lowercase
 
-import duckdb
-
-from cgap.agents.clones.clone import PROXY
-from cgap.agents.compiled.registry import BUILT_IN
-from cgap.agents.roster import kind_of
-from cgap.base.definitions import query_text
-from cgap.base.errors import CgapError
-from cgap.base.sql import Row, rows_of
-from cgap.derive.labels import name_key
-from cgap.hanabi.game import AGENT
-from cgap.store.loading import Summary
-
-_MOST_NAMED = 5
-# Such as lab:12. No Python object's name starts with a digit, though a checkpoint's may.
-_NUMBERED = re.compile(r"(?!(obl|llm|exec|clone):)[\w.-]+:\d\w*")
+from cgap.agents.player import Player
+from cgap.agents.roster import started_players
 
 
-def check_people(
-    connection: duckdb.DuckDBPyConnection, summary: Summary, humans: Sequence[str] | None
-) -> None:
-    """Refuse a load after which its dataset has a person with an agent's name.
-
-    `humans` are the names, or patterns of names, that the user has said are people's. With None
-    the load has no people, and is not refused. A load's agent that was stored as a person is noted.
-    """
-    suspects, loaded = {}, set(map(name_key, summary.actors))
-    for row in rows_of(connection, query_text("human_names")):
-        name, dataset = row["player"], row["dataset"]
-        if dataset != summary.dataset or humans is None:
-            if row["agent_in"] and name_key(name) in loaded:
-                summary.notes.append(
-                    f"{name!r} is an agent here, but is labelled human in {dataset}. If that is "
-                    "the agent too, drop that dataset and load it with --agent"
-                )
-        elif (reason := _why_an_agent(row)) and not _is_among(name, humans):
-            suspects[name] = reason
-    if not suspects:
-        return
-    lines = [f"  {name!r} {reason}" for name, reason in list(suspects.items())[:_MOST_NAMED]]
-    lines += [f"  and {len(suspects) - _MOST_NAMED:,} more"] * (len(suspects) > _MOST_NAMED)
-    first = shlex.quote(next(iter(suspects)))
-    raise CgapError(
-        f"{summary.dataset} would have seats labelled human that look like an agent's, so nothing "
-        "was stored:\n" + "\n".join(lines) + f"\nFor an agent add --agent {first}, and for a "
-        f"person --human {first}. Games that are already stored keep their labels until you drop "
-        "their dataset."
-    )
+@contextmanager
+def named_apart(agents: Sequence[object]) -> Iterator[list[Player]]:
+    """Of agents with one name, each gets a suffix, and none gets the name."""
+    with started_players(agents) as players:
+        by_name: dict[str, dict[Player, object]] = {}
+        for player, agent in zip(players, agents, strict=True):
+            by_name.setdefault(player.name, {})[player] = agent
+        renamed = {
+            player: replace(player, name=f"{name}@{suffix}")
+            for name, given in by_name.items()
+            if len(given) > 1
+            for player, suffix in zip(given, _suffixes(list(given.values())), strict=True)
+        }
+        yield [renamed.get(player, player) for player in players]
 
 
-def _why_an_agent(row: Row) -> str | None:
-    name = row["player"]
-    if name_key(name) in (*BUILT_IN, PROXY):
-        return "is the name of a built-in agent"
-    if row["agent_in"]:
-        return f"is an agent in {row['agent_in']}"
-    if name_key(name) == AGENT or (kind_of(name) and not _NUMBERED.fullmatch(name)):
-        return "is written as cgap names an agent"
-    return None
-
-
-def _is_among(name: str, patterns: Sequence[str]) -> bool:
-    key = name_key(name)
-    return any(key == given or fnmatchcase(key, given) for given in map(name_key, patterns))
+def _suffixes(agents: Sequence[object]) -> Sequence[str]:
+    """`old` and `new` for old/bot.py:act and new/bot.py:act; else a letter for each, in order."""
+    if all(isinstance(agent, str) for agent in agents):
+        parts = (re.findall(r"[\w.=+-]+", str(agent).replace(".py:", ":")) for agent in agents)
+        differing = [words for words in zip_longest(*parts) if all(words) and len(set(words)) > 1]
+        # One word if that is enough. A sweep's folders may take several, as in lr1/seed2.
+        for words in (*differing, list(map("-".join, zip(*differing, strict=True)))):
+            if len(set(words)) == len(agents):
+                return words
+    if len(agents) <= len(ascii_lowercase):
+        return ascii_lowercase[: len(agents)]
+    return [str(place) for place in range(1, len(agents) + 1)]

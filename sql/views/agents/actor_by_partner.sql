@@ -9,18 +9,21 @@ with pairings as materialized (
 
 ratios as (
     select
-        pairings.*, 'score' as measure, if_finished(end_reason, score) as numerator,
-        if_finished(end_reason, 1) as denominator, null as second_numerator
+        pairings.*,
+        unnest(['score', 'strike-outs']) as measure,
+        unnest([if_finished(end_reason, score), (end_reason = 'strikeout')::double]) as numerator,
+        if_finished(end_reason, 1) as denominator
     from pairings
     inner join games using (game_id)
     union all by name
     select
-        pairings.*, 'own' as measure, gap_of(risk, n_losses) as numerator, n_plays as denominator
+        pairings.*, 'own' as measure, gap_of(risk, n_losses) as numerator, n_plays as denominator,
+        n_losses as second_numerator
     from pairings
     inner join seat_sums using (game_id, actor)
     union all by name
     select *, 'partners' as measure from partners_plays
 )
 
-select * exclude (mean_score_lenient, strikeout_rate, loss_rate, partner_loss)
+select * exclude (mean_score_lenient, partner_loss)
 from actor_results_by('ratios', within_dataset(['actor', 'partner']));
