@@ -1,7 +1,7 @@
 """A figure or table: where its rows come from, how they are shown, and how to read them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -50,6 +50,8 @@ class Figure:
     examples: Sequence[str] | None = None
     # The column by which the largest rows are chosen, if it is not one of the usual counts.
     count_column: str | None = None
+    # Further findings from its lines, as sentences under each of a few leads.
+    remarks: Callable[[Sequence[Line]], Mapping[str, Sequence[str]]] = lambda _: {}
     most_drawn: int = 20
     most_listed: int = MOST_LISTED
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from cgap.analysis.corpora import CONTROLS, CORPORA, PAPER_DATASETS
+from cgap.analysis.corpora import CONTROLS, CORPORA, PAPER_DATASETS, RETRAINED
 from cgap.base.definitions import GAME_GRAIN, query_text
 from cgap.base.sql import Row, for_datasets
 from cgap.base.words import listing
 from cgap.hanabi.game import STANDARD_VARIANT
-from cgap.reports.contents import appendix, main, proxy
+from cgap.reports.contents import appendix, main, offbelief, proxy
 from cgap.reports.examples import Examples
 from cgap.reports.figure import Figure, FilledFigure
 from cgap.reports.names import PUBLISHED, SETTINGS, Names, mark_of
@@ -21,7 +21,11 @@ from cgap.reports.pages import render
 from cgap.reports.study import command
 
 # People first, then agents. The user's own datasets come before all of these.
-_ORDER = ("hanab-live", "hanabidata", "ah2ac2", "rule-agents", "eger-agents", "jaxmarl", "ladder")
+_ORDER = (
+    *("hanab-live", "hanabidata", "ah2ac2", "rule-agents", "eger-agents", "jaxmarl"),
+    *CONTROLS,
+    *RETRAINED,
+)
 _EXAMPLES, _DOMINATED = query_text("report_examples"), "from dominant_players where partner is null"
 
 
@@ -90,7 +94,7 @@ class Report:
 
     @property
     def main_datasets(self) -> Sequence[str]:
-        """All but the controls."""
+        """All but the controls and the retrained agents."""
         return self._planned[0].datasets
 
     @property
@@ -137,13 +141,17 @@ class Report:
 
     def _plan(self) -> Iterator[_Planned]:
         controls = [name for name in CONTROLS if name in self.corpora]
-        # Alone, a control misleads nobody.
-        ordinary = [name for name in self.datasets if name not in controls] or controls
+        retrained = [name for name in RETRAINED if name in self.corpora]
+        # These were made to have a known gap. Alone, they mislead nobody.
+        apart = controls + retrained
+        ordinary = [name for name in self.datasets if name not in apart] or apart
         # A user's own games may have the name of a corpus.
         papers = [
             n for n in ordinary if n in PAPER_DATASETS and (n in self.corpora) == (n in CORPORA)
         ]
         yield _Planned("", main.headline(self.names, self.is_standard), ordinary, takes_all=True)
+        ladder = offbelief.WITHOUT_THE_PAPER if self.scope.options else offbelief.LADDER
+        yield _Planned(offbelief.SECTION, ladder, retrained)
         for section, figures in main.SECTIONS.items():
             yield from (_Planned(section, figure, ordinary) for figure in figures)
         yield _Planned("Controls", main.CONTROL, controls)

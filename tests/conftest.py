@@ -30,7 +30,7 @@ def corpora():
 
 @pytest.fixture(scope="session")
 def simulated_store(tmp_path_factory):
-    """What `make report` builds with no network. Read only."""
+    """What `make report` builds with no network, but for the slow `offbelief`. Read only."""
     store = tmp_path_factory.mktemp("simulated")
     cgap.build(["rule-agents", "eger-agents", "ladder"], store=store)
     return store
@@ -38,11 +38,11 @@ def simulated_store(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def real_store(corpora, simulated_store, tmp_path_factory):
-    """Every standard dataset that the corpora hold. Read only."""
+    """The same, and every standard dataset that the corpora hold. Read only."""
     store = shutil.copytree(simulated_store, tmp_path_factory.mktemp("real") / "store")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CGAP_MIRROR", str(corpora))
-        cgap.build(store=store)
+        cgap.build(["hanabidata", "hanab-live", "ah2ac2", "jaxmarl"], store=store)
     return store
 
 

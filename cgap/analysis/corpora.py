@@ -1,14 +1,17 @@
 """The standard datasets: where each comes from, and whom to credit."""
 
 from dataclasses import dataclass
-from itertools import product
+from itertools import permutations, product
 
 RULE_AGENTS = ("simple", "iggi", "internal", "outer", "piers", "bergh", "flawed")
 EGER_AGENTS = ("eger-outer", "eger-intentional", "eger-full")
 LADDER_AGENTS = tuple(f"ladder-{rung}" for rung in range(5))
+OFF_BELIEF_LEVELS = tuple(f"offbelief-{level}" for level in range(1, 6))
 
 # Built to have a known gap, and so no evidence of how agents play.
 CONTROLS = ("ladder",)
+# Trained to have a gap that rises by level. They are not the paper's agents.
+RETRAINED = ("offbelief",)
 # The datasets that paper_check reads.
 PAPER_DATASETS = (
     *("hanabidata", "rule-agents", "hanab-live", "eger-agents", "ah2ac2"),
@@ -101,6 +104,21 @@ CORPORA = {
         "One convention, trusted ever more; and a gambler whose partner ignores the cards.",
         "Simulated.",
         pairings=(*((name, name) for name in LADDER_AGENTS), ("flawed", "blind")),
+        n_games=500,
+    ),
+    "offbelief": Corpus(
+        "Off-Belief Learning, retrained (simulated)",
+        "Five levels, each with itself; and level 1 with another seed and with each higher level.",
+        "Simulated. Networks trained for cgap by the method of Hu et al. (2021), and not their "
+        "released ones.",
+        pairings=(
+            *((name, name) for name in OFF_BELIEF_LEVELS),
+            *(
+                pair
+                for partner in ("offbelief-1b", *OFF_BELIEF_LEVELS[1:])
+                for pair in permutations(("offbelief-1", partner))
+            ),
+        ),
         n_games=500,
     ),
 }

@@ -6,11 +6,12 @@ from contextlib import AbstractContextManager
 import duckdb
 import pyarrow as pa
 
+from cgap.agents.trained.network import TRAINED_AGENTS
 from cgap.analysis.corpora import PAPER_DATASETS
 from cgap.analysis.estimates import Inference, gaps, move_roles, select_groups
 from cgap.base.definitions import query_text
 from cgap.base.measures import PLAY
-from cgap.base.sql import Row, rows_of
+from cgap.base.sql import Row, among, rows_of
 from cgap.stats import significance
 from cgap.stats.logistic import logistic_models
 from cgap.store.scope import scoped, shadowed
@@ -22,18 +23,23 @@ PaperValue = tuple[str, str, str, str, float]
 
 def measure_paper_figures(connection: duckdb.DuckDBPyConnection) -> pa.Table:
     """The rows of `paper_measurements`."""
-    with scoped(connection, PAPER_DATASETS), _finished_games_only(connection):
+    with scoped(connection, PAPER_DATASETS), _papers_games_only(connection):
         viewed = connection.execute(query_text("paper_values")).to_arrow_table()
-    with scoped(connection, _THREE_CORPORA), _finished_games_only(connection):
+    with scoped(connection, _THREE_CORPORA), _papers_games_only(connection):
         inferred = [dict(zip(viewed.column_names, m, strict=True)) for m in _inferred(connection)]
     return pa.concat_tables([viewed, pa.Table.from_pylist(inferred, viewed.schema)])
 
 
-def _finished_games_only(connection: duckdb.DuckDBPyConnection) -> AbstractContextManager[None]:
-    """The paper's rule. Every view takes what counts from these two."""
+def _papers_games_only(connection: duckdb.DuckDBPyConnection) -> AbstractContextManager[None]:
+    """Finished ones, as in the paper, and none of cgap's own networks, in whatever dataset.
+
+    Every view takes what counts from these two.
+    """
     (store,) = connection.execute("select current_database()").fetchone() or ()
     views = ("counted_seats", "counted_plays")
-    return shadowed(connection, {v: f"from {store}.main.{v} where is_completed" for v in views})
+    retrained = " or ".join(among(column, TRAINED_AGENTS) for column in ("actor", "partner"))
+    counts = f"is_completed and not ({retrained})"
+    return shadowed(connection, {v: f"from {store}.main.{v} where {counts}" for v in views})
 
 
 def _inferred(connection: duckdb.DuckDBPyConnection) -> Iterator[PaperValue]:

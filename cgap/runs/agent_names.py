@@ -7,9 +7,7 @@ from fnmatch import fnmatchcase
 
 import duckdb
 
-from cgap.agents.clones.clone import PROXY
-from cgap.agents.compiled.registry import BUILT_IN
-from cgap.agents.roster import kind_of
+from cgap.agents.roster import BUILT_IN_NAMES, kind_of
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.sql import Row, rows_of
@@ -19,7 +17,7 @@ from cgap.store.loading import Summary
 
 _MOST_NAMED = 5
 # Such as lab:12. No Python object's name starts with a digit, though a checkpoint's may.
-_NUMBERED = re.compile(r"(?!(obl|llm|exec|clone):)[\w.-]+:\d\w*")
+_NUMBERED = re.compile(r"(?!(obl|llm|exec|clone|network):)[\w.-]+:\d\w*")
 
 
 def check_people(
@@ -56,7 +54,7 @@ def check_people(
 
 def _why_an_agent(row: Row) -> str | None:
     name = row["player"]
-    if name_key(name) in (*BUILT_IN, PROXY):
+    if name_key(name) in BUILT_IN_NAMES:
         return "is the name of a built-in agent"
     if row["agent_in"]:
         return f"is an agent in {row['agent_in']}"

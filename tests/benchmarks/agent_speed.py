@@ -67,6 +67,12 @@ def main(folder):
     with started_players([f"exec:{shlex.join([sys.executable, str(script)])}"]) as (program,):
         (speed,) = best_in_turns([[program, program]], 1000)
     print(f"| exec:, a Python script with itself | {speed:,.0f} | | |")
+    with started_players(["offbelief-5"]) as (network,):
+        (speed,) = best_in_turns([[network, network]], 1000)
+        started = time.process_time()
+        n_games = len(list(Match([network, network], 0, "", range(1000))()))
+    print(f"| offbelief-5 with itself | {speed:,.0f} | | |")
+    print(f"It plays {n_games:,} games in {time.process_time() - started:.1f} s of CPU time.")
     print(f"A Python agent's process starts in {seconds_to_start:.1f} s.")
 
 

@@ -58,6 +58,7 @@ def varied_store():
         others[0] | {"actions": others[0]["actions"][:3]},
     ]
     load(with_agents + others, "hanabidata", agents=agents)
+    load([random_game(0, ("offbelief-1", "offbelief-1b"))], "trained", players="agent")
     answers = {"source_id": "1", "intention_rating": 1, "skill_rating": 2, "like_rating": 3}
     with writing() as writer:
         writer.replace("surveys", "hanabidata", pa.Table.from_pylist([answers]))

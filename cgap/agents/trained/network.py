@@ -85,6 +85,8 @@ def _read_layers(path: Path) -> Layers:
         _outputs(layers, np.zeros((1, N_INPUTS), np.float32), np.ones((1, count_moves(2)), bool))
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise CgapError(f"{path} is not a network in the format of the trained agents") from error
+    if not all(np.isfinite(values).all() for layer in layers for values in layer):
+        raise CgapError(f"{path} has weights that are not finite numbers")
     return layers
 
 
