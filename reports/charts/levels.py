@@ -40,9 +40,9 @@ def ladder(lines: Sequence[Line], columns: Sequence[Column]) -> Spec:
         return {"layer": layers, "title": heading, "width": width, "height": _HEIGHT}
 
     levels = panel("level")
-    alone = [line for level, line in levels.items() if level == "1"]
-    seeds = {"one": line for line in alone} | {"two": line for line in panel("seeds").values()}
-    partners = {"1": line for line in alone} | panel("partner")
+    by_seeds = {"one": levels, "two": panel("seeds")}
+    seeds = {label: own["1"] for label, own in by_seeds.items() if "1" in own}
+    partners = {level: line for level, line in levels.items() if level == "1"} | panel("partner")
     by_hints = [panel("hints", hint_count) for hint_count in _HINTS]
     top = [
         draw(levels, "Each level with itself", "Level", 92, [levels]),

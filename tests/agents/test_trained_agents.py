@@ -13,13 +13,14 @@ from helpers import ROOT, load, plays_of, rows, tuples, value
 import cgap
 from cgap.agents.match import Match
 from cgap.agents.roster import find_player
+from cgap.agents.schedule import Schedule
 from cgap.agents.trained.chances import write_each
 from cgap.agents.trained.network import TRAINED_AGENTS, Network
 from cgap.analysis.evaluations import Evaluations
 from cgap.base.paths import store_path
 from cgap.hanabi.environment import Environment
 from cgap.hanabi.numbering import SORTED_DECK
-from cgap.runs import evaluation
+from cgap.runs import evaluation, simulation
 
 WEIGHTS = ROOT / "cgap/agents/trained/weights"
 # Score, gap and gap on cards with one hint, as recorded when the networks were trained.
@@ -80,7 +81,7 @@ def test_the_chances_are_the_twins():
         ever_set |= inputs.any(axis=0)
         n_short += sum(len(table.hands[1 - table.seat]) < 5 for table in live)
         # Few plays, so that games last, and lose ranks through discards.
-        weights = environment.legal_moves() * np.repeat([1, 0.12, 1], [5, 5, 10])
+        weights = environment.legal_moves() * np.repeat([1, 0.04, 1], [5, 5, 10])
         numbers = [rng.choice(20, p=row / row.sum()) for row in weights]
         environment.step(np.array(numbers))
         for table, number in zip(live, numbers, strict=True):
@@ -114,11 +115,10 @@ def test_a_game_is_what_the_documented_format_gives():
 @pytest.mark.slow
 def test_each_agent_has_its_reference_values():
     assert tuple(REFERENCE) == TRAINED_AGENTS
-    for name in REFERENCE:
-        cgap.simulate(name, games=300, seed=7, dataset="all")
-    one_hint = "(from plays where n_hints = 1)"
+    teams = [[player, player] for player in map(find_player, REFERENCE)]
+    simulation.simulate(store_path(), "all", Schedule(teams, 300, seed=7))
     found = rows(
-        f"""with one_hint as {one_hint}
+        """with one_hint as (from plays where n_hints = 1)
         select actor, mean_score, (score_ci_high - score_ci_low) / 4 as score_se,
             whole.gap, whole.gap_se, part.gap as part, part.gap_se as part_se
         from (select actor, columns('score') from cross_play)
@@ -228,7 +228,6 @@ def test_a_person_cannot_have_their_names_by_mistake():
     assert value("select count(*) from games") == 0
 
 
-def test_the_weights_are_in_the_installed_package_and_small():
-    folder = Path(cgap.__file__).parent / "agents/trained/weights"
-    assert sorted(path.stem for path in folder.iterdir()) == sorted(TRAINED_AGENTS)
-    assert sum(path.stat().st_size for path in folder.iterdir()) < 7e6
+def test_the_weights_are_small_and_all_in_use():
+    assert sorted(path.stem for path in WEIGHTS.iterdir()) == sorted(TRAINED_AGENTS)
+    assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 7e6
