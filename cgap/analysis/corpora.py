@@ -119,6 +119,6 @@ CORPORA = {
                 for pair in permutations(("offbelief-1", partner))
             ),
         ),
-        n_games=500,
+        n_games=400,
     ),
 }

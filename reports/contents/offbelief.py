@@ -174,7 +174,7 @@ def _no_hint(rows: Rows) -> Claims:
         )
         where = _levels([row["level"] for row in absent])
         values = f"{ours} points (the paper, from few plays: {theirs})"
-        yield DOES_NOT, f"Cards with no hint show no positive gap at {where}: {values}."
+        yield DOES_NOT, f"Cards with no hint show no clear positive gap at {where}: {values}."
     else:
         yield OPEN, "Whether cards with no hint have a positive gap."
 

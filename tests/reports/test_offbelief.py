@@ -27,7 +27,7 @@ PAPER = {
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
-    """The dataset with a tenth of its games. Read only."""
+    """The dataset with fewer games. Read only."""
     folder = tmp_path_factory.mktemp("offbelief") / "store"
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(CORPORA, "offbelief", replace(CORPORA["offbelief"], n_games=50))
