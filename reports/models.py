@@ -42,5 +42,6 @@ def _notes(model: Model) -> list[str]:
     notes = list(model.notes)
     if (n_cut := model.rows[0]["n_games_truncated"]) and not model.fits[0].has_bounds:
         verb = "leaves out" if model.measure.is_per_game else "covers"
-        notes.append(f"the first group's estimate {verb} {count(n_cut, 'game')} cut short")
+        whose = "the first group's" if model.fits[1:] else "the"
+        notes.append(f"{whose} model {verb} {count(n_cut, 'game')} cut short")
     return notes

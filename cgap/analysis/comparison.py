@@ -7,6 +7,7 @@ import duckdb
 
 from cgap.analysis.estimates import LEFT_OUT_NOTE, Inference, estimates, move_roles
 from cgap.analysis.naming import KINDS, group_label
+from cgap.analysis.ordering import in_label_order, levels_of
 from cgap.analysis.selection.options import Selection
 from cgap.analysis.selection.relations import find_column
 from cgap.base.attrition import needs_bounds
@@ -112,7 +113,7 @@ def _compare(
     a, b = rows_of(connection, query_text("side_counts"))
     if a["n"] and b["n"]:
         found = _difference(connection, measure, inference)
-        strata = rows_of(connection, query_text("kitagawa"))
+        strata = _strata(connection, contrast)
     else:
         found, strata = {"estimate": None, "note": "no game of one side finished"}, []
     if measure.bounds and (a["n_truncated"] or b["n_truncated"]):
@@ -144,6 +145,12 @@ def _compare(
         for row in (summary, *strata)
     )
     return Comparison(summary, strata, measure)
+
+
+def _strata(connection: duckdb.DuckDBPyConnection, contrast: Contrast) -> list[Row]:
+    rows = rows_of(connection, query_text("kitagawa"))
+    own = levels_of(contrast.strata or "", contrast.selection.levels)
+    return in_label_order(rows, ["stratum"], {"stratum": own})
 
 
 def _difference(

@@ -38,7 +38,9 @@ def participant_flow(
     reasons = _reasons(selection, known, narrowed)
     cases = " ".join(f"when {sql} then {place}" for place, sql in enumerate(reasons.values()))
     roles = named(("player", "is_completed")) | {"reason": f"case {cases} end"}
-    create_view(connection, "cgap_flow_seats", select(seats, roles | {"labels": _labels(columns)}))
+    create_view(
+        connection, "cgap_flow_seats", select(seats, roles | {"labels": label_list(columns)})
+    )
     create_view(connection, "cgap_listed", _without_games(connection, known, datasets, columns))
     counts = rows_of(connection, query_text("participant_flow"))
     if not counts:
@@ -94,19 +96,22 @@ def _between_people(
             column = column_among(of_seats, name)
         except CgapError:
             continue  # It is a column of moves.
-        labels = _labels([*columns, column])
-        counts = {"n_groups": f"count(distinct {labels})", "n_people": "count(distinct player)"}
-        counts["n_pairs"] = f"count(distinct (player, {labels}))"
-        (found,) = rows_of(connection, select(seats, counts))
-        if (
-            found["n_groups"] <= _MOST_GROUPS
-            and found["n_pairs"] == found["n_people"]
-            and not identifying_columns(
-                connection, seats, [column], known.name_columns, known.joins
-            )
+        if is_between(connection, seats, "player", [*columns, column]) and not identifying_columns(
+            connection, seats, [column], known.name_columns, known.joins
         ):
             columns.append(column)
     return list(dict.fromkeys(columns))
+
+
+def is_between(
+    connection: duckdb.DuckDBPyConnection, rows: str, unit: str, columns: Sequence[str]
+) -> bool:
+    """Whether the columns put each `unit` in one of a few groups."""
+    labels = label_list(columns)
+    counts = {"n_groups": f"count(distinct {labels})", "n_units": f"count(distinct {unit})"}
+    counts["n_pairs"] = f"count(distinct ({unit}, {labels}))"
+    (found,) = rows_of(connection, select(rows, counts))
+    return bool(found["n_groups"] <= _MOST_GROUPS and found["n_pairs"] == found["n_units"])
 
 
 def _without_games(
@@ -150,7 +155,7 @@ def _listed(
     return select(counted_rows(connection, join.table, join.keys.values()), roles, where)
 
 
-def _labels(columns: Sequence[str]) -> str:
+def label_list(columns: Sequence[str]) -> str:
     return f"[{', '.join(map(as_text, columns))}]::text[]"
 
 

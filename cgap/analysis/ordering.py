@@ -9,12 +9,17 @@ from cgap.base.sql import Row
 Levels = Mapping[str, Sequence[str]]
 
 
+def levels_of(column: str, levels: Levels) -> Sequence[str]:
+    """The order that the user gave for a column, with or without its table's name."""
+    given = {name.lower().rpartition(".")[2]: labels for name, labels in levels.items()}
+    return given.get(column.lower().rpartition(".")[2].removeprefix("by_"), ())
+
+
 def in_label_order(rows: list[Row], columns: Sequence[str], levels: Levels) -> list[Row]:
     """Sorted by each column in turn, with missing values last. `levels` has the user's orders."""
-    given = {name.lower().rpartition(".")[2]: labels for name, labels in levels.items()}
     for column in reversed(columns):
         values = [row[column] for row in rows if row[column] is not None]
-        own = given.get(column.lower().rpartition(".")[2].removeprefix("by_"), ())
+        own = levels_of(column, levels)
         order = None
         if own or all(isinstance(value, str) for value in values):
             texts = list(map(str, values))

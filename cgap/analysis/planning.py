@@ -1,14 +1,18 @@
 """How many people a study needs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import duckdb
 import numpy as np
 
+from cgap.analysis.flow import is_between, label_list
 from cgap.analysis.naming import group_label
+from cgap.analysis.selection.relations import find_column
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
-from cgap.base.sql import Row
+from cgap.base.sql import Row, create_view, select
+from cgap.base.words import count, listing
 from cgap.stats.power import Planner, Population
 
 WANTED_POWER = 0.8
@@ -34,9 +38,15 @@ class PlannedStudy:
 
 
 def plan_study(
-    connection: duckdb.DuckDBPyConnection, study: PlannedStudy
+    connection: duckdb.DuckDBPyConnection, study: PlannedStudy, moves: str, by: Sequence[str]
 ) -> tuple[list[Row], list[str]]:
-    """The power at several sizes, for people like those of the chosen plays, and the answer."""
+    """The power at several sizes, for people like those of the chosen plays, and the answer.
+
+    by: the factors of the study that the plays come from.
+    """
+    factors = _between_teams(connection, moves, by)
+    arms = f"select *, {label_list(factors)}::text as cgap_arm from {moves}"
+    create_view(connection, "cgap_planned", arms)
     games = connection.execute(query_text("games_of_people")).df()
     if len(groups := sorted(set(map(group_label, games["group_key"])))) > 1:
         raise CgapError(
@@ -84,4 +94,23 @@ def plan_study(
             "Too few of these people met two partners to tell whether a condition suits some more "
             "than others. This assumes not, so take it as the least that you need."
         )
+    if factors:
+        notes.append(f"Differences by {listing(factors)} are not taken for ones between people.")
+    if n_truncated := games.loc[~games["is_completed"], "game_id"].nunique():
+        notes.append(
+            f"This draws on {count(n_truncated, 'game')} cut short, and so expects the same share "
+            "of yours to end early."
+        )
     return rows, notes
+
+
+def _between_teams(
+    connection: duckdb.DuckDBPyConnection, moves: str, by: Sequence[str]
+) -> list[str]:
+    """The columns of `by` that put each team in one of a few arms."""
+    columns: list[str] = []
+    where = ["left_out_as is null", "actor_kind != 'agent'", "team_id is not null"]
+    for column in (find_column(connection, moves, name) for name in by):
+        if is_between(connection, f"({select(moves, where=where)})", "team_id", [*columns, column]):
+            columns.append(column)
+    return columns

@@ -16,6 +16,8 @@ from cgap.base.errors import CgapError
 from cgap.base.output import replacing
 from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import Row
+from cgap.base.words import count
+from cgap.hanabi.kernels.engine import TRUNCATED
 from cgap.reports.contents.conventions import RuleList, title_of
 from cgap.store.lake import Lake
 
@@ -76,9 +78,7 @@ def _groups(source: GameSampler, dataset: str, actor: str | None, partner: str |
         return groups
     if not (known := source.actors(dataset)):
         datasets = _listed(source.actors(None), "dataset")
-        raise CgapError(
-            f"no dataset {dataset!r} has completed games with their hints. These do: {datasets}"
-        )
+        raise CgapError(f"no dataset {dataset!r} has games with their hints. These do: {datasets}")
     wanted = f"{actor or 'any actor'}{f' with {partner}' if partner else ''}"
     raise CgapError(
         f"{dataset} has no counted game of {wanted}. Its actors are: {_listed(known, 'actor')}"
@@ -131,4 +131,6 @@ def _against(source: GameSampler, sample: Sample, other: str) -> tuple[list[Row]
 
 
 def _note(found: Conventions) -> str:
-    return f"{title_of(found.sample.key)}. {found.note}"
+    n_truncated = int((found.sample.batch.outcomes["end_reason"] == TRUNCATED).sum())
+    cut = f" This covers {count(n_truncated, 'game')} cut short." * bool(n_truncated)
+    return f"{title_of(found.sample.key)}. {found.note}{cut}"

@@ -42,9 +42,10 @@ def power(
     if not selection.datasets:
         raise CgapError("say whose people to resample, with --like DATASET or --study FILE")
     with open_for_analysis(store) as connection:
-        if unknown := select_moves(connection, selection).participants.unidentified:
+        moves = select_moves(connection, selection)
+        if unknown := moves.participants.unidentified:
             raise CgapError(f"{unknown[0].who}.")
-        rows, notes = plan_study(connection, planned)
+        rows, notes = plan_study(connection, planned, moves.view, selection.by)
     like = listing(selection.datasets)
     design = "within" if within else "between"
     title = f"{effect:g} points {design} people like those of {like}, {games} games each"

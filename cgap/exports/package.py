@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cgap.analysis.opening import open_database, open_for_analysis, writing
+from cgap.analysis.selection.identity import generic_names
 from cgap.analysis.selection.options import Selection
 from cgap.analysis.selection.participants import GAME_NUMBER
 from cgap.analysis.selection.relations import existing_datasets
@@ -51,9 +52,13 @@ def export_store(
             people = replace(people, study=plan.original)
         numbers = by_game(number_games(of_study, people, plan.asked.names(GAME_NUMBER)))
         counts = connection.execute(query_text("dataset_contents"), [chosen]).fetchall()
-        if not approves(leaving := list(contents(plan, counts))):
+        has_numbers = any(any(of_seats) for of_seats, _ in numbers.values())
+        kept = generic_names(connection, chosen)
+        if not approves(leaving := list(contents(plan, counts, has_numbers, kept))):
             return 0
-        privacy = Privacy(connection, lake.manifest().key, plan.asked, True, plan.matches_files)
+        privacy = Privacy(
+            connection, lake.manifest().key, plan.asked, True, plan.matches_files, kept
+        )
         with folder_beside(path) as folder:
             Lake(draft := folder / "package").create(package_key())
             with writing(draft, is_temporary=True) as writer:

@@ -1,18 +1,20 @@
 """Decide what a replication package holds, and say so in words."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from cgap.analysis.selection.identity import identifying_columns
 from cgap.analysis.selection.joins import Join, counted_rows
 from cgap.analysis.selection.options import Selection
 from cgap.analysis.selection.participants import GAME_NUMBER, Participants, find_participants
 from cgap.base.errors import CgapError
-from cgap.base.sql import columns_of, rows_of
+from cgap.base.sql import among, columns_of, rows_of, select
 from cgap.base.study_file import Study, StudyTable
 from cgap.exports.tables import added_tables
 from cgap.store import links
@@ -21,6 +23,8 @@ from cgap.store.package import LeavingTable
 from cgap.store.privacy import WITHHELD, ExportOptions
 
 STUDY_FILE = "study.toml"
+# A column with more values than this is no factor or rating scale.
+MOST_LEVELS = 12
 # Of cgap's own columns, those that leave only if named.
 _ON_REQUEST = ("file", "reason", "age", "played_at", "finished_at", GAME_NUMBER)
 # Those that have other values in a package, or none.
@@ -38,6 +42,8 @@ class Plan:
     # With only cgap's own columns.
     asked: ExportOptions
     matches_files: bool
+    # There are people, and cgap can tell them apart.
+    names_people: bool
 
     @property
     def listed_exclusions(self) -> list[str]:
@@ -88,7 +94,9 @@ def plan_package(
         theirs = {known[name] for name in columns if name in known}
         if columns & (_DISGUISED - {*own}) or any(
             found[table].get(column) in (*links.OF_PEOPLE, *links.OF_GAMES)
-            or ((table, column) not in named and _tells_apart(tables[table][column]))
+            or (
+                (table, column) not in named and _is_rare(connection, people, tables, table, column)
+            )
             for table, column in theirs
         ):
             exclusions[reason] = _seats_excluded(connection, people, reason)
@@ -107,7 +115,13 @@ def plan_package(
         if join and join.table.keep:
             counted = counted_rows(connection, join.table, join.keys.values())
             rows = connection.execute(f"from {counted}").to_arrow_table()
+        rows = _rows_of_study(connection, people, study.datasets, rows, join)
         leaving[name] = LeavingTable(rows, found[name], {c for table, c in named if table == name})
+    for unknown_people in (item for item in people.unidentified if item.column):
+        table, column = known[str(unknown_people.column).lower()]
+        # Without that column, the package would give intervals that the store refuses.
+        if column not in leaving[table].shown:
+            raise CgapError(f"{unknown_people.who}.")
     packaged = replace(
         study,
         tables=[StudyTable(join.name, join.keys) for join in people.joins],
@@ -119,7 +133,9 @@ def plan_package(
         },
     )
     matches_files = "file" in (study.person, *(ours for join in people.joins for ours in join.keys))
-    return Plan(study, packaged, leaving, replace(asked, columns=own), matches_files)
+    someone = select(people.seats, where=["actor_kind != 'agent'", "player is not null"])
+    names_people = not people.unidentified and bool(rows_of(connection, f"{someone} limit 1"))
+    return Plan(study, packaged, leaving, replace(asked, columns=own), matches_files, names_people)
 
 
 def _with_tables(
@@ -166,15 +182,45 @@ def _columns_in(text: str) -> set[str]:
     return {re.sub('["`]', "", name).lower() for name in _COLUMN_OR_TEXT.findall(text) if name}
 
 
-def _tells_apart(values: pa.ChunkedArray) -> bool:
-    """Times do, and so does text that few people share, such as an address."""
-    kind = values.type
-    if pa.types.is_temporal(kind) or pa.types.is_nested(kind):
+def _is_rare(
+    connection: duckdb.DuckDBPyConnection,
+    people: Participants,
+    tables: Mapping[str, pa.Table],
+    table: str,
+    column: str,
+) -> bool:
+    """Whether few people share each value, as with times, addresses and coordinates."""
+    values = tables[table][column]
+    if pa.types.is_temporal(values.type) or pa.types.is_nested(values.type):
         return True
-    if pa.types.is_integer(kind) or not links.may_hold_ids(kind):
-        return False
     texts = links.as_text(values).drop_null()
-    return bool(2 * len(texts.unique()) > len(texts))
+    if len(texts.unique()) > min(MOST_LEVELS, len(texts) / 2):
+        return True
+    # A sheet of games repeats what it says of each person.
+    of_seats = [join.renamed[column] for join in people.seat_joins if join.name == table]
+    return bool(identifying_columns(connection, people.seats, of_seats, (), people.joins))
+
+
+def _rows_of_study(
+    connection: duckdb.DuckDBPyConnection,
+    people: Participants,
+    datasets: Sequence[str],
+    rows: pa.Table,
+    join: Join | None,
+) -> pa.Table:
+    """Without those about other datasets, or about people who played only in those."""
+    for ours, theirs in join.keys.items() if join else ():
+        texts = links.as_text(rows[theirs])
+        if ours == links.DATASET:
+            rows = rows.filter(pc.is_in(texts, pa.array(datasets)))
+        elif ours in people.name_columns:
+            others = connection.execute(
+                f"select player from cgap.main.seats where player is not null except "
+                f"(select player from cgap.main.seats where {among('dataset', datasets)} "
+                f"union select player from {people.seats})"
+            ).to_arrow_table()
+            rows = rows.filter(pc.invert(pc.is_in(texts, links.as_text(others["player"]))))
+    return rows
 
 
 def _seats_excluded(
@@ -198,13 +244,22 @@ def _is_shown(
     return column in leaving[table].shown
 
 
-def contents(plan: Plan, counts: Sequence[tuple[str, str, int]]) -> Iterator[str]:
-    """A line for each thing that leaves. `counts` has each dataset's kinds of rows."""
+def contents(
+    plan: Plan, counts: Sequence[tuple[str, str, int]], has_numbers: bool, kept: Collection[str]
+) -> Iterator[str]:
+    """A line for each thing that leaves.
+
+    counts: each dataset's kinds of rows.
+    kept:   the names that get no alias.
+    """
     for dataset in plan.study.datasets:
         kinds = ", ".join(f"{kind} ({n:,})" for name, kind, n in counts if name == dataset)
         yield f"the dataset {dataset}: {kinds}"
     ids = "the logs' own ids" if plan.asked.source_ids else "aliases for the logs' ids"
-    yield f"of each game: its deck and moves, aliases for people, {ids}, and each {GAME_NUMBER}"
+    parts = ["its deck and moves", "aliases for people", ids]
+    yield f"of each game: {', '.join(parts + [f'each {GAME_NUMBER}'] * has_numbers)}"
+    if kept:
+        yield f"as they are, since they name nobody: {', '.join(map(repr, sorted(kept)))}"
     if own := [name for name in plan.asked.columns if name != GAME_NUMBER]:
         yield f"as they are, since you named them: {', '.join(own)}"
     for name, table in plan.tables.items():

@@ -19,12 +19,11 @@ from cgap.base.output import as_csv, warn
 from cgap.base.sql import Row, identifier, quote
 from cgap.base.study_file import Study
 from cgap.base.words import count
-from cgap.exports.plan import STUDY_FILE, Plan
+from cgap.exports.plan import MOST_LEVELS, STUDY_FILE, Plan
 from cgap.store import links
 
 EXPECTED, CODEBOOK, README = "expected.json", "codebook.csv", "README.md"
 _DESCRIBED = ("games", "seats", "plays", "hints", "discards")
-_MOST_LEVELS = 12
 _PLACE = f"--study {STUDY_FILE} --store ."
 # Sums depend on their order, and fits on the machine's linear algebra.
 _TOLERANCE = 1e-6
@@ -40,7 +39,7 @@ _KEY_MEANINGS = {
 class Command(msgspec.Struct):
     """One of cgap's commands on the package's study, and the rows that it should give."""
 
-    name: Literal["gap", "compare", "model"]
+    name: Literal["participants", "gap", "compare", "model"]
     arguments: list[str] = []
     options: dict[Literal["by", "measure"], str] = {}
     rows: list[Row] = []
@@ -95,6 +94,8 @@ def _commands(plan: Plan) -> Iterator[Command]:
         for column in table.shown
         for name in (column, f"{joined.name}.{column}")
     }
+    if plan.names_people:
+        yield Command("participants")
     yield Command("gap")
     if len(study.by) == 1 and len(arms := levels.get(study.by[0].lower(), ())) == 2:
         sides = [f"{_as_sql(study.by[0])} = {quote(arm)}" for arm in arms]
@@ -102,7 +103,7 @@ def _commands(plan: Plan) -> Iterator[Command]:
         yield Command("compare", sides, {"measure": "score"})
     for joined in study.tables if not (study.by or study.models) else ():
         for column in plan.tables[joined.name].shown:
-            if column not in joined.on.values() and 1 < len(levels[column.lower()]) <= _MOST_LEVELS:
+            if column not in joined.on.values() and 1 < len(levels[column.lower()]) <= MOST_LEVELS:
                 yield Command("gap", options={"by": f"{joined.name}.{column}"})
     yield from (Command("model", [formula]) for formula in study.models)
 
@@ -137,7 +138,7 @@ def _column_that_differs(original: Sequence[Row], packaged: Sequence[Row]) -> st
         return "number of rows"
     for column in packaged[0] if packaged else ():
         ours, theirs = (
-            sorted(row[column] for row in rows if isinstance(row[column], int | float))
+            sorted(row[column] for row in rows if isinstance(row.get(column), int | float))
             for rows in (original, packaged)
         )
         is_label = column.endswith("_id") or any(isinstance(row[column], str) for row in packaged)
@@ -231,7 +232,7 @@ def _codebook(connection: duckdb.DuckDBPyConnection, plan: Plan) -> Iterator[Seq
 def _values(rows: pa.Table, column: str) -> str:
     given = [value for value in rows[column].to_pylist() if value is not None]
     levels, n_missing = _levels(rows, column), len(rows) - len(given)
-    if len(levels) <= _MOST_LEVELS:
+    if len(levels) <= MOST_LEVELS:
         words = " | ".join(levels)
     elif isinstance(given[0], int | float):
         words = f"from {min(given)} to {max(given)}"

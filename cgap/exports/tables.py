@@ -114,6 +114,8 @@ def added_rows(
     public = privacy.added(rows, found, named)
     if left_out := [column for column in rows.column_names if column not in {*found, *named}]:
         warn(f"left out {', '.join(left_out)}. Only keys, and what --columns names, leave.")
+        if not links.identifies(found):
+            warn("no key joins these rows with the games. Name it, as in --on player=COLUMN.")
     return public
 
 

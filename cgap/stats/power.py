@@ -21,7 +21,10 @@ _MOST_STUDIES, _FEWEST_STUDIES, _ROWS_AT_ONCE = 4000, 500, 400_000
 
 
 class Population:
-    """Teams like those of `games`, which has team_id, partner, size and total for each game."""
+    """Teams like those of `games`, which has team_id, partner, size and total for each game.
+
+    It may have each team's `arm` too.
+    """
 
     def __init__(self, games: pd.DataFrame) -> None:
         cell = games.groupby(["team_id", "partner"]).ngroup().to_numpy()
@@ -35,10 +38,11 @@ class Population:
                 f"estimate how much they differ, and there are {is_repeated.sum()}"
             )
         weight = (np.minimum(n_games, _MOST_WEIGHT) / n_games)[cell]
-        # A study holds the partner fixed in each arm, so differences between partners are no noise.
-        partner = pd.factorize(games["partner"])[0]
-        partner_gap = np.bincount(partner, weight * total) / np.bincount(partner, weight * size)
-        residual = total - size * partner_gap[partner]
+        # A study holds the partner fixed in each arm, so differences between either are no noise.
+        arm = pd.factorize(games["arm"])[0] if "arm" in games else np.zeros(len(games), int)
+        group = games.groupby([arm, "partner"]).ngroup().to_numpy()
+        group_gap = np.bincount(group, weight * total) / np.bincount(group, weight * size)
+        residual = total - size * group_gap[group]
         own_gap = np.bincount(cell, residual) / cell_size
 
         is_in_repeated = is_repeated[cell]
@@ -53,8 +57,8 @@ class Population:
         covariance = np.average(
             covariances, weights=np.minimum(n_games, _MOST_WEIGHT)[is_repeated] - 1
         )
-        # Measuring from the group's own mean took this much away.
-        self.variance = max(0.0, covariance + own_gap.var() / len(own_gap))
+        # Measuring from each arm's own mean took this much away.
+        self.variance = max(0.0, covariance + own_gap.var() * (arm.max() + 1) / len(own_gap))
         self._effects = own_gap / np.sqrt(self.variance + noise_variance + 1e-12)
         self._size, self._n_games = size, n_games
 

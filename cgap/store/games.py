@@ -39,9 +39,10 @@ def public_games(
         return text if is_open else game_alias_of(text, manifest.key)
 
     for shard in _game_shards(lake, datasets):
-        for fingerprint, game in _disguised(
-            _among(lake.read(shard), fingerprints), manifest.key, source_id
+        for fingerprint, game in _with_source_ids(
+            _among(lake.read(shard), fingerprints), source_id
         ):
+            game.players = public_players(game, manifest.key)
             game.file = ""
             yield fingerprint, game
 
@@ -64,9 +65,11 @@ def exported_games(
     rows: pa.Table, dataset: str, privacy: Privacy, numbers: GameNumbers
 ) -> Iterator[Exported]:
     """Stored rows as games for another store, with what it could not work out from aliases."""
-    games = _disguised(rows, privacy.key, privacy.source_id)
+    games = _with_source_ids(rows, privacy.source_id)
     ids = export_ids(rows, dataset, privacy.key)
     for (fingerprint, game), export_id in zip(games, ids, strict=True):
+        seats = zip(game.players, game.kinds or (), strict=True)
+        game.players = [None if name is None else privacy.name(name, kind) for name, kind in seats]
         game.excluded_seats |= privacy.screened.get(fingerprint, 0)
         game.file = privacy.file(game.file)
         game.played_at = game.played_at if privacy.asked.names("played_at") else None
@@ -101,10 +104,9 @@ def _game_shards(lake: Lake, datasets: Sequence[str]) -> list[Shard]:
     return [s for s in lake.manifest().shards if s.kind == GAMES and s.name in datasets]
 
 
-def _disguised(
-    rows: pa.Table, key: str, source_id: Callable[[str, bool], str]
+def _with_source_ids(
+    rows: pa.Table, source_id: Callable[[str, bool], str]
 ) -> Iterator[tuple[int, Game]]:
     for fingerprint, game in zip(rows["fingerprint"].to_pylist(), to_games(rows), strict=True):
-        game.players = public_players(game, key)
         game.source_id = source_id(game.source_id, is_among_agents(game.kinds))
         yield fingerprint, game

@@ -50,6 +50,7 @@ class Privacy:
 
     is_package:    the rows are the shards of a new store, so they keep their columns.
     matches_files: a table is joined on `file`, which therefore gets an alias in a package.
+    generic_names: such as "You". They stay, since an alias would pass for one person's own.
     """
 
     def __init__(
@@ -59,15 +60,17 @@ class Privacy:
         asked: ExportOptions = ExportOptions(),
         is_package: bool = False,
         matches_files: bool = False,
+        generic_names: Collection[str] = (),
     ) -> None:
         self._connection, self.key, self.asked = connection, key, asked
         self._is_package, self._matches_files = is_package, matches_files
+        self._generic_names = generic_names
         self._agents = {name for (name,) in self._fetch("agent_names")}
 
     def name(self, player: str, kind: str | None = None) -> str:
         """Without a `kind`, a name that is not known to be an agent's is taken for a person's."""
         is_agent = kind == AGENT if kind else player in self._agents
-        return player if is_agent else alias_of(player, self.key)
+        return player if is_agent or player in self._generic_names else alias_of(player, self.key)
 
     def source_id(self, source_id: str, is_among_agents: bool = False) -> str:
         if is_among_agents or self.asked.source_ids or self.asked.names("source_id"):

@@ -1,5 +1,6 @@
 """A fitted model as a figure, under a title that says what its tests show."""
 
+import re
 from collections.abc import Sequence
 
 from cgap.analysis.models.fitting import Model, TermTest
@@ -123,5 +124,10 @@ def _key(row: Row) -> tuple[str, ...]:
 
 
 def _label(row: Row) -> str:
-    """A line may break after the sign of an interaction."""
-    return str(row["term"]).replace("]:", "] × ")
+    """As the groups are named elsewhere: `arm[T.b]:trust` is "arm b × trust"."""
+    term = str(row["term"]).replace("]:", "] × ")
+    return (
+        re.sub(r"\[(?:T\.)?(.*?)\](?= × |$)", r" \1", term)
+        if row["kind"] == "coefficient"
+        else term
+    )

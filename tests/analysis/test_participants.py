@@ -152,6 +152,9 @@ def test_the_labels_of_a_scale_keep_their_order(study):
     assert found["trust"].to_pylist() == ["Disagree", "Neutral", "Agree", "Strongly agree"]
     Path("s.toml").write_text(study.read_text("utf-8-sig") + '[levels]\narm = ["b", "a"]')
     assert cgap.gap(study="s.toml")["arm"].to_pylist() == [*"baba"]
+    for strata, order in (("trust", found["trust"].to_pylist()), ("arm", ["b", "a"])):
+        split = cgap.compare(*ARMS, study="s.toml", strata=strata).comparisons[0]
+        assert [row["stratum"] for row in split.strata] == order
 
 
 @pytest.mark.slow

@@ -205,3 +205,11 @@ def test_pages_say_when_games_were_cut_short(dataset):
     assert bool(re.search(rf"With people, {n_open} of \d+ games did not", page)) == bool(n_open)
     assert ("Games cut short" in repr(card)) == bool(n_open)
     assert ("it finished no game" in page) == (dataset == "never")
+
+
+@pytest.mark.parametrize("dataset", ["stay", "early"])
+def test_power_and_conventions_say_when_games_were_cut_short(dataset):
+    found = cgap.power(dataset, 20, 2), cgap.conventions(dataset, "human", side="says", most=1)
+    for result in found:
+        said = re.findall(r"(\d+) games cut short", " ".join(result.notes))
+        assert said == ([] if dataset == "stay" else [str(n_cut(dataset))])

@@ -8,7 +8,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from helpers import decoded, tuples
+from helpers import decoded, load, tuples
+from naive import random_game
 from participants import N_GAMES, PEOPLE, SECRETS, STUDY, build_study
 
 import cgap
@@ -68,13 +69,15 @@ def test_replicate_checks_the_numbers_and_leaves_the_package_as_it_is(folder):
     package = shutil.copytree(folder / "package", Path("package"))
     before, expected = decoded(package), json.loads((package / "expected.json").read_text())
     assert [command["name"] for command in expected["commands"]] == [
-        "gap", "compare", "compare", "model",
+        "participants", "gap", "compare", "compare", "model",
     ]  # fmt: skip
+    flow = {row["step"]: row["all"] for row in expected["commands"][0]["rows"]}
+    assert (flow["Enrolled"], flow["Analysed"]) == (len(PEOPLE), len(PEOPLE) - 3)
     (formula,) = tomllib.loads(STUDY)["models"]
     fitted = cgap.model(formula, study=folder / "study.toml", store=folder / "store")
     model = expected["commands"][-1]["rows"]
     assert [row["estimate"] for row in model] == pytest.approx(fitted["estimate"].to_pylist())
-    assert list(cgap.replicate(package).values()) == [[]] * 4
+    assert list(cgap.replicate(package).values()) == [[]] * 5
     assert decoded(package) == before
 
     model[1]["estimate"] += 0.001
@@ -118,3 +121,42 @@ def test_a_name_that_is_in_every_game_gets_no_game_number(folder, capsys):
     assert numbers().isna().all() and "It is left out" in capsys.readouterr().err
     assert numbers(columns=["game_number"]).max() == N_GAMES * len(PEOPLE)
     assert "It leaves, as you asked" in capsys.readouterr().err
+
+
+def test_an_exclusion_takes_no_column_along_whose_values_few_share(folder, capsys):
+    shutil.copytree(folder / "store", "store")
+    games = [(f"{name}-{n}", place) for place, name in enumerate(PEOPLE) for n in range(N_GAMES)]
+    visits = [(game, 48.1 + place / 7, f"lab {min(place, 9)}", place % 2) for game, place in games]
+    cgap.add(pd.DataFrame(visits, columns=["source_id", "north", "host", "late"]), "visits")
+    added = 'far = "north > 49.9"\nown = "host = \'lab 0\'"\nlate = "late = 2"\n'
+    Path("s.toml").write_text(
+        STUDY.replace("[host]", f'{added}[[tables]]\nname = "visits"\n[host]')
+    )
+    cgap.export("store", "package", study="s.toml", confirm=lambda: False)
+    listed = capsys.readouterr().err
+    assert "42 rows: late as given; source_id under" in listed
+    assert '"far", as a list of seats' in listed and '"own", as a list of seats' in listed
+
+
+def test_you_is_still_nobody_in_a_package(folder, capsys):
+    with pytest.raises(cgap.CgapError, match="give --person participant"):
+        cgap.export("store", "package", columns=["arm"], store=folder / "store")
+    cgap.export("store", "package", store=folder / "store")
+    listed = capsys.readouterr().err
+    assert "they name nobody: 'You'" in listed and "each game_number" not in listed
+    (row, _) = cgap.compare("turn < 9", "turn >= 9", store="package").to_pylist()
+    assert row["p_value"] is None and "'You'" in row["note"]
+
+
+def test_rows_about_another_dataset_stay_behind(capsys):
+    for dataset, name in (("ours", "Ann"), ("theirs", "Bob")):
+        load([random_game(len(dataset), (name, "bot"))], dataset, agents=["bot"])
+    cgap.add(pd.DataFrame({"player": ["Ann", "Bob", "Absent"], "mood": [1, 2, 3]}), "moods")
+    cgap.export("store", "package", datasets=["ours"], columns=["mood"])
+    assert tuples("select mood from moods order by all", "package") == [(1,), (3,)]
+
+
+def test_a_table_that_leaves_without_a_key_says_so(folder, capsys):
+    for on, has_key in ((["player=PID"], True), ([], False)):
+        cgap.export("survey", "survey.csv", columns=["trust"], on=on, store=folder / "store")
+        assert ("no key joins" not in capsys.readouterr().err) == has_key

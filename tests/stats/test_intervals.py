@@ -152,6 +152,14 @@ def test_planned_power_is_that_of_simulated_studies(is_within, n_people, rng):
     assert planned == pytest.approx(1 - designs.share_holding(studies, 0), abs=0.06)
 
 
+def test_a_pilots_arms_are_no_difference_between_its_people(rng):
+    pilot = designs.play(1, rng, np.arange(3000).repeat(3))
+    pilot = pilot.assign(team_id=pilot["person"], partner="agent", arm=pilot["person"] % 2)
+    pilot["total"] += 0.3 * pilot["arm"] * pilot["size"]
+    assert Population(pilot).variance ** 0.5 == pytest.approx(designs.BETWEEN_PEOPLE, abs=0.012)
+    assert Population(pilot.drop(columns="arm")).variance ** 0.5 > 0.15
+
+
 def test_the_quantile_is_students_from_one_degree_of_freedom_on():
     for n_units in (3, 5, 30, 2000):
         totals = pd.Series(np.arange(n_units) % 3)

@@ -7,6 +7,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 
+from cgap.analysis.ordering import levels_of
 from cgap.analysis.selection.relations import find_column
 from cgap.base.errors import CgapError
 from cgap.base.measures import MEASURES, PLAY, Measure, measure_named
@@ -74,7 +75,6 @@ def columns_for(
     levels: Mapping[str, Sequence[str]],
 ) -> list[ModelColumn]:
     """`levels` has the labels of some columns in order."""
-    orders = {name.lower().rpartition(".")[2]: labels for name, labels in levels.items()}
     columns = []
     for variable in formula.variables:
         name = find_column(connection, moves, variable.column)
@@ -83,9 +83,8 @@ def columns_for(
             is_positive = is_number and not _any(connection, moves, f"{identifier(name)} <= 0")
             if not is_positive:
                 raise CgapError(f"{variable.name} needs numbers above zero, and {name} has others")
-        order = orders.get(name.lower().rpartition(".")[2], ())
         is_factor = variable.function == "C" or not is_number
-        columns.append(ModelColumn(variable, name, is_factor, order))
+        columns.append(ModelColumn(variable, name, is_factor, levels_of(name, levels)))
     return columns
 
 

@@ -30,8 +30,8 @@ class Unidentified(NamedTuple):
     who: str
     # What an interval over its games needs said beside it, if anything.
     caveat: str
-    # A joined table seems to name several.
-    has_several_people: bool
+    # A joined table's column that seems to name several.
+    column: str | None
 
     @property
     def question(self) -> str:
@@ -48,21 +48,31 @@ def find_unidentified(
     joins: Sequence[Join],
 ) -> list[Unidentified]:
     """Among `datasets`, or all. They are also put in the view `cgap_unidentified`."""
-    where = [among("dataset", datasets)] * bool(datasets)
-    create_view(connection, "cgap_own_names", select("seats", where=where))
     found = []
-    for row in rows_of(connection, query_text("unnamed_datasets")):
+    for row in _unnamed_datasets(connection, datasets):
         if row["dataset"] not in named_by_user:
             column = _person_column(connection, seats, row["dataset"], joins)
             found += [_unidentified(row, column)] * bool(column or row["is_generic"])
     values = [
         f"({', '.join(map(quote, (item.dataset, item.question, item.caveat)))}, "
-        f"{item.has_several_people})"
-        for item in found or [Unidentified("", "", "", False)]
+        f"{bool(item.column)})"
+        for item in found or [Unidentified("", "", "", None)]
     ]
     columns = "dataset, question, caveat, has_several_people"
     create_view(connection, "cgap_unidentified", f"from (values {', '.join(values)}) t ({columns})")
     return found
+
+
+def generic_names(connection: duckdb.DuckDBPyConnection, datasets: Sequence[str]) -> set[str]:
+    """Names such as "You", which a program gave to everyone in one of `datasets`."""
+    rows = (row for row in _unnamed_datasets(connection, datasets) if row["is_generic"])
+    return {name for row in rows for name in row["generic_names"] or ()}
+
+
+def _unnamed_datasets(connection: duckdb.DuckDBPyConnection, datasets: Sequence[str]) -> list[Row]:
+    where = [among("dataset", datasets)] * bool(datasets)
+    create_view(connection, "cgap_own_names", select("seats", where=where))
+    return rows_of(connection, query_text("unnamed_datasets"))
 
 
 def _unidentified(row: Row, column: str | None) -> Unidentified:
@@ -78,7 +88,7 @@ def _unidentified(row: Row, column: str | None) -> Unidentified:
     )
     who = f"{UNKNOWN_PEOPLE} in {row['dataset']}, where {why}. {advice}"
     caveat = f"{why}, so if they are several, give --person" if names else ""
-    return Unidentified(row["dataset"], who, caveat, bool(column))
+    return Unidentified(row["dataset"], who, caveat, column)
 
 
 def _person_column(
