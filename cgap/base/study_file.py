@@ -48,13 +48,16 @@ class Study:
 def read_study(path: StrPath) -> Study:
     path = Path(path)
     try:
-        return _study(path, tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        text = path.read_text(encoding="utf-8-sig")
+        return _study(path, tomllib.loads(text))
     except OSError as error:
         raise CgapError(f"cannot read the study file {path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
         raise CgapError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:
-        raise CgapError(f"{path} is not valid TOML: {error}") from error
+        is_pasted = not set(text).isdisjoint("\u00a0\u201c\u201d")
+        advice = ". Retype its curly quotes and no-break spaces as plain ones." * is_pasted
+        raise CgapError(f"{path} is not valid TOML: {error}{advice}") from error
     except CgapError as error:
         raise CgapError(f"{path}: {error}") from None
 

@@ -236,7 +236,8 @@ def test_names_appear_if_asked_for(study):
     [
         ("by = ['arm']", "names no dataset"),
         ("dataset = 'a'\npersn = 'x'", "Did you mean person"),
-        ("dataset = pilot", "not valid TOML.*line 1"),
+        ("dataset = pilot", r"not valid TOML.*line 1, column 11\)$"),
+        ("dataset = \u201cpilot\u201d", "curly quotes"),
         ("dataset = 'a'\n[tables]\nname = 'x'", "double brackets"),
         ("dataset = 'a'\n[[tables]]\nname = 'x'\nby = ['arm']", "`by` must stand above"),
         ("dataset = 'a'\n[exclude]\nperson = 'x'", "`person` must stand above"),
