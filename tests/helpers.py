@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 from click.testing import CliRunner
 
 import cgap
@@ -64,6 +65,15 @@ def write_lines(games, name="games.jsonl"):
 
 def load(games, dataset="test", **options):
     return cgap.ingest_logs(write_lines(games, f"{abs(hash(dataset))}.jsonl"), dataset, **options)
+
+
+def leading(**options):
+    """The figures that a report leads with, without the wait for all the others."""
+    with pytest.MonkeyPatch.context() as patch:
+        pages = []
+        patch.setattr("cgap.commands.report._render", lambda *given: pages.append(given[2]) or "")
+        cgap.report(**options)
+    return pages[0]
 
 
 def decoded(place):

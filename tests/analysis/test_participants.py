@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import assert_code_gives_rows, load
+from helpers import assert_code_gives_rows, leading, load
 from naive import random_game
 
 import cgap
@@ -162,6 +162,7 @@ def test_every_figure_of_a_studys_report_has_its_people_and_games(study, open_pa
     page = open_page(cgap.report(study=study, where="turn > 2", figures="paper"))
     assert page.locator("figure").first.get_attribute("id") == "participants"
     assert "Of 9 participants enrolled, 7 are analysed" in page.inner_text("#participants")
+    assert "chosen games counted" in page.inner_text("#study")
     assert "only those that meet --where" in page.inner_text("header")
     assert "Zed" not in page.content() and "(missing)" not in page.content()
     arms, whole = (
@@ -170,15 +171,6 @@ def test_every_figure_of_a_studys_report_has_its_people_and_games(study, open_pa
     assert whole["n_plays"].sum() == arms["n_plays"].sum()
     assert set(whole["unit"]) == {"people"}
     assert assert_code_gives_rows(page, "#participants, #study, #difference, #gap, #discards") == 5
-
-
-def leading(**options):
-    """The figures that a report leads with, without the wait for all the others."""
-    with pytest.MonkeyPatch.context() as patch:
-        pages = []
-        patch.setattr("cgap.commands.report._render", lambda *given: pages.append(given[2]) or "")
-        cgap.report(**options)
-    return pages[0]
 
 
 def test_a_report_with_a_join_is_about_the_games_that_it_covers(capsys):
@@ -246,6 +238,6 @@ def test_names_appear_if_asked_for(study):
     ],
 )
 def test_a_faulty_study_file_is_explained(text, message):
-    Path("s.toml").write_text(text)
+    Path("s.toml").write_text(text, "utf-8")
     with pytest.raises(cgap.CgapError, match=f"s.toml.*{message}"):
         read_study("s.toml")

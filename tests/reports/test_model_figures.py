@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import assert_code_gives_rows, assert_sensible, load, rows
+from helpers import assert_code_gives_rows, assert_sensible, leading, load, rows
 from naive import random_game
 
 import cgap
@@ -60,17 +60,8 @@ def planned(*models, dataset="study"):
     return "study.toml"
 
 
-def page_of(**options):
-    """Without the wait for the figures that every report has."""
-    pages = []
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("cgap.commands.report._render", lambda *given: pages.append(given[2]) or "")
-        cgap.report(**options)
-    return pages[0]
-
-
 def titles(**options):
-    return {item.figure.name: item.title for item in page_of(**options).sections[""]}
+    return {item.figure.name: item.title for item in leading(**options).sections[""]}
 
 
 def by(*columns):
@@ -90,6 +81,10 @@ def test_two_factors_get_their_interaction():
     plain = by("arm", "half")
     assert list(plain) == ["tests", "study"]
     assert "interaction" not in plain["tests"] and "arm × half (p = " in plain["tests"]
+    figure = leading(by=["arm", "half"], join="survey").sections[""][0]
+    labels = [line.label for line in figure.lines]
+    assert not any("[" in label for label in labels)
+    assert any(re.fullmatch(r"arm \w+ × half \w+", label) for label in labels)
 
 
 @pytest.mark.parametrize(
@@ -116,7 +111,7 @@ def test_a_few_numbers_may_be_codes_and_people_are_no_factor():
 
 def test_planned_models_appear_or_say_why_not():
     models = ("gap ~ skill + arm", "gap ~ clumsiness + arm", "gap ~ player + turn", "gap ~ luck")
-    page = page_of(study=planned(*models))
+    page = leading(study=planned(*models))
     rising, falling, of_people = page.sections[""]
     assert re.fullmatch(
         rf"Planned model: {SUBJECT} rises with skill \(p.*\)\. It has no clear relation to arm .*",
@@ -128,7 +123,7 @@ def test_planned_models_appear_or_say_why_not():
     assert "Zed" not in str(of_people.rows)
     (notice,) = page.scope.notices
     assert notice.startswith("The planned model gap ~ luck is missing: there is no column")
-    assert not page_of(study=planned()).sections[""]
+    assert not leading(study=planned()).sections[""]
 
 
 def test_a_score_has_bounds_only_where_games_were_cut_short_unevenly():
