@@ -3,6 +3,7 @@ BIN := .venv/bin
 # Tools for tests and lint take most of an install's time, so only their targets wait for them.
 INSTALLED := .venv/.installed
 TOOLS := .venv/.tools
+TRAINER := .venv/.trainer
 # pip would compile the libraries' own tests too, on one core. Python may be set never to save it.
 COMPILE := $(BIN)/python -m compileall -qq -j 0 -x 'site-packages/.*/tests/' \
 	.venv/lib cgap cgap/ingest cgap/reports || true
@@ -14,6 +15,7 @@ KERNEL_TESTS := tests/hanabi tests/agents/test_built_in_agents.py tests/agents/t
 
 .PHONY: report install tools test test-slow test-bounds lint sql snapshots human-proxy
 .PHONY: bench bench-conventions bench-intervals bench-proxy bench-scale people-rules
+.PHONY: train-level train-selfplay
 
 report: install
 	$(BIN)/cgap build
@@ -32,6 +34,10 @@ $(INSTALLED): pyproject.toml
 $(TOOLS): $(INSTALLED)
 	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
 	$(COMPILE)
+	touch $@
+
+$(TRAINER): $(INSTALLED)
+	$(BIN)/pip install --quiet --editable '.[train]'
 	touch $@
 
 test: tools
@@ -81,3 +87,13 @@ people-rules: tools
 
 bench-scale: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/scale.py $(GAMES)
+
+# docs/trainer.md has the options.
+LEVEL ?= 1
+SEED ?= 0
+
+train-level: $(TRAINER)
+	$(BIN)/python -m cgap.trainer level $(LEVEL) --seed $(SEED) $(OPTIONS)
+
+train-selfplay: $(TRAINER)
+	$(BIN)/python -m cgap.trainer selfplay --seed $(SEED) $(OPTIONS)
