@@ -31,6 +31,7 @@ def _run_options(command: Callable[..., None]) -> Callable[..., None]:
         option("--folder", type=Path, default=_USUAL_FOLDER, help="Where the weights go."),
         option("--moves", type=count, help="Moves to learn from, in place of the recipe's."),
         option("--games", type=click.IntRange(min=2), default=Recipe.n_games, help="At once."),
+        option("--hidden", type=count, default=Recipe.n_hidden, help="Units in a hidden layer."),
         option("--threads", type=count, help="That step the games.  [default: one for each core]"),
     ]
     for add in reversed(options):
@@ -49,11 +50,11 @@ def selfplay(seed: int, folder: Path, **size: Any) -> None:
 @click.argument("number", type=click.IntRange(min=1))
 @click.option(
     "--below",
-    type=Path,
-    help="The weights of the level below.  [default: this seed's, in --folder]",
+    metavar="AGENT",
+    help="The level below, as a file or a built-in agent.  [default: this seed's, in --folder]",
 )
 @_run_options
-def level(number: int, below: Path | None, seed: int, folder: Path, **size: Any) -> None:
+def level(number: int, below: str | None, seed: int, folder: Path, **size: Any) -> None:
     """Train a level of off-belief learning."""
     out, usual_below = (folder / f"level-{n}-seed-{seed}.safetensors" for n in (number, number - 1))
     if number == 1:
@@ -76,6 +77,7 @@ def _run(
     out: Path,
     moves: int | None,
     games: int,
+    hidden: int,
     threads: int | None,
 ) -> None:
     if out.exists():
@@ -87,7 +89,7 @@ def _run(
     from cgap.trainer.training import train
 
     report = partial(click.echo, err=True)
-    recipe = replace(recipe, n_moves=moves or recipe.n_moves, n_games=games)
+    recipe = replace(recipe, n_moves=moves or recipe.n_moves, n_games=games, n_hidden=hidden)
     device, threads = "cuda" if torch.cuda.is_available() else "cpu", threads or os.cpu_count() or 1
     where = torch.cuda.get_device_name() if device == "cuda" else "the CPU, as there is no GPU"
     # Entered first, so that a folder that cannot be written is found before the run.

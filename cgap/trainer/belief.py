@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from cgap.agents.trained.chances import N_INPUTS
 from cgap.hanabi.environment.encoding import N_IDENTITIES
 from cgap.trainer.device import Device
 from cgap.trainer.games import BELIEF_SHAPE, Games
-from cgap.trainer.inputs import N_INPUTS
 from cgap.trainer.networks import IMPOSSIBLE, Optimiser, Perceptron, log_chances
 from cgap.trainer.recipe import RANDOM_MOVE_SHARE, Recipe
 

@@ -8,11 +8,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from cgap.agents.trained.chances import N_INPUTS
 from cgap.hanabi.environment.encoding import N_IDENTITIES, RECALL
 from cgap.hanabi.kernels.engine import STATE, blank_state
 from cgap.hanabi.numbering import STANDARD, move_table
 from cgap.trainer import kernels
-from cgap.trainer.inputs import N_INPUTS
 from cgap.trainer.kernels import HAND_SIZE, N_MOVES, N_PLAYERS, TALLY
 
 BELIEF_SHAPE = HAND_SIZE, N_IDENTITIES

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from cgap.hanabi.environment.encoding import N_CARDS, N_IDENTITIES, RECALL, step_and_recall
+from cgap.agents.trained.chances import N_INPUTS, write_chances
+from cgap.hanabi.environment.encoding import N_CARDS, N_IDENTITIES, RECALL, encode, step_and_recall
 from cgap.hanabi.game import usual_hand_size
 from cgap.hanabi.kernels import engine
 from cgap.hanabi.kernels.compiling import Record, helper, kernel
 from cgap.hanabi.numbering import SORTED_DECK, count_moves
 from cgap.trainer.drawing import count_open, redraw, shuffle_into
-from cgap.trainer.inputs import N_INPUTS, write_inputs
 
 N_PLAYERS = 2
 HAND_SIZE, N_MOVES = usual_hand_size(N_PLAYERS), count_moves(N_PLAYERS)
@@ -57,7 +57,8 @@ def advance_each(
         if has_ended[index] or number == RESTART:
             states[index], recalls[index] = blank[0], no_recall[0]
             _deal(game, deck, tally)
-        write_inputs(row, game, recall)
+        encode(row, game, recall, game.seat, np.int64(HAND_SIZE), np.bool_(False))  # type: ignore[arg-type]
+        write_chances(row, game)
         _to_bytes(row, inputs[index])
         engine.mark_legal(game, moves[game.seat], legal[index])
         for slot in range(HAND_SIZE):

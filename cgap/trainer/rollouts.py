@@ -4,9 +4,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from cgap.agents.trained.chances import N_INPUTS
 from cgap.trainer.belief import Belief
 from cgap.trainer.games import LITERAL_BELIEF, Games
-from cgap.trainer.inputs import N_INPUTS
 from cgap.trainer.kernels import HAND_SIZE, INPUT_SCALE
 from cgap.trainer.ppo import Batch, Choices, Learner
 from cgap.trainer.recipe import DISCOUNT, GAE_LAMBDA

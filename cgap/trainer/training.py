@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import torch
 
+from cgap.agents.trained.chances import N_INPUTS
 from cgap.trainer.belief import Belief
 from cgap.trainer.device import Device
 from cgap.trainer.games import Games
-from cgap.trainer.inputs import N_INPUTS
 from cgap.trainer.kernels import N_MOVES
 from cgap.trainer.networks import Perceptron
 from cgap.trainer.ppo import Learner

@@ -4,30 +4,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import save_file
 
-from cgap.base.errors import CgapError
-from cgap.trainer.inputs import N_INPUTS
-from cgap.trainer.kernels import N_MOVES
+from cgap.agents.trained.network import TRAINED_AGENTS, Network, trained_agent
 
 # Each layer's weights (outputs × inputs) and biases.
 Layers = Sequence[tuple[np.ndarray, np.ndarray]]
-_N_LAYERS = 3
 
 
-def load(path: Path) -> Layers:
-    try:
-        tensors = load_file(path)
-        layers = [
-            (tensors[f"{k}.weight"] * tensors[f"{k}.scale"][:, None], tensors[f"{k}.bias"])
-            for k in range(_N_LAYERS)
-        ]
-    except (OSError, SafetensorError, KeyError, ValueError) as error:
-        raise CgapError(f"cannot read {path} as a trained policy: {error}") from error
-    if (layers[0][0].shape[1], len(layers[-1][0])) != (N_INPUTS, N_MOVES):
-        raise CgapError(f"{path} is not a policy with {N_INPUTS} inputs and {N_MOVES} outputs")
-    return layers
+def load(agent: str | Path) -> Layers:
+    """`agent` is a file, or the name of a built-in trained agent."""
+    name = str(agent)
+    network = trained_agent(name) if name in TRAINED_AGENTS else Network(Path(agent), name)
+    return [(np.ascontiguousarray(weights.T), biases) for weights, biases in network._layers]
 
 
 def save(layers: Layers, path: Path) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from helpers import value
 
 import cgap
 from cgap.trainer import weights
@@ -20,7 +21,7 @@ import torch
 
 from cgap.trainer.belief import Belief
 from cgap.trainer.device import Device
-from cgap.trainer.networks import Perceptron, log_chances
+from cgap.trainer.networks import Perceptron
 from cgap.trainer.rollouts import generalised_advantages
 from cgap.trainer.training import train
 
@@ -37,18 +38,10 @@ def one_thread():
     torch.set_num_threads(before)
 
 
-def cards_played(layers, n_games=300):
-    """The mean on the stacks when the saved policy makes its best moves, as cgap measures it."""
-    weights.save(layers, Path("policy.safetensors"))
-    policy = Perceptron(weights.load(Path("policy.safetensors")), Device("cpu", 0))
-    with ThreadPoolExecutor(1) as threads:
-        games = Games(n_games, np.random.default_rng(0), threads, 1)
-        decks, moves = games.states["identity"][:, :50].copy(), []
-        for _ in range(100):
-            logs = log_chances(policy, torch.tensor(games.inputs), torch.tensor(games.legal))
-            moves.append(logs.argmax(1).numpy())
-            games.step(moves[-1])
-    return cgap.measure(decks, np.transpose(moves)).score_lenient
+def cards_played(layers, name):
+    weights.save(layers, Path(f"{name}.safetensors"))
+    cgap.simulate(f"network:{name}.safetensors", games=300, dataset=name)
+    return value(f"select avg(score_lenient) from games where dataset = '{name}'")
 
 
 @pytest.mark.parametrize(
@@ -61,8 +54,8 @@ def cards_played(layers, n_games=300):
 )
 def test_a_policy_learns_to_play_more_cards(recipe):
     untrained = train(replace(recipe, n_moves=0), seed=11)
-    assert cards_played(untrained) < 2
-    assert cards_played(train(recipe, seed=11)) > 3
+    assert cards_played(untrained, "before") < 2
+    assert cards_played(train(recipe, seed=11), "after") > 3
 
 
 def test_a_belief_learns_what_hints_mean_beyond_their_words():
@@ -96,7 +89,7 @@ def test_advantages_stop_at_the_end_of_a_game():
 
 def test_levels_follow_each_other_and_a_seed_gives_one_result():
     def run(*arguments):
-        size = ["--moves", "2560", "--games", "16"]
+        size = ["--moves", "2560", "--games", "16", "--hidden", "16"]
         result = CliRunner().invoke(cli, [*arguments, *size], catch_exceptions=False)
         assert result.exit_code == 0, result.output
         return result.output

@@ -29,9 +29,9 @@ def test_saved_weights_come_back_to_within_half_a_step():
         ("level 3", "starts from level 2, and there is no"),
         ("level 1 --below mine.safetensors", "no level below"),
         ("level 2 --below missing.safetensors", "missing.safetensors"),
-        ("level 2 --below selfplay-seed-7.safetensors", "cannot read"),
+        ("level 2 --below selfplay-seed-7.safetensors", "is not a network"),
         ("selfplay --folder . --seed 7", "selfplay-seed-7.safetensors exists"),
-        ("level 1", r"needs cgap\[train\]"),
+        ("level 6 --below offbelief-5", r"needs cgap\[train\]"),
     ],
 )
 def test_a_run_that_cannot_be_made_is_refused(arguments, message, monkeypatch):

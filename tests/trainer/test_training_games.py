@@ -11,6 +11,7 @@ import pytest
 from numpy.random import default_rng
 from scipy.stats import chisquare
 
+from cgap.agents.trained.chances import write_each
 from cgap.hanabi.environment import Environment
 from cgap.trainer.games import LITERAL_BELIEF, Games
 from cgap.trainer.kernels import STAY
@@ -122,7 +123,10 @@ def test_a_copy_is_a_game_that_the_mover_cannot_tell_from_the_real_one(new_games
     replayed = Environment(copies.states["identity"][:, :50])
     for number in numbers:
         replayed.step(np.full(50, number))
-    assert (replayed.observe() * 255 == copies.inputs[:, :658]).all()
+    seen = np.zeros((50, 704), np.float32)
+    seen[:, :658] = replayed.observe()
+    write_each(seen, replayed.states, replayed.live)
+    assert abs(seen * 255 - copies.inputs).max() < 0.501
     for state in copies.states:
         bits, hand = state["bit"][:50].tolist(), state["hands"][state["seat"]]
         assert sorted(bits) == list(range(50))
