@@ -55,10 +55,10 @@ class Belief:
         )
 
 
-@torch.no_grad()
 def _best_or_random_moves(policy: Perceptron, inputs: Tensor, legal: Tensor) -> Tensor:
     device = policy.device
-    best = log_chances(policy, inputs, legal).argmax(1)
+    with torch.no_grad():
+        best = log_chances(policy, inputs, legal).argmax(1)
     random = torch.multinomial(legal.float(), 1, generator=device.generator)[:, 0]
     draws = torch.rand(len(best), generator=device.generator, device=device.name)
     return torch.where(draws < RANDOM_MOVE_SHARE, random, best)
