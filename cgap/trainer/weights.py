@@ -16,7 +16,7 @@ def load(agent: str | Path) -> Layers:
     """`agent` is a file, or the name of a built-in trained agent."""
     name = str(agent)
     network = trained_agent(name) if name in TRAINED_AGENTS else Network(Path(agent), name)
-    return [(np.ascontiguousarray(weights.T), biases) for weights, biases in network._layers]
+    return [(np.ascontiguousarray(weights.T), biases) for weights, biases in network.layers]
 
 
 def save(layers: Layers, path: Path) -> None:

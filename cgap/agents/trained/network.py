@@ -29,7 +29,7 @@ class Network(BatchAgent):
     """Plays the legal move with the highest output."""
 
     def __init__(self, path: Path, name: str) -> None:
-        self.name, self._layers = name, _read_layers(path)
+        self.name, self.layers = name, _read_layers(path)
 
     def __reduce__(self) -> Any:
         """A built-in one is read again by the process that gets it, and only once."""
@@ -45,7 +45,7 @@ class Network(BatchAgent):
         return _NetworkSeat(self, place)
 
     def best_moves(self, inputs: np.ndarray, legal: np.ndarray) -> np.ndarray:
-        outputs = _outputs(self._layers, inputs, legal)
+        outputs = _outputs(self.layers, inputs, legal)
         # Rounding depends on the batch's size and the machine, so near ties are worked out again.
         second, first = np.partition(outputs, -2, axis=1)[:, -2:].T
         moves, is_close = outputs.argmax(axis=1), first - second < _NEAR_TIE
@@ -56,7 +56,7 @@ class Network(BatchAgent):
 
     @cached_property
     def _in_double_precision(self) -> Layers:
-        return [(weights.astype(float), biases.astype(float)) for weights, biases in self._layers]
+        return [(weights.astype(float), biases.astype(float)) for weights, biases in self.layers]
 
 
 @cache
