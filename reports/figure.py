@@ -124,8 +124,15 @@ class FilledFigure:
     @cached_property
     def title(self) -> str:
         title = self.figure.title
-        lines = self.drawn if self.matrix else self.lines
-        return title if isinstance(title, str) else title(lines, self.figure.columns)
+        if isinstance(title, str):
+            return title
+        lines, columns = self.lines, self.figure.columns
+        if self.matrix:
+            lines = [line for line in lines if line.heading == self.matrix.heading]
+        # A title names only what the reader can see, and says so if the rest would change it.
+        shown = (self.drawn if self.matrix or self.figure.chart else None) or lines
+        told = title(shown, columns)
+        return told if told == title(lines, columns) else f"{told} (of the largest groups)"
 
     @property
     def spec(self) -> Spec | None:
@@ -156,7 +163,12 @@ class FilledFigure:
     @property
     def lacks_intervals(self) -> bool:
         columns = [column for column in self.figure.columns if column.interval is not None][:1]
-        measured = [row for row in self.rows if not (row.get("published") or questions_in([row]))]
+        # A published figure or a forecast has no interval, however many games are behind it.
+        measured = [
+            row
+            for row in self.rows
+            if not (row.get("published") or row.get("predictor") or questions_in([row]))
+        ]
         return any(
             r.get(c.name) is not None and c.ends(r)[0] is None for c in columns for r in measured
         )

@@ -9,13 +9,13 @@ from cgap.analysis.corpora import EGER_AGENTS
 from cgap.analysis.evaluations import WITH_TRAINED, Evaluations
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.page_queries import running_queries
-from cgap.analysis.prediction import prediction_query, proxy_dataset, trust_in
+from cgap.analysis.prediction import prediction_query, proxy_dataset, trust_in, with_proxy_query
 from cgap.analysis.selection.relations import existing_datasets
 from cgap.analysis.shared_gap import judge_gap
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath, store_path
-from cgap.base.sql import Row, equal_to, quote, rows_of
+from cgap.base.sql import Row, among, equal_to, quote, rows_of
 from cgap.hanabi.game import HUMAN
 from cgap.hanabi.numbering import TABLE_SIZES
 from cgap.store.lake import Lake
@@ -37,6 +37,7 @@ class EvaluatedActor:
                 run = Evaluations(connection).whole(dataset)
                 query = "select actor, list(distinct n_players) from counted_seats group by all"
                 sizes = dict(connection.execute(query).fetchall())
+            met_people = rows_of(connection, query_text("datasets_with_people"), actor)
         if actor not in sizes:
             actors = ", ".join(sorted(sizes)) or "none"
             raise CgapError(f"{actor!r} has no counted game in {dataset}. Its actors: {actors}")
@@ -45,6 +46,8 @@ class EvaluatedActor:
         self.panel = run.panel if run and (run.actor == actor or run.is_reference) else None
         # Where its games with human-proxy are, if it has any.
         self.proxy_dataset = proxy_dataset(dataset) if self.panel else dataset
+        # Real games say more than a prediction, so an evaluation's card has those too.
+        self.people_datasets = [row["dataset"] for row in met_people if self.panel]
         self.trained_dataset = dataset + WITH_TRAINED
 
     def references(self) -> Iterator[tuple[str, str, int]]:
@@ -61,17 +64,18 @@ def card_numbers(subject: EvaluatedActor, store: StrPath | None) -> Row:
     lake = Lake(store_path(store))
     if "hanabidata" in lake.manifest().built:
         references += [("hanabidata", name) for name in (*EGER_AGENTS, HUMAN)]
-    queries = _queries(equal_to({"dataset": dataset, "actor": actor}), references)
+    queries = _queries(subject, references)
+    queries["with_proxy"] = with_proxy_query(subject.proxy_dataset, actor)
     queries["prediction"] = prediction_query(subject.proxy_dataset, actor)
     queries["with_trained"] = _with_trained(subject)
     datasets = [dataset, subject.proxy_dataset, subject.trained_dataset]
-    datasets += [home for home, _ in references]
+    datasets += [*subject.people_datasets, *(home for home, _ in references)]
     with open_for_analysis(store) as connection:
         found = _fetch(connection, datasets, queries)
         if any(row["is_own"] for row in found["prediction"]):
             trust = trust_in(connection, lake, subject.proxy_dataset, actor)
         else:
-            trust, found["prediction"] = None, []
+            trust, found["prediction"], found["with_proxy"] = None, [], []
         fallbacks = rows_of(connection, query_text("fallback_shares"), dataset)
     summaries, shared_gap = found.pop("measures"), judge_gap(found["with_trained"])
     if not shared_gap:
@@ -79,7 +83,7 @@ def card_numbers(subject: EvaluatedActor, store: StrPath | None) -> Row:
     return {
         "actor": actor,
         "dataset": dataset,
-        "warnings": [*fallback_warnings(fallbacks), *(trust.pop("warnings") if trust else ())],
+        "warnings": [*fallback_warnings(fallbacks), *(trust["warnings"] if trust else ())],
         "shared_gap": shared_gap,
         "trust_in_prediction": trust,
         "panel": subject.panel,
@@ -101,11 +105,14 @@ def fallback_warnings(shares: list[Row]) -> list[str]:
     ]
 
 
-def _queries(own: str, references: Sequence[DatasetActor]) -> dict[str, str]:
+def _queries(subject: EvaluatedActor, references: Sequence[DatasetActor]) -> dict[str, str]:
+    own = equal_to({"dataset": subject.dataset, "actor": subject.actor})
+    homes = among("dataset", [subject.dataset, *subject.people_datasets])
+    own_with = {"people": f"{homes} and actor = {quote(subject.actor)}"}
     listed = ", ".join(f"({quote(home)}, {quote(name)})" for home, name in references)
     is_shown = f"is_own or (dataset, actor) in ({listed})" if references else "is_own"
 
-    def beside_references(view: str, condition: str = "") -> str:
+    def beside_references(view: str, condition: str = "", own: str = own) -> str:
         """References count only where the actor played the same game in the same company."""
         return (
             f"select *, {own} as is_own\nfrom {view}\nwhere {condition}({is_shown})\n"
@@ -115,7 +122,9 @@ def _queries(own: str, references: Sequence[DatasetActor]) -> dict[str, str]:
     return {
         "measures": beside_references("actor_summary"),
         **{
-            f"with_{company}": beside_references("actor_by_company", f"company = '{company}' and ")
+            f"with_{company}": beside_references(
+                "actor_by_company", f"company = '{company}' and ", own_with.get(company, own)
+            )
             for company in COMPANIES
         },
         "signals": beside_references("actor_signals"),

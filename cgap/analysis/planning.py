@@ -9,6 +9,7 @@ from cgap.analysis.naming import group_label
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.sql import Row
+from cgap.base.words import count
 from cgap.stats.power import Planner, Population
 
 WANTED_POWER = 0.8
@@ -73,15 +74,24 @@ def plan_study(
         }
         for n, (power, margin) in sorted(found.items())
     ]
+    (answer,) = (row for row in rows if row["is_needed"])
+    return rows, plan_in_words(study, answer, team_size, population.has_several_partners)
+
+
+def plan_in_words(
+    study: PlannedStudy, answer: Row, team_size: int, has_several_partners: bool
+) -> list[str]:
+    """It gives the simulated power, since even the smallest study may have more than wanted."""
     teams = f" in fixed teams of {team_size}" * (team_size > 1)
     design = "in each condition" if study.is_within else "and half are in each arm"
+    how_often = "over 99%" if answer["power"] > 0.99 else f"{answer['power']:.0%}"
     notes = [
-        f"About {needed * team_size} people{teams} detect a difference of {study.effect:g} points "
-        f"{WANTED_POWER:.0%} of the time, if each plays {study.n_games} games {design}."
+        f"About {answer['n_people']:,} people{teams} detect a difference of {study.effect:g} "
+        f"points {how_often} of the time, if each plays {count(study.n_games, 'game')} {design}."
     ]
-    if study.is_within and not population.has_several_partners:
+    if study.is_within and not has_several_partners:
         notes.append(
             "Too few of these people met two partners to tell whether a condition suits some more "
             "than others. This assumes not, so take it as the least that you need."
         )
-    return rows, notes
+    return notes

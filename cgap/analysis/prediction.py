@@ -2,21 +2,23 @@
 
 import math
 from collections.abc import Sequence
-from itertools import chain
 
 import duckdb
 
-from cgap.agents.clones.clone import human_proxy
+from cgap.agents.clones.clone import PROXY, human_proxy
 from cgap.agents.clones.decisions import Moves, RecordedSeat
 from cgap.agents.clones.familiarity import USUAL_UNFAMILIAR_SHARE
 from cgap.analysis.evaluations import WITH_PROXY
+from cgap.analysis.outcomes import is_losing, outcome_in_words, scores_clearly_more
 from cgap.base.definitions import query_text
 from cgap.base.sql import Row, equal_to, rows_of
 from cgap.store.games import stored_games
 from cgap.store.lake import Lake
+from cgap.store.scope import scoped
 
 _GAMES_CHECKED = 300
 _MOST_UNFAMILIAR = 10 * USUAL_UNFAMILIAR_SHARE
+_WIDEST_DIFFERENCE = {"gap": 2.0, "score": 25.0}
 
 
 def proxy_dataset(evaluation: str) -> str:
@@ -35,6 +37,12 @@ def prediction_query(dataset: str, agent: str) -> str:
     )
 
 
+def with_proxy_query(dataset: str, agent: str) -> str:
+    """What was measured in the games that a prediction rests on."""
+    own = equal_to({"dataset": dataset, "actor": agent, "partner": PROXY, "n_players": 2})
+    return f"from actor_by_partner where {own}"
+
+
 def trust_in(connection: duckdb.DuckDBPyConnection, lake: Lake, dataset: str, agent: str) -> Row:
     """A prediction is weak if the agent takes the proxy far from its data. `warnings` says how."""
     seats = rows_of(connection, query_text("games_with_proxy"), dataset, agent, _GAMES_CHECKED)
@@ -43,26 +51,31 @@ def trust_in(connection: duckdb.DuckDBPyConnection, lake: Lake, dataset: str, ag
     share = human_proxy().familiarity.unfamiliar_share(moves.decisions)
     (losses,) = rows_of(connection, query_text("proxy_losses"), dataset, agent)
     (errors,) = rows_of(connection, query_text("proxy_limits"), "loss_rate")
+    warnings = weakness(agent, share, losses, errors["margin"])
+    return {
+        "is_weak": bool(warnings),
+        "unfamiliar_share": share,
+        "n_agents_validated": errors["n"],
+        "warnings": warnings,
+    }
+
+
+def weakness(agent: str, share: float, losses: Row, loss_margin: float) -> list[str]:
+    """share: of the proxy's situations that were unfamiliar. losses: a row of `proxy_losses`."""
     if share > _MOST_UNFAMILIAR:
         reason = (
             f"{share:.0%} of the situations that {agent} leads the proxy into are unlike those in "
             f"its data, where {USUAL_UNFAMILIAR_SHARE:.0%} is usual"
         )
     # Games that end within a few turns show only openings, and those all look familiar.
-    elif losses["loss_rate"] > losses["highest_real"] + errors["margin"]:
+    elif losses["loss_rate"] > losses["highest_real"] + loss_margin:
         reason = (
             f"{losses['loss_rate']:.0%} of the proxy's plays fail with {agent}, and in its data "
             f"at most {losses['highest_real']:.0%} do with any agent"
         )
     else:
-        reason = ""
-    warning = f"The prediction is weak: {reason}. The truth may lie outside the range."
-    return {
-        "is_weak": bool(reason),
-        "unfamiliar_share": share,
-        "n_agents_validated": errors["n"],
-        "warnings": [warning] * bool(reason),
-    }
+        return []
+    return [f"The prediction is weak: {reason}. The truth may lie outside the range."]
 
 
 def rank(
@@ -78,13 +91,47 @@ def rank(
     if summary["ci_high"] is not None:
         # Each side has an error of its own.
         reach = math.hypot(summary["ci_high"] - difference, limits["margin"], limits["margin"])
-        summary |= {"ci_low": difference - reach, "ci_high": difference + reach}
+        widest = _WIDEST_DIFFERENCE[measure]
+        summary["ci_low"] = max(difference - reach, -widest)
+        summary["ci_high"] = min(difference + reach, widest)
         is_clear = abs(difference) > reach
     summary |= {"p_value": None, "note": "predicted; the range includes the validation's error"}
-    first, second = (summary[side] for side in ("ab" if difference >= 0 else "ba"))
-    doubt = "" if is_clear else ", but the difference is within the error of the prediction"
-    weak = (trust_in(connection, lake, *side)["warnings"] for side in met)
-    return [
-        f"{first} ranks above {second} by predicted {measure} with people{doubt}.",
-        *chain(*weak),
-    ]
+    sides = []
+    for letter, side in zip("ab", met, strict=True):
+        with scoped(connection, side[:1]):
+            (played,) = rows_of(connection, with_proxy_query(*side))
+        sides.append(played | trust_in(connection, lake, *side) | {"name": summary[letter]})
+        summary[f"mean_score_{letter}"] = played["mean_score"]
+        summary[f"strikeout_rate_{letter}"] = played["strikeout_rate"]
+    higher, lower = sides if difference >= 0 else sides[::-1]
+    first, sentence = ranking(higher, lower, measure, is_clear)
+    summary["ranks_first"] = first and first["name"]
+    outcomes = "; ".join(f"{side['name']} {outcome_in_words(side)}" for side in sides)
+    warnings = (warning for side in sides for warning in side["warnings"])
+    return [sentence, f"With the proxy, {outcomes}.", *warnings]
+
+
+def ranking(higher: Row, lower: Row, measure: str, is_clear: bool) -> tuple[Row | None, str]:
+    """Which side ranks first, if either does, and why. No gap outweighs a worse outcome.
+
+    The sides are in the order of `measure`, and `is_clear` if they differ beyond its error.
+    """
+    high, low = higher["name"], lower["name"]
+    is_outscored = scores_clearly_more(lower, higher)
+    is_upheld = scores_clearly_more(higher, lower) or not (is_outscored or is_losing(higher))
+    if is_clear and is_upheld:
+        doubt = ", but its prediction is weak" * higher["is_weak"]
+        return higher, f"{high} ranks above {low} by predicted {measure} with people{doubt}."
+    for better, worse in ((higher, lower), (lower, higher)):
+        if measure == "gap" and is_losing(worse) and scores_clearly_more(better, worse):
+            return better, (
+                f"{better['name']} ranks above {worse['name']} by its score with the proxy. The "
+                f"games of {worse['name']} go so badly that a gap in them is no merit."
+            )
+    if not is_clear:
+        reason = f"the difference in the {measure} is within the error of the prediction"
+    elif is_outscored:
+        reason = f"{high} has the larger predicted gap, but {low} scores more with the proxy"
+    else:
+        reason = f"{high} has the larger predicted {measure}, but in games that go badly"
+    return None, f"Neither ranks first: {reason}."

@@ -8,14 +8,14 @@ import math
 from collections.abc import Sequence
 
 from cgap.agents.panel import TRAINED
+from cgap.analysis.outcomes import is_losing
+from cgap.base.margins import margin
 from cgap.base.sql import Row
 
 NO_GAP, RECKLESS, SHARED, PRIVATE, UNCLEAR = "no gap", "reckless", "shared", "private", "unclear"
 # The shares of its score and of its gap in self-play that it must keep.
 SCORE_TO_KEEP, GAP_TO_KEEP = 0.8, 0.5
 SMALL_GAP = 0.03
-# With more strike-outs in self-play, there is too little score to keep for that to mean anything.
-_MOST_STRIKEOUTS = 0.5
 
 
 def judge_gap(rows: Sequence[Row]) -> Row | None:
@@ -24,7 +24,7 @@ def judge_gap(rows: Sequence[Row]) -> Row | None:
     Each verdict but UNCLEAR holds over the whole of the intervals that it rests on.
     """
     alone = next((row for row in rows if row["partner"] == row["actor"]), None)
-    if not alone or len(rows) == 1:
+    if not alone or len(rows) == 1 or any(row["mean_score"] is None for row in rows):
         return None
     verdict = _from_self_play(alone)
     partners = [] if verdict else [_with_partner(alone, row) for row in rows if row is not alone]
@@ -42,13 +42,14 @@ def _from_self_play(alone: Row) -> str | None:
         return NO_GAP
     if alone["ci_low"] is None or alone["ci_low"] <= 0 or alone["gap"] < SMALL_GAP:
         return UNCLEAR
-    return RECKLESS if alone["strikeout_rate"] > _MOST_STRIKEOUTS else None
+    # With so little score, keeping it with a stranger would mean nothing.
+    return RECKLESS if is_losing(alone) else None
 
 
 def _with_partner(alone: Row, together: Row) -> Row:
     kept = {
-        _is_kept(alone, together, "mean_score", "score_ci_high", SCORE_TO_KEEP),
-        together["n_plays"] > 0 and _is_kept(alone, together, "gap", "ci_high", GAP_TO_KEEP),
+        _is_kept(alone, together, "mean_score", "score_", SCORE_TO_KEEP),
+        together["n_plays"] > 0 and _is_kept(alone, together, "gap", "", GAP_TO_KEEP),
     }
     return {
         "partner": together["partner"],
@@ -58,10 +59,12 @@ def _with_partner(alone: Row, together: Row) -> Row:
     }
 
 
-def _is_kept(alone: Row, together: Row, column: str, high: str, share: float) -> bool | None:
+def _is_kept(alone: Row, together: Row, column: str, prefix: str, share: float) -> bool | None:
     """None if these games leave it open. Shared decks can only make the true margin smaller."""
-    if together[high] is None:
+    own_margin, their_margin = (margin(row, column, prefix) for row in (alone, together))
+    if own_margin is None or their_margin is None:
         return None
     surplus = together[column] - share * alone[column]
-    margin = math.hypot(together[high] - together[column], share * (alone[high] - alone[column]))
-    return bool(surplus > 0) if abs(surplus) > margin else None
+    return (
+        bool(surplus > 0) if abs(surplus) > math.hypot(their_margin, share * own_margin) else None
+    )

@@ -59,7 +59,8 @@ def compare(
     Like is compared with like, in each group of the grain, unless `pool`. If either is an agent's
     code or object, or `games` is given, both first play the panel, with `games`, `n_players` and
     `seed` as for `evaluate`. The other arguments are those of `gap`; `measure` may be "score" too.
-    `with_people` ranks two agents by the gap or score that human-proxy predicts for people.
+    `with_people` ranks two agents by the gap or score that human-proxy predicts for people. A
+    larger gap never ranks first against a worse outcome: see `ranks_first` and the notes.
     """
     size = [equal_to({"n_players": n_players})] if n_players else []
     selection = selection_from(

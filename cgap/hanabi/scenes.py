@@ -70,6 +70,11 @@ class Judgement:
     def risk_per_card(self) -> Fraction:
         return sum((c.chance_per_card for c in self.candidates if c.is_bad), Fraction())
 
+    @property
+    def depends_on_hand(self) -> bool:
+        """Whether hints on the other cards change any chance, even if the risk stays the same."""
+        return any(c.chance != c.chance_per_card for c in self.candidates)
+
 
 @dataclass(frozen=True)
 class Scene:

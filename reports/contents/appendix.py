@@ -68,12 +68,13 @@ GAPS = (
         "gap_by_partner", with_partner, *GAP_COLUMNS,
     ),
     _table(
-        "Gap by partner and hints on the card", "At how many hints agents differ as partners.",
+        "Gap by partner and hints on the card", "People's gap with each agent, split by hints.",
         "gap_by_partner_and_hint_count", lambda r: f"{with_partner(r)}, {hints_on_card(r)}",
         *GAP_COLUMNS, where="setting = 'human-ai' and actor_kind = 'human'",
     ),
     _table(
-        "Gap by lives left", "A smaller gap on the last life points to desperate plays.",
+        "Gap by lives left",
+        "Weaker teams reach the last life more often, so a difference need not be its effect.",
         "gap_by_lives", lambda r: f"{movers(r)}, {r['lives']} left", *GAP_COLUMNS,
     ),
     _table(
@@ -98,7 +99,7 @@ PLAYERS = (
         "replies",
         "What the next player does after each kind of move",
         "A row is the actor's move, and a column the next player's. Each row adds up to 100%. Rows "
-        "that differ show that the move is answered.",
+        "can differ because a move is answered, or because it changes the tokens left.",
         "from move_replies\nwhere {chosen}",
         lambda row: f"{row['move']}, then {row['reply']}",
         (Column("share", "Share of replies", PERCENT), Column("n", "Replies")),
@@ -144,7 +145,7 @@ PLAYERS = (
         "hint_responses", _joined("actor", "response"), _SHARE, HINTS,
     ),
     _table(
-        "Discard gap by partner", "Who keeps others from discarding critical cards.",
+        "Discard gap by partner", "The discard gap that others reach with each partner.",
         "discard_gap_by_partner", with_partner, *DISCARD_COLUMNS,
     ),
     _table(

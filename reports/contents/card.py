@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from cgap.base.sql import Row
 from cgap.base.words import count
+from cgap.hanabi.game import AGENT
 from cgap.reports.charts.rows import dots, stacks
 from cgap.reports.charts.squares import curves
 from cgap.reports.contents import findings, shared_gap
@@ -20,8 +22,8 @@ from cgap.reports.contents.columns import (
 )
 from cgap.reports.contents.proxy import PREDICTION
 from cgap.reports.figure import Figure
-from cgap.reports.lines import Column
-from cgap.reports.names import Names, in_words, unusual
+from cgap.reports.lines import Column, Line
+from cgap.reports.names import in_words
 from cgap.reports.numbers import PERCENT, POINTS, SCORE
 
 SCORE_COLUMN = Column("mean_score", "Score", SCORE, "score_")
@@ -42,29 +44,52 @@ def cut_short_notices(summary: Sequence[Row]) -> list[str]:
     ]
 
 
-def _table(_names: Names, row: Row) -> str:
-    return ", ".join(unusual(row))
-
-
 def _entrant(row: Row) -> str:
     is_study = row["dataset"] == "hanabidata" and not row["is_own"]
+    if row["is_own"] and row.get("company") == "people":
+        return f"{actor(row)} in {row['dataset']}"
     return actor(row) + " in HanabiData" * is_study
 
 
 def _partner(row: Row) -> str:
-    return "itself" if row["partner"] == row["actor"] else in_words(row["partner"])
+    if row["partner"] != row["actor"]:
+        return in_words(row["partner"])
+    return "itself" if row["actor_kind"] == AGENT else "each other"
 
 
-_BESIDE = Figure("", "", "", "", _entrant, (), dots, heading=_table)
+def _calibration(whose: str) -> findings.TitleWriter:
+    def title(lines: Sequence[Line], columns: Sequence[Column]) -> str:
+        group = lines[0].heading
+        first = [line._replace(heading="") for line in lines if line.heading == group]
+        told = findings.calibration(first, columns).replace("The", whose, 1)
+        return f"{told}: {group}" if group else told
+
+    return title
+
+
+_BESIDE = Figure("", "", "", "", _entrant, (), dots)
 SUMMARY = replace(
     _BESIDE,
     label=lambda row: row["company"],
-    columns=(replace(PARTNERS_GAP, kind="actor_kind"), OWN_GAP, SCORE_COLUMN, GAMES),
+    columns=(
+        SCORE_COLUMN,
+        STRIKEOUTS,
+        replace(OWN_GAP, header="Own gap"),
+        replace(PARTNERS_GAP, header="Partners' gap", kind="actor_kind"),
+        GAMES,
+    ),
     heading=lambda *_: "",
 )
 # By the key of their rows in the card's numbers.
 FIGURES = {
     "prediction": PREDICTION,
+    "with_people": replace(
+        _BESIDE,
+        name="with-people",
+        title="With people",
+        how_to_read="People's gap with it is what they read from its hints beyond their content.",
+        columns=(SCORE_COLUMN, replace(PARTNERS_GAP, header="People's gap"), *_MORE, GAMES),
+    ),
     "with_trained": replace(
         _BESIDE,
         name="with-trained-agents",
@@ -80,38 +105,33 @@ FIGURES = {
             GAMES,
         ),
     ),
-    "with_people": replace(
-        _BESIDE,
-        name="with-people",
-        title="With people",
-        how_to_read="People's gap with it says how well they can read its hints.",
-        columns=(SCORE_COLUMN, replace(PARTNERS_GAP, header="People's gap"), *_MORE, GAMES),
-    ),
     "with_itself": replace(
         _BESIDE,
         name="with-itself",
         title="With itself",
-        how_to_read="A gap here is a convention that it shares with its own copy.",
+        how_to_read="A gap here is what it reads from its own copy's hints beyond their content.",
         columns=(SCORE_COLUMN, OWN_GAP, CEILING, *_MORE, GAMES),
     ),
     "with_others": replace(
         _BESIDE,
         name="with-others",
         title="With other agents",
-        how_to_read="Its own gap is what it reads from strangers. Theirs is what they read from "
+        how_to_read="Its own gap is what it reads from strangers. The rows add what they read from "
         "it.",
-        columns=(OWN_GAP, PARTNERS_GAP, replace(SCORE_COLUMN, interval=None), *_MORE),
+        columns=(SCORE_COLUMN, OWN_GAP, PARTNERS_GAP, *_MORE),
     ),
     "partners": replace(
         _BESIDE,
         name="with-each-partner",
         title="With each partner",
-        how_to_read="A gap belongs to a pair: one side offers, and the other takes.",
+        how_to_read="A gap belongs to a pair: one side offers, and the other takes. The rows have "
+        "both sides.",
         label=_partner,
         columns=(
-            OWN_GAP,
+            SCORE_COLUMN,
             replace(PARTNERS_GAP, header="That partner's gap"),
-            replace(SCORE_COLUMN, interval=None),
+            OWN_GAP,
+            STRIKEOUTS,
             GAMES,
         ),
     ),
@@ -130,8 +150,8 @@ FIGURES = {
     "calibration": replace(
         _BESIDE,
         name="calibration",
-        title=lambda *shown: findings.calibration(*shown).replace("The plays", "Its plays"),
-        how_to_read="Below the diagonal, it knows more than the hints say.",
+        title=_calibration("Its"),
+        how_to_read="Clearly below the diagonal, it knows more than the hints say.",
         label=lambda _: "",
         columns=CALIBRATION_COLUMNS,
         chart=curves(PREDICTED, has_diagonal=True),
@@ -141,10 +161,50 @@ FIGURES = {
         _BESIDE,
         name="cues",
         title="Which plays carry its gap",
-        how_to_read="Over all its games. The parts add up to the gap.",
+        how_to_read="Over all partners. The parts add up to the gap.",
         label=actor,
         columns=CUE_COLUMNS,
         chart=stacks("cue", CUES),
         part=cue,
     ),
 }
+
+
+def _for_people(key: str, **words: Any) -> tuple[str, Figure]:
+    columns = [
+        replace(column, header=column.header.replace("Its ", "Their "))
+        for column in FIGURES[key].columns
+    ]
+    return key, replace(FIGURES[key], columns=columns, **words)
+
+
+# In place of those figures, on a card for people.
+FOR_PEOPLE = dict(
+    [
+        _for_people(
+            "with_itself",
+            title="With each other",
+            how_to_read="A gap here is what they read from each other beyond the hints.",
+        ),
+        _for_people(
+            "with_others",
+            title="With other players",
+            how_to_read="Their own gap is what they read from those partners. The rows add what "
+            "the partners read from them.",
+        ),
+        _for_people("partners"),
+        _for_people(
+            "signals",
+            title="Their hints and discards",
+            how_to_read="The signal is how much more often the card that a hint points at is "
+            "playable than the hint says. The discard gap is how much less often they discard a "
+            "last copy.",
+        ),
+        _for_people(
+            "calibration",
+            title=_calibration("Their"),
+            how_to_read="Clearly below the diagonal, they know more than the hints say.",
+        ),
+        _for_people("cues", title="Which plays carry their gap"),
+    ]
+)

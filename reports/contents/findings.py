@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from cgap.analysis.naming import questions_in
+from cgap.analysis.shared_gap import SMALL_GAP
+from cgap.base.margins import ROUNDING, is_clearly_above
 from cgap.base.sql import Row
-from cgap.base.words import listing
+from cgap.base.words import count, listing
 from cgap.reports.contents.columns import CUES, GAP, hints_on_card
 from cgap.reports.lines import Column, Line
 from cgap.reports.names import MISSING, PUBLISHED, SETTINGS, mark_of, unusual
@@ -41,7 +43,19 @@ def _leading(lines: Sequence[Line]) -> list[Line]:
 
 
 def _subject(line: Line) -> str:
-    return f"In {line.heading}, " if line.heading else "The "
+    return f"In {line.heading}, the" if line.heading else "The"
+
+
+def _do_overlap(low: Line, high: Line, column: Column) -> bool:
+    top, bottom = column.ends(low.row)[1], column.ends(high.row)[0]
+    return top is not None and bottom is not None and top >= bottom
+
+
+def _may_be_zero(row: Row, column: Column) -> bool:
+    low, high = column.ends(row)
+    if low is None:
+        return bool(abs(row[column.name]) < ROUNDING)
+    return bool(low <= ROUNDING and high >= -ROUNDING)
 
 
 def spread(subject: str, link: str = "for ") -> TitleWriter:
@@ -62,7 +76,7 @@ def spread(subject: str, link: str = "for ") -> TitleWriter:
         return (
             f"{what} runs from {_value(low, column)}{unit} {link}{_where(low, known)} "
             f"to {_value(high, column)} {link}{_where(high, known)}"
-        )
+        ) + ", but their intervals overlap" * _do_overlap(low, high, column)
 
     return title
 
@@ -96,14 +110,17 @@ def answer(lines: Sequence[Line], _columns: Sequence[Column] = ()) -> str:
 def _no_interval(row: Row) -> str:
     if questions_in([row]):
         return "with no interval until cgap is told who is who"
-    return "from too few for an interval"
+    is_too_few = "too few" in row.get("note", "too few")
+    return "from too few for an interval" if is_too_few else "with no interval"
 
 
 def how_often(line: Line, baseline: str = "the hints alone predict") -> str:
     gap, (low, high) = line.row["gap"], GAP.ends(line.row)
     if low is None:
         return f"have a gap of {GAP.told(line.row)} points, {_no_interval(line.row)}"
-    if low <= 1e-12 and high >= -1e-12:
+    if _may_be_zero(line.row, GAP):
+        if max(-low, high) > SMALL_GAP:
+            return f"have a gap of {GAP.told(line.row)} points, which may be chance"
         return f"fail about as often as {baseline}: a gap of {GAP.told(line.row)} points"
     way = "less" if gap > 0 else "more"
     return f"fail {way} often than {baseline}: a gap of {GAP.told(line.row)} points"
@@ -135,15 +152,16 @@ def difference(subject: str) -> TitleWriter:
     def title(lines: Sequence[Line], columns: Sequence[Column]) -> str:
         row, column = lines[0].row, columns[0]
         unit = " points" * (column.unit == POINTS)
+        what = f"{subject} of {lines[0].heading}" + f" in {lines[0].label}" * (len(lines) > 1)
         if row.get("bound_low") is not None:
             low, high = (number(row[end], column.unit) for end in ("bound_low", "bound_high"))
             return (
-                f"{subject} of {lines[0].heading} lies between {low} and {high}, depending on how "
+                f"{what} lies between {low} and {high}, depending on how "
                 "the games that were cut short would have ended"
             )
-        told = f"{subject} of {lines[0].heading} is {column.told(row)}{unit}"
+        told = f"{what} is {column.told(row)}{unit}"
         if row["p_value"] is None:
-            return f"{told}, {_no_interval(row)}"
+            return f"{told}, {_no_interval(row)}" if row["ci_low"] is None else told
         return (
             f"{told}, {'more than chance explains' if row['p_value'] < 0.05 else 'within chance'}"
         )
@@ -158,18 +176,22 @@ def calibration(lines: Sequence[Line], _columns: Sequence[Column]) -> str:
     predicted, failed = (number(row[name], PERCENT, 0) for name in ("mean_p", "loss_rate"))
     whose = f" by {leading[0].label}" if leading[0].label else ""
     return (
-        f"{_subject(leading[0])}plays{whose} at a risk near {predicted} fail {failed} of the time"
+        f"{_subject(leading[0])} plays{whose} at a risk near {predicted} fail {failed} of the time "
+        f"({count(row['n_plays'], 'play')})"
     )
 
 
 def hint_count(lines: Sequence[Line], _columns: Sequence[Column]) -> str:
-    top = max(_leading(lines), key=lambda line: line.row["gap"])
-    if abs(top.row["gap"]) < 1e-9:
-        return f"{_subject(top)}no number of hints on a card has a positive gap"
-    return (
-        f"{_subject(top)}the gap is largest on cards with {hints_on_card(top.row)}: "
-        f"{_value(top, GAP)} points"
-    )
+    top, *others = sorted(_leading(lines), key=lambda line: -line.row["gap"])
+    if top.row["gap"] < ROUNDING:
+        return f"{_subject(top)} gap is not positive with any number of hints on a card"
+    cards, gap = f"on cards with {hints_on_card(top.row)}", f"{_value(top, GAP)} points"
+    close = [line for line in others if not is_clearly_above(top.row, line.row, "gap")]
+    if others and not close:
+        return f"{_subject(top)} gap is largest {cards}: {gap}"
+    told = f"{_subject(top)} gap is {gap} {cards}"
+    rest = [hints_on_card(line.row) for line in close]
+    return f"{told}, and not clearly smaller with {listing(rest, 'or')}" if rest else told
 
 
 def cue(lines: Sequence[Line], columns: Sequence[Column]) -> str:
@@ -178,22 +200,30 @@ def cue(lines: Sequence[Line], columns: Sequence[Column]) -> str:
     for line in _leading(lines):
         by_actor[line.label].append(line)
     first = max(by_actor.values(), key=lambda own: abs(sum(line.row["gap_share"] for line in own)))
-    top = max(first, key=lambda line: abs(line.row["gap_share"]))
-    whole = sum(line.row["gap_share"] for line in first)
-    if abs(top.row["gap_share"]) < 1e-9:
-        return f"No kind of play gives {top.label} a gap"
-    whose = f"{top.label} in {top.heading}" if top.heading else top.label
-    return (
-        f"Of the {number(whole, POINTS)} points of {whose}, "
-        f"{_value(top, columns[0])} are on one kind of card: {CUES[top.row['cue']][0]}"
-    )
+    whose = f"{first[0].label} in {first[0].heading}" if first[0].heading else first[0].label
+    if not (clear := [line for line in first if not _may_be_zero(line.row, columns[0])]):
+        return f"No kind of play clearly gives {whose} a gap"
+    top = max(clear, key=lambda line: abs(line.row["gap_share"]))
+    part, whole = top.row["gap_share"], sum(line.row["gap_share"] for line in first)
+    kind = f"on one kind of card: {CUES[top.row['cue']][0]}"
+    if part * whole <= 0 or abs(part) > abs(whole) + ROUNDING:
+        return (
+            f"The gap of {whose} is {number(whole, POINTS)} points, from parts that offset each "
+            f"other, with {_value(top, columns[0])} {kind}"
+        )
+    return f"Of the {number(whole, POINTS)} points of {whose}, {_value(top, columns[0])} are {kind}"
 
 
 def uptake(lines: Sequence[Line], columns: Sequence[Column]) -> str:
-    top = max(lines, key=lambda line: (line.row["signal_ci_low"] or -1, line.row["signal"]))
+    """Of the sender whose signal is furthest above zero at the low end of its interval."""
+    signal, gap = columns[:2]
+    clear = [line for line in lines if (line.row["signal_ci_low"] or 0) > ROUNDING]
+    if not clear:
+        return "No hint signal is clearly above zero"
+    top = max(clear, key=lambda line: line.row["signal_ci_low"])
     return (
-        f"The clearest hint signal is {_value(top, columns[0])} points, from {_where(top, lines)}, "
-        f"whose partners reach a gap of {_value(top, columns[1])}"
+        f"The hint signal is {_value(top, signal)} points from {_where(top, lines)}, "
+        f"whose partners reach a gap of {_value(top, gap)}"
     )
 
 

@@ -59,8 +59,8 @@ WHO = (
     Figure(
         "partners",
         findings.spread("People's gap", ""),
-        "The same kind of player can read one agent's hints and not another's. Where the predicted "
-        "failure rate is alike, a difference is the agent's doing and not bolder play.",
+        "A gap also grows with bolder play, which shows in the rows as a higher predicted failure "
+        "rate. cgap compare tests whether two gaps differ.",
         "from gap_by_partner\nwhere {chosen} and setting = 'human-ai' and actor_kind = 'human'",
         lambda row: f"with {in_words(row['partner'])}",
         GAP_COLUMNS,
@@ -82,8 +82,8 @@ WHERE = (
     Figure(
         "calibration",
         findings.calibration,
-        "On the diagonal, plays fail as often as the hints predict. Below it, the players know "
-        "more than the hints say.",
+        "On the diagonal, plays fail as often as the hints predict. Clearly below it, the players "
+        "know more than the hints say.",
         "from calibration where {chosen}",
         movers,
         CALIBRATION_COLUMNS,
@@ -94,7 +94,7 @@ WHERE = (
     Figure(
         "hints-on-the-card",
         findings.hint_count,
-        "Two hints usually identify a card, which leaves nothing to gain.",
+        "A card that hints have identified leaves nothing to gain.",
         "from gap_by_hint_count\n"
         "where {chosen} and (setting != 'human-ai' or actor_kind = 'human')",
         hints_on_card,
@@ -105,8 +105,8 @@ WHERE = (
         "cues",
         findings.cue,
         "Each gap, split by what pointed at the played card. A hint's focus is the newest card "
-        "that it touches for the first time. The parts add up to the gap. Actors with no real gap "
-        "are left out.",
+        "that it touches for the first time. The parts add up to the gap. Actors whose parts are "
+        "all under 0.1 points are left out.",
         "from gap_by_cue where {chosen}\n"
         "qualify max(abs(gap_share)) over (partition by dataset, actor) >= 0.001\n"
         "order by all",
@@ -135,7 +135,7 @@ SIGNALS = (
     Figure(
         "discards",
         findings.spread(f"The {DISCARD.title}"),
-        f"{DISCARD.how_to_read} That is what a convention for saving cards looks like.",
+        f"{DISCARD.how_to_read} A convention for saving cards has that effect.",
         "from discard_gap_by_actor where {chosen}",
         actor,
         DISCARD_COLUMNS,
@@ -161,7 +161,7 @@ SCORES = (
     Figure(
         "cross-play",
         findings.cross_play,
-        "Each agent with each other one, in both seats. The diagonal is self-play.",
+        "A pair's score is over its games in either seating. The diagonal is self-play.",
         "from cross_play where {chosen} and n_players = 2\n"
         "qualify count(distinct partner) over (partition by dataset, variant, hand_size, actor) "
         "> 1\norder by all",

@@ -25,10 +25,11 @@ PREDICTION = Figure(
     "predicted-with-people",
     "Predicted with people",
     "It played human-proxy, a clone of the casual players in HanabiData (Eger, Martens and Alfaro "
-    "Cordoba, 2017). The real values are of those players with that study's three agents.",
+    "Cordoba, 2017). The real values are of those players with that study's three agents. The "
+    "proxy's gap is a far better guide to people than its score.",
     "",
     lambda row: f"with {row['partner'] or 'people'}",
-    (PREDICTED_GAP, PREDICTED_LENIENT, PREDICTED_SCORE, PREDICTED_LOSS),
+    (PREDICTED_GAP, PREDICTED_SCORE, PREDICTED_LENIENT, PREDICTED_LOSS),
     dots,
     heading=lambda _, row: _origin(row),
     order=lambda row: -1 if row["is_predicted"] else bool(row["published"]),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from cgap.analysis.outcomes import outcome_in_words
 from cgap.analysis.shared_gap import (
     GAP_TO_KEEP,
     NO_GAP,
@@ -37,8 +38,8 @@ def sentences(judged: Row, rows: Sequence[Row]) -> Iterator[str]:
         yield f"It has {'almost no' if alone['gap'] > 1e-9 else 'no'} gap to share: {gap}."
     elif verdict == RECKLESS:
         yield (
-            f"Its gap is no sign of a convention that works. It is {gap}, but it strikes out in "
-            f"{_percent(alone['strikeout_rate'])} of those games."
+            f"Its gap is no sign of a convention that works. It is {gap}, but there it "
+            f"{outcome_in_words(alone)}."
         )
     elif not partners:
         yield f"These games leave open whether it has a gap over {100 * SMALL_GAP:g} points: {gap}."

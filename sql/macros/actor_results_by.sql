@@ -2,16 +2,16 @@
 --           columns numerator, denominator and second_numerator for each `measure`: score,
 --           strike-outs, own (its plays) and partners (theirs). In the first two a game that was
 --           cut short has a denominator of 0.
--- Grain:    one row per combination of the columns that dims names.
--- version: 2
+-- Grain:    one row per combination of the columns that dims names, which include variant.
+-- version: 3
 create macro actor_results_by(tbl, dims) as table
     select
         columns(dims),
         (max(weight) filter (measure = 'score'))::bigint as n_games,
         (max(n - weight) filter (measure = 'score'))::bigint as n_truncated,
         max(estimate) filter (measure = 'score') as mean_score,
-        max(ci_low) filter (measure = 'score') as score_ci_low,
-        max(ci_high) filter (measure = 'score') as score_ci_high,
+        max(clipped_score(ci_low, variant)) filter (measure = 'score') as score_ci_low,
+        max(clipped_score(ci_high, variant)) filter (measure = 'score') as score_ci_high,
         max(beside_estimate) filter (measure = 'score') as mean_score_lenient,
         max(estimate) filter (measure = 'strike-outs') as strikeout_rate,
         coalesce(max(weight) filter (measure = 'own'), 0)::bigint as n_plays,

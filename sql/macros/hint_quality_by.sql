@@ -1,7 +1,7 @@
 -- Question: how much do each group's hints rule out, and how often do they touch playable cards?
 -- Grain:    one row per measure and combination of the columns that dims names.
 -- Caveat:   playability pools cards; the two disambiguations average over hints.
--- version: 2
+-- version: 3
 create macro hint_quality_by(tbl, dims) as table
     with per_game as (
         select
@@ -23,6 +23,7 @@ create macro hint_quality_by(tbl, dims) as table
     )
 
     select
-        columns(list_append(dims, 'measure')), weight::bigint as n, estimate, ci_low, ci_high, unit
+        columns(list_append(dims, 'measure')), weight::bigint as n, estimate,
+        clipped(ci_low, 0, 1) as ci_low, clipped(ci_high, 0, 1) as ci_high, unit
     from ratio_by('measured', list_append(dims, 'measure'))
     order by all;

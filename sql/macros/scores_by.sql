@@ -1,7 +1,7 @@
 -- Question: what do each group's games score, under both rules, and how often do they strike out?
 -- Grain:    one row per measure and combination of the columns that dims names.
 -- Caveat:   of the finished games. n_truncated counts the others.
--- version: 3
+-- version: 4
 create macro scores_by(tbl, dims) as table
     with measures as (
         select
@@ -23,10 +23,12 @@ create macro scores_by(tbl, dims) as table
         ))
     )
 
-    select * exclude (cgap_whole)
+    select * exclude (cgap_whole, cgap_variant)
     from (
         select
             unnest(group_key),
+            -- The cast gives NULL if dims has no variant.
+            (group_key::struct(measure varchar, variant varchar)).variant as cgap_variant,
             weight::bigint as n_games,
             n - weight::bigint as n_truncated,
             estimate,
@@ -35,11 +37,11 @@ create macro scores_by(tbl, dims) as table
             end as sd,
             case when group_key.measure = 'strike-out rate'
                     then wilson_bound(estimate, se, weight, freedom + 1, -1)
-                else ci_low
+                else clipped_score(ci_low, cgap_variant)
             end as ci_low,
             case when group_key.measure = 'strike-out rate'
                     then wilson_bound(estimate, se, weight, freedom + 1, 1)
-                else ci_high
+                else clipped_score(ci_high, cgap_variant)
             end as ci_high,
             unit
         from ratio_of(

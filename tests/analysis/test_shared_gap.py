@@ -26,7 +26,8 @@ HEADLINES = {
 def row(partner, score, gap, reach=0.02, **more):
     return {
         "actor": "me", "partner": partner, "n_plays": 500, "strikeout_rate": 0,
-        "ceiling_share": 0.9, "mean_score": score, "score_ci_high": reach and score + 0.5,
+        "ceiling_share": 0.9, "mean_score": score,
+        "score_ci_low": reach and score - 0.5, "score_ci_high": reach and score + 0.5,
         "gap": gap, "ci_low": reach and gap - reach, "ci_high": reach and gap + reach,
     } | more  # fmt: skip
 
@@ -48,6 +49,7 @@ NO_PLAYS = {"n_plays": 0, "gap": None, "ci_low": None, "ci_high": None, "ceiling
         ([row("me", 21, 0.02), LOST], "unclear", "whether it has a gap over 3 points"),
         ([row("me", 24, 0.2, None), LOST], "unclear", "whether it has a gap"),
         ([row("me", 2, 0.3, strikeout_rate=0.9), LOST], "reckless", "strikes out in 90%"),
+        ([row("me", 2, 0.3), LOST], "reckless", "scores 2.0 and strikes out in 0%"),
         ([STRONG, LOST, row("a", 23, 0.16)], "shared", "shared with a, but not with b."),
         ([STRONG, row("a", 24, 0.16)], "shared", "it keeps 100% of its score and 80% of its gap"),
         ([STRONG, LOST], "private", "90% of the ceiling"),

@@ -11,7 +11,7 @@ from helpers import assert_code_gives_rows, assert_sensible, load, rows, smalles
 from naive import random_game
 
 import cgap
-from cgap.agents import Play
+from cgap.agents import HintColour, Play
 from cgap.agents.roster import find_player
 from cgap.base.paths import store_path
 from cgap.runs.evaluation import EvaluationSettings, play_panel
@@ -110,7 +110,7 @@ def test_agent_objects_are_compared_on_the_same_decks():
 
 
 def test_a_card_has_the_prediction_whose_games_count_nowhere_else(evaluation, open_page):
-    predicted, *others = evaluation.to_pylist()
+    *others, predicted = evaluation.to_pylist()
     assert [row["company"] for row in others] == ["With itself", "With others"]
     assert sum(row["n_games"] for row in others) == 21 * 8
     assert "human-proxy" not in {row["partner"] for row in evaluation.numbers["partners"]}
@@ -123,9 +123,12 @@ def test_a_card_has_the_prediction_whose_games_count_nowhere_else(evaluation, op
     reach = math.hypot(margin, played["ci_high"] - played["gap"])
     assert predicted["partners_ci_high"] == pytest.approx(played["gap"] + reach, abs=1e-4)
     page = open_page(evaluation.card_path)
-    assert "prediction is weak" in page.inner_text(".notice")
-    assert "People are predicted" in page.inner_text(".verdict")
-    assert page.locator("figure").first.get_attribute("id") == "predicted-with-people"
+    assert "prediction is weak" in page.locator(".verdict p").last.inner_text()
+    assert "People are predicted" not in page.inner_text("header")
+    assert page.locator("figure").first.get_attribute("id") != "predicted-with-people"
+    struck_out = "select avg((end_reason = 'strikeout')::int) from games where dataset = '{}'"
+    assert predicted["strikeout_rate"] == pytest.approx(value(struck_out.format(played["dataset"])))
+    assert not {"", "–"} & set(page.locator(".summary td").all_inner_texts())
     for real in ("eger-full", "+24.1", "+20.2", "+6.2", "+26.2"):
         assert real in page.text_content("#predicted-with-people svg")
     assert assert_code_gives_rows(page, "#predicted-with-people") == 1
@@ -135,7 +138,7 @@ def test_agents_are_ranked_for_people_and_a_weak_prediction_is_named(evaluation)
     found = cgap.compare("blind", "eger-full", with_people=True, games=150)
     assert found.comparisons[0].summary["ci_high"] < 0
     assert found.notes[0] == "eger-full ranks above blind by predicted gap with people."
-    (weak,) = found.notes[1:]
+    (weak,) = found.notes[2:]
     assert re.match(r"The prediction is weak: \d+% of the situations that blind", weak)
     (stored,) = cgap.compare(
         "mine:act", "eval-mine-act", with_people=True, measure="score"
@@ -143,3 +146,40 @@ def test_agents_are_ranked_for_people_and_a_weak_prediction_is_named(evaluation)
     assert stored.summary["score_a"] == pytest.approx(evaluation["mean_score"][0].as_py())
     with pytest.raises(cgap.CgapError, match="no validated proxy"):
         cgap.compare("piers", "bergh", with_people=True, n_players=3)
+
+
+@pytest.mark.parametrize("seed", [1789, 1848])
+def test_an_agent_that_throws_every_game_does_not_rank_first(seed):
+    def thrower(obs):
+        """It hints a playable card or two, which gives its partner a gap, and then gives up."""
+        if obs.turn > 4:
+            return Play(max(range(len(obs.hand)), key=obs.p_loss))
+        playable = [card for card in obs.partner_hand if obs.is_playable(card)]
+        return HintColour(playable[-1].suit) if playable else obs.legal_moves[-1]
+
+    found = cgap.compare(thrower, "eger-outer-standard", with_people=True, games=100, seed=seed)
+    (summary,) = found.to_pylist()
+    assert summary["difference"] > 0.15
+    assert (summary["mean_score_a"], summary["strikeout_rate_a"]) == (0, 1)
+    assert summary["ranks_first"] != "thrower"
+    assert "thrower ranks above" not in repr(found)
+    assert "thrower scores 0.0 and strikes out in 100% of games" in repr(found)
+
+
+def test_an_evaluations_card_leads_with_its_real_games_with_people(evaluation):
+    games = [random_game(n, (f"p{n}", "mine:act")) for n in range(4)]
+    load(games, "pilot", agents=["mine:act"])
+    card = cgap.evaluate(dataset="eval-mine-act", actor="mine:act")
+    score = value("select avg(score) from games where dataset = 'pilot'")
+    assert card.notes[0].startswith(f"With people in pilot it scores {score:.1f}")
+    assert "in pilot" not in repr(evaluation)
+
+
+def test_a_card_for_people_at_two_table_sizes(evaluation, open_page):
+    load([random_game(n, "AB") for n in range(4)], "party", players="human")
+    page = open_page(cgap.evaluate(dataset="party", actor="human").card_path, 360)
+    assert_sensible(page)
+    for part in (".verdict", ".summary", "#with-itself svg"):
+        assert {"2 players", "3 players"} <= set(re.findall(r"\d players", page.text_content(part)))
+    headings = " ".join(page.locator("header, h2, h3, th, figure .how").all_inner_texts())
+    assert not re.search(r"\b([Ii]ts|itself|copy's)\b", headings.replace("Its rows'", ""))

@@ -1,7 +1,7 @@
--- Question: in each group of a table of seats, what are their gap and loss rate, and their teams'
---           scores under both rules?
+-- Question: in each group of a table of seats in standard games, what are their gap and loss
+--           rate, and their teams' scores under both rules?
 -- Grain:    one row per measure and combination of the columns that dims names.
--- version: 2
+-- version: 3
 create macro outcomes_by(tbl, dims) as table
     with chosen_plays as (
         select * from counted_plays semi join query_table(tbl) using (game_id, seat)
@@ -23,4 +23,13 @@ create macro outcomes_by(tbl, dims) as table
         unpivot (numerator for measure in (score, score_lenient))
     )
 
-    select * from ratio_by('parts', list_append(dims, 'measure'));
+    select * exclude (lowest, highest) replace (
+        clipped(ci_low, lowest, highest) as ci_low, clipped(ci_high, lowest, highest) as ci_high
+    )
+    from (
+        select
+            *,
+            if(measure = 'gap', -1, 0) as lowest,
+            if(starts_with(measure, 'score'), 25, 1) as highest
+        from ratio_by('parts', list_append(dims, 'measure'))
+    );

@@ -1,7 +1,7 @@
 -- Question: what are each actor's score and gap with each kind of partner: itself, people, others?
 -- Grain:    one row per (GRAIN, actor, company).
 -- Caveat:   partners are seats of another actor, so self-play has no partners' gap.
--- version: 3
+-- version: 4
 create view actor_by_company as
 with own_games as materialized (
     select distinct

@@ -1,7 +1,7 @@
 -- Question: what are each actor's score and gap with each partner, and that partner's gap with it?
 -- Grain:    one row per (GRAIN, actor, partner).
 -- Caveat:   a game with several partners counts under each of them.
--- version: 3
+-- version: 4
 create view actor_by_partner as
 with pairings as materialized (
     select distinct * exclude (partner_seat, partner_kind) from seats_beside_actor

@@ -1,6 +1,6 @@
 -- Question: what goes on an actor's card?
 -- Grain:    one row per (GRAIN, actor, measure).
--- version: 3
+-- version: 4
 create view actor_summary as
 with ratios as (
     select
@@ -24,7 +24,11 @@ with ratios as (
 
 measures as (
     select
-        * replace (weight::bigint as n),
+        * replace (
+            weight::bigint as n,
+            if(measure = 'score', clipped_score(ci_low, variant), ci_low) as ci_low,
+            if(measure = 'score', clipped_score(ci_high, variant), ci_high) as ci_high
+        ),
         if(measure = 'score', n - weight::bigint, null) as n_truncated
     from ratio_by('ratios', within_dataset(['actor', 'measure']))
     union all by name

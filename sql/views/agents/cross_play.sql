@@ -1,7 +1,7 @@
 -- Question: how does each agent fare with each other one? (Figure A8)
 -- Grain:    one row per (GRAIN, actor, partner).
 -- Caveat:   the score pools both seatings, so its matrix is symmetric.
--- version: 3
+-- version: 4
 create view cross_play as
 with scores as (
     select *, if_finished(end_reason, score) as numerator, if_finished(end_reason, 1) as denominator
@@ -21,7 +21,9 @@ scored as (
     select
         columns(within_dataset(['actor', 'partner'])),
         weight::bigint as n_games, n - weight::bigint as n_truncated,
-        estimate as mean_score, ci_low as score_ci_low, ci_high as score_ci_high
+        estimate as mean_score,
+        clipped_score(ci_low, variant) as score_ci_low,
+        clipped_score(ci_high, variant) as score_ci_high
     from ratio_by('scores', within_dataset(['actor', 'partner']))
 ),
 

@@ -2,7 +2,7 @@
 --           with HanabiData's agents?
 -- Grain:    one row per (dataset, partner, is_predicted).
 -- Caveat:   a prediction's range combines its sampling error with the proxy's error in validation.
--- version: 2
+-- version: 3
 create view predicted_with_people as
 with proxy_seats as (
     -- A run that an error stopped is no fair sample.
@@ -19,7 +19,7 @@ margins as (
 predicted as (
     select
         *,
-        sqrt((ci_high - estimate) ** 2 + margin ** 2) as reach,
+        sqrt(greatest(ci_high - estimate, estimate - ci_low) ** 2 + margin ** 2) as reach,
         case measure when 'gap' then -1 else 0 end as lowest,
         case when starts_with(measure, 'score') then 25 else 1 end as highest
     from outcomes_by('proxy_seats', within_dataset(['partner']))
@@ -30,8 +30,8 @@ measures as (
     select
         dataset, n_players, variant, hand_size, setting, partner, measure, n_games, estimate,
         true as is_predicted,
-        estimate - if(reach > estimate - lowest, estimate - lowest, reach) as ci_low,
-        estimate + if(reach > highest - estimate, highest - estimate, reach) as ci_high,
+        clipped(estimate - reach, lowest, highest) as ci_low,
+        clipped(estimate + reach, lowest, highest) as ci_high,
         'games and validation error' as unit
     from predicted
     union all by name

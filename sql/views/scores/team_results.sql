@@ -2,7 +2,7 @@
 -- Grain:    one row per (GAME_GRAIN, team).
 -- Caveat:   people with agents are told apart by the agent. cross_play tells agents apart.
 --           Scores are of the finished games, and n_truncated counts the others.
--- version: 2
+-- version: 3
 create view team_results as
 with agents as (
     select game_id, string_agg(distinct actor, ' + ' order by actor) as agents
@@ -23,7 +23,9 @@ scores as (
     select
         unnest(group_key),
         weight::bigint as n_games, n - weight::bigint as n_truncated,
-        estimate as mean_score, ci_low as score_ci_low, ci_high as score_ci_high,
+        estimate as mean_score,
+        clipped_score(ci_low, group_key.variant) as score_ci_low,
+        clipped_score(ci_high, group_key.variant) as score_ci_high,
         beside_estimate as mean_score_lenient
     from ratio_of(
             'teams', of_games(within_dataset(['team'])),
