@@ -126,7 +126,7 @@ def ranking(higher: Row, lower: Row, measure: str, is_clear: bool) -> tuple[Row 
         if measure == "gap" and is_losing(worse) and scores_clearly_more(better, worse):
             return better, (
                 f"{better['name']} ranks above {worse['name']} by its score with the proxy. The "
-                f"games of {worse['name']} go so badly that a gap in them is no merit."
+                f"games of {worse['name']} go so badly that a gap in them does not count."
             )
     if not is_clear:
         reason = f"the difference in the {measure} is within the error of the prediction"

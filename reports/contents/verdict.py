@@ -75,9 +75,7 @@ def _prediction(predicted: Row, played: Row, trust: Row) -> str:
         return f"{outcome} The proxy never played a card, so it predicts no gap for people."
     reached = f"{outcome} The proxy's gap there is {PREDICTED_GAP.texts(predicted)[0]} points"
     if is_losing(played):
-        return " ".join(
-            [f"{reached}, which is no merit in games that go so badly.", *trust["warnings"]]
-        )
+        return " ".join([f"{reached}, but in games that go badly.", *trust["warnings"]])
     if trust["is_weak"]:
         return " ".join([f"{reached}.", *trust["warnings"]])
     if predicted["ci_low"] is None:
@@ -148,8 +146,8 @@ def _reading(row: Row, column: Column) -> str:
         fellows = "its own" if its == "its" else "each other's"
         whose = fellows if row["company"] == "itself" else f"{its} partners'"
     told = f"a gap of {column.told(row)} points"
-    if gap > ROUNDING and is_losing(row):
-        return f" {players} plays have {told}, which is no merit in games that go so badly."
+    if (gap if low is None else low) > ROUNDING and is_losing(row):
+        return f" {players} plays have {told}, but in games that go badly."
     if low is None:
         return f" {players} plays have {told}, from too few games for an interval."
     if low > ROUNDING:

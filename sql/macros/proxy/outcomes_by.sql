@@ -23,9 +23,10 @@ create macro outcomes_by(tbl, dims) as table
         unpivot (numerator for measure in (score, score_lenient))
     )
 
-    select * exclude (lowest, highest) replace (
-        clipped(ci_low, lowest, highest) as ci_low, clipped(ci_high, lowest, highest) as ci_high
-    )
+    select
+        * exclude (lowest, highest) replace (
+            clipped(ci_low, lowest, highest) as ci_low, clipped(ci_high, lowest, highest) as ci_high
+        )
     from (
         select
             *,
