@@ -24,10 +24,11 @@ def judge_gap(rows: Sequence[Row]) -> Row | None:
     Each verdict but UNCLEAR holds over the whole of the intervals that it rests on.
     """
     alone = next((row for row in rows if row["partner"] == row["actor"]), None)
-    if not alone or len(rows) == 1 or any(row["mean_score"] is None for row in rows):
+    strangers = [row for row in rows if row["partner"] != row["actor"]]
+    if not alone or not strangers or any(row["mean_score"] is None for row in rows):
         return None
     verdict = _from_self_play(alone)
-    partners = [] if verdict else [_with_partner(alone, row) for row in rows if row is not alone]
+    partners = [] if verdict else [_with_partner(alone, row) for row in strangers]
     found = {partner["verdict"] for partner in partners}
     verdict = verdict or next(name for name in (SHARED, UNCLEAR, PRIVATE) if name in found)
     if verdict == PRIVATE and alone["actor"] in TRAINED:

@@ -31,6 +31,7 @@ OWN_GAP = Column("gap", "Its own gap", POINTS, "")
 PARTNERS_GAP = Column("partners_gap", "Its partners' gap", POINTS, "partners_", kind="partner_kind")
 CEILING = Column("ceiling_share", "Share of the ceiling", PERCENT)
 STRIKEOUTS = Column("strikeout_rate", "Strike-outs", PERCENT)
+_THAT_PARTNERS_GAP = replace(PARTNERS_GAP, header="That partner's gap")
 _MORE = (Column("mean_score_lenient", "Lenient score", SCORE), STRIKEOUTS)
 
 
@@ -100,7 +101,7 @@ FIGURES = {
             SCORE_COLUMN,
             OWN_GAP,
             CEILING,
-            replace(PARTNERS_GAP, header="That partner's gap"),
+            _THAT_PARTNERS_GAP,
             STRIKEOUTS,
             GAMES,
         ),
@@ -129,7 +130,7 @@ FIGURES = {
         label=_partner,
         columns=(
             SCORE_COLUMN,
-            replace(PARTNERS_GAP, header="That partner's gap"),
+            _THAT_PARTNERS_GAP,
             OWN_GAP,
             STRIKEOUTS,
             GAMES,
@@ -171,11 +172,9 @@ FIGURES = {
 
 
 def _for_people(key: str, **words: Any) -> tuple[str, Figure]:
-    columns = [
-        replace(column, header=column.header.replace("Its ", "Their "))
-        for column in FIGURES[key].columns
-    ]
-    return key, replace(FIGURES[key], columns=columns, **words)
+    figure = replace(FIGURES[key], **words)
+    columns = [replace(one, header=one.header.replace("Its ", "Their ")) for one in figure.columns]
+    return key, replace(figure, columns=columns)
 
 
 # In place of those figures, on a card for people.
@@ -192,7 +191,9 @@ FOR_PEOPLE = dict(
             how_to_read="Their own gap is what they read from those partners. The rows add what "
             "the partners read from them.",
         ),
-        _for_people("partners"),
+        _for_people(
+            "partners", columns=(SCORE_COLUMN, OWN_GAP, _THAT_PARTNERS_GAP, STRIKEOUTS, GAMES)
+        ),
         _for_people(
             "signals",
             title="Their hints and discards",

@@ -128,7 +128,7 @@ def _place(own: Row, numbers: Row) -> str:
         "behind": sum(scores_clearly_more(row, own) for row in rivals),
     }
     whom = f"of the {count(len(rivals), 'reference agent')}"
-    whom += ", which played HanabiData's people" * (company == "people")
+    whom += " in HanabiData" * (company == "people")
     if places := [f"{place} {n}" for place, n in n_rivals.items() if n]:
         return f" That score is clearly {listing(places)} {whom}."
     return f" That score is within noise of each {whom}."
@@ -145,6 +145,8 @@ def _reading(row: Row, column: Column) -> str:
         who, players = "It reads" if its == "its" else "They read", its.title()
         fellows = "its own" if its == "its" else "each other's"
         whose = fellows if row["company"] == "itself" else f"{its} partners'"
+    if column is OWN_GAP and row["ceiling_share"] is None:
+        return f" {players} plays were all known to be safe, which leaves no room for a gap."
     told = f"a gap of {column.told(row)} points"
     if (gap if low is None else low) > ROUNDING and is_losing(row):
         return f" {players} plays have {told}, but in games that go badly."

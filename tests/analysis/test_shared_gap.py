@@ -70,6 +70,7 @@ def test_each_verdict_has_its_own_sentence(rows, verdict, words):
 
 def test_there_is_no_verdict_without_self_play_or_strangers():
     assert judge_gap([STRONG]) is judge_gap([LOST]) is None
+    assert judge_gap([STRONG, STRONG | {"n_players": 3}]) is None
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,8 @@ from cgap.analysis.card import fallback_warnings
 from cgap.analysis.planning import PlannedStudy, plan_in_words
 from cgap.analysis.prediction import ranking, weakness
 from cgap.base.measures import PLAY
-from cgap.hanabi.scenes import Candidate, Judgement
+from cgap.commands.explain import _find
+from cgap.hanabi.scenes import Candidate, Judgement, scenes_of
 from cgap.reports import card
 from cgap.reports.contents import findings, main, proxy, studies
 from cgap.reports.contents.columns import CUE_COLUMNS, GAP_COLUMNS
@@ -115,6 +116,7 @@ CARD = [
     ("fail more often", verdict, team(own=-0.1), team(own=-0.01)),
     ("do not clearly beat", verdict, team(own=0.01), team(own=0.03)),
     ("too few games for an interval", verdict, team(reach=None), team()),
+    ("all known to be safe", verdict, team(own=0, reach=0, ceiling_share=None), team(own=0)),
     ("a gap of", verdict, team(), team(**NO_PLAYS)),
     ("clearly ahead of 1 of the 1", verdict, [team(), rival(19)], [team(), rival(19.5)]),
     ("ahead of 1 and behind 1 of the 3", verdict,
@@ -397,6 +399,15 @@ def test_explain_tells_each_move_as_it_was():
         assert ("the play failed and cost a life" in text) == play["is_loss"]
         assert ("the play succeeded" in text) != play["is_loss"]
         assert "the play fails is" in text and "The focus is" not in text
+    # The grid is unchanged just where each chance is the card's share of the unseen copies.
+    words, kinds = environment().get_template("words.txt").module, set()
+    scenes = scenes_of(_find("1066", None, False, None).game)
+    for judged in filter(None, (scene.judgement for scene in scenes)):
+        n_unseen = sum(one.n_unseen for one in judged.candidates)
+        is_same = all(one.chance == Fraction(one.n_unseen, n_unseen) for one in judged.candidates)
+        assert ("changes nothing" in words.rest_of_hand(judged)) == is_same
+        kinds.add((is_same, judged.risk == judged.risk_per_card))
+    assert kinds == {(True, True), (False, True), (False, False)}
 
 
 @pytest.mark.slow
