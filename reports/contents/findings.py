@@ -150,23 +150,23 @@ def arms(subject: str) -> TitleWriter:
 
 def difference(subject: str) -> TitleWriter:
     def title(lines: Sequence[Line], columns: Sequence[Column]) -> str:
-        row, column = lines[0].row, columns[0]
-        unit = " points" * (column.unit == POINTS)
-        what = f"{subject} of {lines[0].heading}" + f" in {lines[0].label}" * (len(lines) > 1)
-        if row.get("bound_low") is not None:
-            low, high = (number(row[end], column.unit) for end in ("bound_low", "bound_high"))
-            return (
-                f"{what} lies between {low} and {high}, depending on how "
-                "the games that were cut short would have ended"
-            )
-        told = f"{what} is {column.told(row)}{unit}"
-        if row["p_value"] is None:
-            return f"{told}, {_no_interval(row)}" if row["ci_low"] is None else told
-        return (
-            f"{told}, {'more than chance explains' if row['p_value'] < 0.05 else 'within chance'}"
-        )
+        group = f" ({lines[0].label})" * (len(lines) > 1)
+        return f"{subject} of {lines[0].heading} {_difference(lines[0].row, columns[0])}{group}"
 
     return title
+
+
+def _difference(row: Row, column: Column) -> str:
+    if row.get("bound_low") is not None:
+        low, high = (number(row[end], column.unit) for end in ("bound_low", "bound_high"))
+        return (
+            f"lies between {low} and {high}, depending on how the games that were cut short "
+            "would have ended"
+        )
+    told = f"is {column.told(row)}{' points' * (column.unit == POINTS)}"
+    if row["p_value"] is None:
+        return f"{told}, {_no_interval(row)}" if row["ci_low"] is None else told
+    return f"{told}, {'more than chance explains' if row['p_value'] < 0.05 else 'within chance'}"
 
 
 def calibration(lines: Sequence[Line], _columns: Sequence[Column]) -> str:

@@ -220,7 +220,7 @@ COMMANDS = [
      NO_TEST | {"note": "no interval: too few decks"}),
     ("who is who", compared, NO_TEST | {"note": "cgap cannot tell who is who"}, NO_TEST),
     ("lies between", compared, {"bound_low": -0.1, "bound_high": 0.1}, {}),
-    ("in group 0", lambda n: compared(*[{}] * n), 2, 1),
+    ("(group 0)", lambda n: compared(*[{}] * n), 2, 1),
     ("80% of the time, if each plays 1 game in", planned, {}, {"power": 0.97}),
     ("over 99% of the time", planned, {"power": 1}, {}),
     ("in fixed teams of 2", planned, {"team_size": 2}, {}),
@@ -391,8 +391,9 @@ def test_a_summary_has_no_blank_cell():
 
 @pytest.mark.slow
 def test_explain_tells_each_move_as_it_was():
-    load([random_game(1066, slips=0.1)], players="agent")
-    plays = rows("from plays order by turn")
+    seeds = range(1066, 1072)
+    load([random_game(seed, slips=0.1) for seed in seeds], players="agent")
+    plays = rows("from plays natural join games where source_id = '1066' order by turn")
     assert {play["is_loss"] for play in plays} == {True, False}
     for play in {play["is_loss"]: play for play in plays}.values():
         text = str(cgap.explain(1066, play["turn"]))
@@ -401,7 +402,8 @@ def test_explain_tells_each_move_as_it_was():
         assert "the play fails is" in text and "The focus is" not in text
     # The grid is unchanged just where each chance is the card's share of the unseen copies.
     words, kinds = environment().get_template("words.txt").module, set()
-    scenes = scenes_of(_find("1066", None, False, None).game)
+    games = (_find(str(seed), None, False, None).game for seed in seeds)
+    scenes = (scene for game in games for scene in scenes_of(game))
     for judged in filter(None, (scene.judgement for scene in scenes)):
         n_unseen = sum(one.n_unseen for one in judged.candidates)
         is_same = all(one.chance == Fraction(one.n_unseen, n_unseen) for one in judged.candidates)
