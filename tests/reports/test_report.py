@@ -88,7 +88,8 @@ def test_a_users_report_is_about_their_study(pilot, open_page):
     assert "have no value to be grouped by" in page.inner_text("#study")
     assert "The gap of arm None minus arm b is" in page.inner_text("#difference h3")
     text = page.inner_text("main")
-    assert "36 of 37 games counted; 1 did not reach an end. Another 1 could not be read" in text
+    assert "37 of 37 games counted; the gaps cover 1 game cut short" in text
+    assert "Another 1 could not be read" in text
     assert not re.search(r"ladder|flawed|cgap build|\bp\d\b|In other", text)
     drawn = page.locator("#agents svg text").all_text_contents()
     assert set(LONG) <= set(drawn)
@@ -158,7 +159,7 @@ def test_a_large_dataset_is_sampled_but_for_the_answer(pilot, open_page, monkeyp
     page = open_page(cgap.report())
     assert "one game in 3 of Ann's pilot" in page.inner_text("#partners")
     assert "sample" not in page.inner_text("#gap")
-    assert "36 of 37 games counted" in page.inner_text("#gap")
+    assert "37 of 37 games counted" in page.inner_text("#gap")
     assert assert_code_gives_rows(page, "#gap, #agents, #discards") == 3
     kept = "select dataset, count(*) from games {} group by all order by all"
     assert (
