@@ -83,17 +83,8 @@ def plan_study(
         }
         for n, (power, margin) in sorted(found.items())
     ]
-    teams = f" in fixed teams of {team_size}" * (team_size > 1)
-    design = "in each condition" if study.is_within else "and half are in each arm"
-    notes = [
-        f"About {needed * team_size} people{teams} detect a difference of {study.effect:g} points "
-        f"{WANTED_POWER:.0%} of the time, if each plays {study.n_games} games {design}."
-    ]
-    if study.is_within and not population.has_several_partners:
-        notes.append(
-            "Too few of these people met two partners to tell whether a condition suits some more "
-            "than others. This assumes not, so take it as the least that you need."
-        )
+    (answer,) = (row for row in rows if row["is_needed"])
+    notes = plan_in_words(study, answer, team_size, population.has_several_partners)
     if factors:
         notes.append(f"Differences by {listing(factors)} are not taken for ones between people.")
     if n_truncated := games.loc[~games["is_completed"], "game_id"].nunique():
@@ -102,6 +93,25 @@ def plan_study(
             "of yours to end early."
         )
     return rows, notes
+
+
+def plan_in_words(
+    study: PlannedStudy, answer: Row, team_size: int, has_several_partners: bool
+) -> list[str]:
+    """It gives the simulated power, since even the smallest study may have more than wanted."""
+    teams = f" in fixed teams of {team_size}" * (team_size > 1)
+    design = "in each condition" if study.is_within else "and half are in each arm"
+    how_often = "over 99%" if answer["power"] > 0.99 else f"{answer['power']:.0%}"
+    notes = [
+        f"About {answer['n_people']:,} people{teams} detect a difference of {study.effect:g} "
+        f"points {how_often} of the time, if each plays {count(study.n_games, 'game')} {design}."
+    ]
+    if study.is_within and not has_several_partners:
+        notes.append(
+            "Too few of these people met two partners to tell whether a condition suits some more "
+            "than others. This assumes not, so take it as the least that you need."
+        )
+    return notes
 
 
 def _between_teams(
