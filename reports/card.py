@@ -161,7 +161,7 @@ def _reading(row: Row, column: Column, who: str, whose: str) -> str:
         return f" {who} {whose} hints with {told}, from too few games for an interval."
     if low > 1e-9:
         return f" {who} more from {whose} hints than they say: {told}."
+    players = "Its partners'" if column is PARTNERS_GAP else "Its"
     if high < -1e-9:
-        players = "Its partners'" if column is PARTNERS_GAP else "Its"
         return f" {players} plays fail more often than {whose} hints predict: {told}."
-    return f" {who} no more from {whose} hints than they say, as far as these games show."
+    return f" {players} plays do not clearly beat what {whose} hints predict: {told}."

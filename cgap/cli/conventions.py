@@ -29,7 +29,7 @@ commands = click.Group()
     help="The most games to search for each actor.",
 )
 @click.option("--side", type=click.Choice(["says", "reads"]), help="[default: both]")
-@click.option("--most", type=click.IntRange(1), help="The most rules to try on each side.")
+@click.option("--most", type=click.IntRange(1), help="The most rules to list on each side.")
 @click.option(
     "--rows",
     metavar="FILE.parquet",

@@ -6,11 +6,13 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from cgap.analysis.conventions.agreement import PEOPLE, check_readings, peoples_readings
-from cgap.analysis.conventions.discovery import Conventions, discover, explained
+from cgap.analysis.conventions.agreement import check_readings, peoples_readings
+from cgap.analysis.conventions.discovery import Conventions, discover
 from cgap.analysis.conventions.evidence import READS, SAYS
+from cgap.analysis.conventions.gap_share import GapShare, explained
 from cgap.analysis.conventions.moves import rows_behind
 from cgap.analysis.conventions.sample import USUAL_GAMES, GameSampler, Sample
+from cgap.analysis.conventions.wording import PEOPLE
 from cgap.analysis.opening import open_for_analysis
 from cgap.base.errors import CgapError
 from cgap.base.output import replacing
@@ -42,11 +44,13 @@ def conventions(
     partner: only the actor's games with this partner.
     games:   the most games to search for each actor.
     side:    only "says" or only "reads".
-    most:    the most rules to try on each side.
+    most:    the most rules to list on each side.
     rows:    a Parquet file to write the rows behind the rules to.
     """
     if games < 1:
         raise CgapError(f"--games must be at least 1, not {games}")
+    if most is not None and most < 1:
+        raise CgapError(f"--most must be at least 1, not {most}")
     if side not in (None, SAYS, READS):
         raise CgapError(f"--side is {SAYS} or {READS}, not {side!r}")
     if against and not actor:
@@ -55,6 +59,7 @@ def conventions(
         raise CgapError(f"--rows writes Parquet, so its name must end in .parquet: {rows}")
     found: list[Row] = []
     notes: list[str] = []
+    leads: list[str] = []
     with open_for_analysis(store) as connection:
         source = GameSampler(connection, Lake(store_path(store)), games)
         samples = [source.sample(group) for group in _groups(source, dataset, actor, partner)]
@@ -62,13 +67,18 @@ def conventions(
             if against:
                 more, said = _against(source, sample, against)
             else:
-                sides = [side] if side else [SAYS, READS]
-                more, said = _own(source, discover(connection, sample, sides, most))
+                own = discover(connection, sample, [side] if side else [SAYS, READS])
+                share = explained(connection, sample, own.shifts)
+                more, said = _rule_rows(own, share, most), [_note(own)]
+                if share.is_unexplained:
+                    leads.append(f"{title_of(sample.key)}. {share.sentence}")
+                elif share.sentence:
+                    said = [f"{said[0]} {share.sentence}"]
             found, notes = found + more, notes + said
     if rows:
         with replacing(Path(rows)) as draft:
             pq.write_table(pa.concat_tables(map(rows_behind, samples)), draft, compression="zstd")
-    return RuleList(found, notes)
+    return RuleList(found, notes, leads)
 
 
 def _groups(source: GameSampler, dataset: str, actor: str | None, partner: str | None) -> list[Row]:
@@ -89,18 +99,13 @@ def _listed(groups: Sequence[Row], column: str) -> str:
     return ", ".join(sorted({group[column] for group in groups})) or "none"
 
 
-def _own(source: GameSampler, found: Conventions) -> tuple[list[Row], list[str]]:
-    totals = dict.fromkeys(("bits_per_hint", "partners_gap", "gap_share"))
-    note = _note(found)
-    if found.on(SAYS):
-        totals = explained(source.connection, found)
-        note += f" Its hints carry {totals['bits_per_hint']:.2f} bits each beyond their content."
-    if totals["gap_share"] is not None:
-        note += (
-            f" Its partners' gap is {100 * (totals['partners_gap'] or 0):.1f} points, and "
-            f"{totals['gap_share']:.0%} of that falls on plays that these rules call for."
-        )
-    return [finding.row | totals for finding in found.findings], [note]
+def _rule_rows(found: Conventions, share: GapShare, most: int | None) -> list[Row]:
+    totals = {
+        "bits_per_hint": sum(finding.row["bits"] for finding in found.on(SAYS)) or None,
+        "partners_gap": share.partners_gap,
+        "gap_share": share.share,
+    }
+    return [finding.row | totals for finding in found.leading(most)]
 
 
 def _against(source: GameSampler, sample: Sample, other: str) -> tuple[list[Row], list[str]]:

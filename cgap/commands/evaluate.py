@@ -10,7 +10,7 @@ from cgap.agents.panel import PANEL_DECKS, PANEL_NAME, members
 from cgap.agents.roster import one_or_many, started_players
 from cgap.analysis.card import EvaluatedActor, card_numbers
 from cgap.analysis.conventions.sample import GameSampler
-from cgap.analysis.conventions.summaries import conventions_for_card
+from cgap.analysis.conventions.summaries import conventions_for_card, misreadings
 from cgap.analysis.opening import open_for_analysis
 from cgap.base.errors import CgapError
 from cgap.base.output import write_text
@@ -71,6 +71,7 @@ def evaluate(
         conventions_found = conventions_for_card(
             GameSampler(connection, Lake(store)), dataset, actor
         )
+    numbers["misreadings"] = misreadings(conventions_found)
     write_text(card_path, render_card(numbers, conventions_found))
     json_text = msgspec.json.format(msgspec.json.encode(numbers)).decode()
     return Evaluation(numbers, card_path, write_text(card_path.with_suffix(".json"), json_text))

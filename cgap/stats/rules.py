@@ -2,10 +2,11 @@
 
 Each row falls into one of a few classes, and a claim is a set of them. A rule multiplies the odds
 of its claim on the rows that meet its conditions. That moves the other claims too, so once
-"playable" is said of a card, "not useless" adds nothing and is not found.
+"playable" is said of a card, "not useless" adds nothing and is not found. A rule must also depart
+further than it does in a control, which has everything but the cause that is sought.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations
@@ -16,7 +17,7 @@ from scipy.special import rel_entr
 
 from cgap.stats.rule_sums import sum_conjunctions
 
-# A rule must move its claim by this much, from the stated chance and from the rules before it.
+# A rule must move its claim by this much: from the stated chance, the control and earlier rules.
 LEAST_EFFECT = 0.05
 FEWEST_ROWS = 20
 # A further condition must add this many nats, and this share of the rule's gain.
@@ -56,10 +57,29 @@ class Evidence:
             np.isin(range(len(self.chances)), self.claims[claim])[self.outcomes[rows]]
         )
 
+    def excess(self, claim: str, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return np.asarray(self.holds(claim, rows) - self.chance(claim, rows))
+
     def fitting(self, rule: Rule) -> np.ndarray:
         """The rows that meet a rule's conditions, and on which its claim is open."""
         rows = np.flatnonzero(self.conditions & rule.mask == rule.mask)
         return np.asarray(rows[is_open(self.chance(rule.claim, rows))])
+
+
+@dataclass(frozen=True)
+class Control:
+    """How far outcomes would depart from their stated chances with no rule at work."""
+
+    conditions: np.ndarray
+    # By claim, each row's departure. It is NaN where the claim is not open.
+    excess: Mapping[str, np.ndarray]
+
+    def take(self, rows: np.ndarray) -> "Control":
+        return Control(self.conditions[rows], {c: part[rows] for c, part in self.excess.items()})
+
+    def fitting(self, rule: Rule) -> np.ndarray:
+        rows = np.flatnonzero(self.conditions & rule.mask == rule.mask)
+        return np.asarray(rows[~np.isnan(self.excess[rule.claim][rows])])
 
 
 def is_open(chances: np.ndarray) -> np.ndarray:
@@ -90,14 +110,17 @@ class RuleModel:
         factor = float(np.exp(shift))
         return factor, float(n_true * shift - np.log1p(chances * (factor - 1)).sum())
 
-    def adopt(self, rule: Rule, factor: float) -> float:
-        """Move the chances, and return the nats gained."""
+    def gain(self, rule: Rule, factor: float) -> float:
+        """The nats that adopting a rule would gain."""
+        rows = self.stated.fitting(rule)
+        chances, n_true = self.now.chance(rule.claim, rows), self.now.holds(rule.claim, rows).sum()
+        return float(n_true * np.log(factor) - np.log1p(chances * (factor - 1)).sum())
+
+    def adopt(self, rule: Rule, factor: float) -> None:
         rows = self.stated.fitting(rule)
         chances = self.now.chances[:, rows]
         chances[list(self.now.claims[rule.claim])] *= factor
-        totals = chances.sum(axis=0)
-        self.now.chances[:, rows] = chances / totals
-        return float(self.now.holds(rule.claim, rows).sum() * np.log(factor) - np.log(totals).sum())
+        self.now.chances[:, rows] = chances / chances.sum(axis=0)
 
 
 class Round(NamedTuple):
@@ -107,9 +130,9 @@ class Round(NamedTuple):
 
 
 def propose(
-    evidence: Evidence, rounds: Sequence[Round], two_part_mask: int = 0
-) -> Iterator[tuple[Rule, float]]:
-    """Greedily, the rule that most improves the log score, with its factor.
+    evidence: Evidence, control: Control, rounds: Sequence[Round], two_part_mask: int = 0
+) -> dict[Rule, float]:
+    """Greedily, the rules that most improve the log score, with their factors.
 
     two_part_mask: the conditions that have two parts. Each counts as one and a half.
     """
@@ -135,10 +158,11 @@ def propose(
     )
     sizes = np.maximum(n, 1)
     actual, effect = n_true / sizes, (n_true - stated) / sizes
+    beyond_control = (effect - _control_effects(control, claims, places)) * np.sign(effect)
 
     def best(lowered: Sequence[str]) -> tuple[float, Rule, float]:
         moved = np.where(np.isin(claims, lowered), abs(effect), effect)
-        is_eligible = (n >= FEWEST_ROWS) & (moved >= LEAST_EFFECT)
+        is_eligible = (n >= FEWEST_ROWS) & (np.minimum(moved, beyond_control) >= LEAST_EFFECT)
         chances = [model.now.chance(claim) for claim in claims]
         expected, variance = summed(chances, [chance * (1 - chance) for chance in chances])
         at = np.nonzero(
@@ -158,6 +182,7 @@ def propose(
 
     least = 0.0
     earlier: list[Rule] = []
+    factors: dict[Rule, float] = {}
     for most_rules, lowered in rounds:
         for _ in range(most_rules):
             merit, rule, factor = best(lowered)
@@ -166,26 +191,50 @@ def propose(
             least = least or _LEAST_SHARE * merit
             model.adopt(rule, factor)
             if not _restates(rule, earlier, evidence):
-                yield rule, factor
+                factors.setdefault(rule, factor)
             earlier.append(rule)
+    # Mirrors stay in the model until now, or the search would find them again under other claims.
+    return {
+        rule: factor for rule, factor in factors.items() if not _mirrors(rule, factors, evidence)
+    }
+
+
+def _control_effects(control: Control, claims: Sequence[str], places: np.ndarray) -> np.ndarray:
+    """The mean excess, by conjunction and claim."""
+    masks, cell_of = np.unique(control.conditions, return_inverse=True)
+    excesses = [control.excess[claim] for claim in claims]
+    columns = [*map(np.isfinite, excesses), *map(np.nan_to_num, excesses)]
+    cells = np.stack([np.bincount(cell_of, column, len(masks)) for column in columns], 1)
+    n, total = np.hsplit(sum_conjunctions(masks, cells.astype(float), places), 2)
+    return np.asarray(total / np.maximum(n, 1))
+
+
+def _under(rules: Iterable[Rule], claim: str, evidence: Evidence) -> np.ndarray:
+    """By row, whether it meets the conditions of any of these rules, with this claim open."""
+    is_met = np.zeros(len(evidence.conditions), bool)
+    for rule in rules:
+        is_met[evidence.fitting(replace(rule, claim=claim))] = True
+    return is_met
+
+
+def _mirrors(rule: Rule, rules: Iterable[Rule], evidence: Evidence) -> bool:
+    """Whether it denies of the other rows what `rules` say of some. An exception does not."""
+    raised = [other for other in rules if other.is_raised and other.claim == rule.claim]
+    if rule.is_raised or not raised:
+        return False
+    return bool(
+        _under(raised, rule.claim, evidence)[evidence.fitting(rule)].mean() <= _MOST_OVERLAP
+    )
 
 
 def _restates(rule: Rule, earlier: Sequence[Rule], evidence: Evidence) -> bool:
     """Whether it mostly repeats earlier rules and is no sharper, or denies what they exclude."""
     own = evidence.fitting(rule)
-
-    def under(rules: Iterable[Rule]) -> np.ndarray:
-        is_met = np.zeros(len(evidence.conditions), bool)
-        for other in rules:
-            is_met[evidence.fitting(replace(other, claim=rule.claim))] = True
-        return is_met
-
-    other_claims = under(
-        other for other in earlier if other.is_raised and other.claim != rule.claim
-    )
-    if not rule.is_raised and other_claims[own].mean() > _MOST_OVERLAP:
+    others = (other for other in earlier if other.is_raised and other.claim != rule.claim)
+    if not rule.is_raised and _under(others, rule.claim, evidence)[own].mean() > _MOST_OVERLAP:
         return True
-    alike = under(other for other in earlier if replace(other, mask=rule.mask) == rule)
+    same = (other for other in earlier if replace(other, mask=rule.mask) == rule)
+    alike = _under(same, rule.claim, evidence)
     if alike[own].mean() <= _MOST_OVERLAP:
         return False
     sharper = evidence.holds(rule.claim, own).mean() - evidence.holds(rule.claim, alike).mean()

@@ -7,10 +7,12 @@ from itertools import groupby
 from textwrap import fill
 
 import pyarrow as pa
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
+from cgap.analysis.conventions.agreement import BORNE_OUT, MISREAD, UNCLEAR
 from cgap.analysis.conventions.discovery import Conventions, Finding
-from cgap.analysis.conventions.evidence import PLAYABLE, READS, SAYS
+from cgap.analysis.conventions.evidence import READS, SAYS
+from cgap.analysis.conventions.gap_share import GapShare
 from cgap.analysis.conventions.sample import QUICK_GAMES
 from cgap.analysis.conventions.summaries import LEADING_RULES, CardConventions
 from cgap.analysis.conventions.wording import with_numbers
@@ -59,8 +61,12 @@ def _evidence(row: Row) -> str:
     parts = [count(row["n"], "card")]
     if row["ci_low"] is not None:
         parts.append(f"95% interval {row['ci_low']:.0%} to {row['ci_high']:.0%} over {row['unit']}")
-    if "sender" not in row:
-        parts.append(f"{row['bits']:.2g} bits a {'hint' if row['side'] == SAYS else 'turn'}")
+    if row["side"] == SAYS:
+        points = round(100 * row["control_excess"])
+        change = f"{'adds' if points > 0 else 'takes off'} {count(abs(points), 'point')}"
+        parts.append(f"a random hint {change if points else 'adds nothing'}")
+    if "verdict" in row:
+        parts.append(row["verdict"])
     return "; ".join(parts)
 
 
@@ -72,22 +78,26 @@ _RULES = Figure(
 
 
 class RuleList(Result):
-    """A Result that prints as sentences."""
+    """A Result that prints as sentences. `leads` are the notes that come before the rules."""
 
-    def __init__(self, rows: Sequence[Row], notes: Sequence[str]) -> None:
-        super().__init__(rows, _RULES, notes)
+    def __init__(self, rows: Sequence[Row], notes: Sequence[str], leads: Sequence[str]) -> None:
+        super().__init__(rows, _RULES, [*leads, *notes])
+        self._leads = leads
         if not rows:
             self.rows = pa.table({name: [] for name in _COLUMNS})
 
     def __repr__(self) -> str:
-        parts = []
+        parts = [fill(lead, 100) for lead in self._leads]
         for heading, rows in groupby(self.rows.to_pylist(), _heading):
             lines = (
                 fill(f"{n}. {with_numbers(row)} ({_evidence(row)})", 100, subsequent_indent="   ")
                 for n, row in enumerate(rows, 1)
             )
             parts.append("\n".join([heading, *lines]))
-        return "\n\n".join([*parts, *(fill(note, 100) for note in self.notes)])
+        return "\n\n".join([*parts, *(fill(note, 100) for note in self.notes[len(self._leads) :])])
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(repr(self))}</pre>"
 
 
 @dataclass(frozen=True)
@@ -96,6 +106,9 @@ class _Block:
     findings: Sequence[Finding]
     note: str = ""
     command: str = ""
+    # What is said before the rules.
+    lead: str = ""
+    has_pictures: bool = True
 
 
 def _command(key: Row, *options: str) -> str:
@@ -110,42 +123,63 @@ def _section(blocks: Sequence[_Block]) -> Markup:
     return Markup(page)
 
 
-def report_section(leaders: Sequence[Conventions], names: Names) -> Markup:
+def _lead_and_note(found: Conventions, share: GapShare) -> tuple[str, str]:
+    if share.is_unexplained:
+        return share.sentence, found.note
+    return "", f"{found.note} {share.sentence}".rstrip()
+
+
+def report_section(leaders: Sequence[tuple[Conventions, GapShare]], names: Names) -> Markup:
     """The leading rules of each dataset. Empty if there is no game with hints."""
-    blocks = [
-        _Block(
-            f"{names.group(one.sample.key)}: hints from {in_words(one.sample.key['actor'])}",
-            one.findings,
-            one.note,
-            _command(
-                one.sample.key,
-                *f"--games {QUICK_GAMES} --side {SAYS} --most {LEADING_RULES}".split(),
-            ),
-        )
-        for one in leaders
-    ]
+    options = f"--games {QUICK_GAMES} --side {SAYS} --most {LEADING_RULES}".split()
+    blocks = []
+    for found, share in leaders:
+        key, (lead, note) = found.sample.key, _lead_and_note(found, share)
+        heading = f"{names.group(key)}: hints from {in_words(key['actor'])}"
+        rules = found.leading(LEADING_RULES)
+        blocks.append(_Block(heading, rules, note, _command(key, *options), lead))
     return _section(blocks) if blocks else Markup()
 
 
-def card_sections(conventions_found: CardConventions | None) -> dict[str, Markup]:
+def card_sections(for_card: CardConventions | None) -> dict[str, Markup]:
     """By their titles."""
-    if conventions_found is None:
+    if for_card is None:
         return {}
-    found, key = conventions_found.conventions, conventions_found.conventions.sample.key
-    blocks = [_Block(title, found.on(side)[:3]) for side, title in _SIDES.items() if found.on(side)]
-    sections = {"Its conventions": _section([*blocks, _Block("", [], found.note, _command(key))])}
-    if tried := [one for one in conventions_found.for_people if one.row["ci_low"] is not None]:
-        misread = [one for one in tried if _is_misread(one.row)]
-        note = (
-            f"Its hints bear out {len(tried) - len(misread)} of the {len(tried)} ways in which "
-            f"{tried[0].row['actor']} read hints. A reading fails where the card is no more often "
-            "as people take it than the hints alone say, or is unplayable over a fifth of the time."
-        )
-        block = _Block("", misread, note, _command(key, "--against", "people"))
-        sections["Where people will misread it"] = _section([block])
+    found, key = for_card.conventions, for_card.conventions.sample.key
+    lead, note = _lead_and_note(found, for_card.gap_share)
+    blocks = [
+        _Block("", [], lead=lead),
+        *(_Block(title, found.on(side)[:3]) for side, title in _SIDES.items() if found.on(side)),
+        _Block("", [], note, _command(key)),
+    ]
+    sections = {"Its conventions": _section(blocks)}
+    if any(finding.row["n"] for finding in for_card.for_people):
+        sections["Where people will misread it"] = _misreading_section(for_card.for_people, key)
     return sections
 
 
-def _is_misread(row: Row) -> bool:
-    is_risky = row["claim"] == PLAYABLE and row["actual"] < 0.8
-    return bool(is_risky or row["ci_low"] <= row["literal"])
+def _misreading_section(readings: Sequence[Finding], key: Row) -> Markup:
+    misread, borne_out, unclear = (
+        [one for one in readings if one.row["verdict"] == verdict]
+        for verdict in (MISREAD, BORNE_OUT, UNCLEAR)
+    )
+    ways = f"the {len(readings)} ways in which {readings[0].row['actor']} read hints"
+    lower = "clearly less often after its hints than after their own"
+    if len(unclear) == len(readings):
+        lead = f"These games cannot settle any of {ways}."
+    elif misread:
+        lead = f"Of {ways}, {len(misread)} {'holds' if len(misread) == 1 else 'hold'} {lower}."
+    else:
+        lead = f"None of {ways} holds {lower}."
+    note = (
+        "An unclear reading is not counted as a failure. It rests on too few games, on cards whose "
+        "literal chances differ, or on people at a table of another size."
+    )
+    others = {"Borne out": borne_out, "Unclear": unclear}
+    return _section(
+        [
+            _Block("", misread, lead=lead),
+            *(_Block(title, own, has_pictures=False) for title, own in others.items() if own),
+            _Block("", [], note if unclear else "", _command(key, "--against", "people")),
+        ]
+    )

@@ -105,21 +105,32 @@ def speed(store):
         print(f"{dataset}, {actor or 'every actor'}: {wall:.1f} s, {cpu:.1f} CPU s")
 
 
+def _rounded(row, names):
+    return {n: round(row[n], 4) if isinstance(row[n], float) else row[n] for n in names.split()}
+
+
 def people(store):
     corpora = []
     for dataset, title, n_players in (("hanabidata", "HanabiData", 2), ("ah2ac2", "AH2AC2", 3)):
         cgap.build([dataset], store=store)
         found = cgap.conventions(dataset, "human", store=store)
-        kept = ("claim", "rule", "condition", "n", "literal", "actual", "bits")
-        rules = [
-            {name: round(row[name], 4) if name in kept[3:] else row[name] for name in kept}
+        readings = [
+            row
             for row in found.to_pylist()
             if row["side"] == "reads" and row["n_players"] == n_players
+        ]
+        own = cgap.conventions(dataset, "human", against="human", store=store).to_pylist()
+        rules = [
+            _rounded(reading, "claim rule condition n literal actual bits")
+            | {"after_own_hints": _rounded(checked, "n literal actual se freedom")}
+            for reading in readings
+            for checked in own
+            if (checked["rule"], checked["n_players"]) == (reading["rule"], n_players)
         ]
         corpora.append({
             "title": title, "credit": CORPORA[dataset].credit, "n_players": n_players,
             "command": f"cgap conventions --dataset {dataset} --actor human",
-            "notes": found.notes, "rules": rules,
+            "notes": found.notes[-1:], "rules": rules,
         })  # fmt: skip
     PEOPLES_RULES.write_text(json.dumps(corpora, indent=1, ensure_ascii=False) + "\n", "utf-8")
 

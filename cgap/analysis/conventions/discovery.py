@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from math import log
 
 import duckdb
@@ -18,11 +17,11 @@ from cgap.analysis.conventions.evidence import (
     what_it_discards,
     what_it_plays,
 )
-from cgap.analysis.conventions.measuring import Example, Means, examples_at, rates
+from cgap.analysis.conventions.gap_share import shifts_of_plays
+from cgap.analysis.conventions.measuring import Estimates, Example, Means, examples_at, rates
 from cgap.analysis.conventions.sample import Sample
 from cgap.analysis.conventions.wording import in_words
-from cgap.base.definitions import query_text
-from cgap.base.sql import Row, fewest_clusters, rows_of
+from cgap.base.sql import Row, fewest_clusters
 from cgap.hanabi.conventions.cards import AFTER_DECOY, AFTER_HINT, BEFORE_MOVE
 from cgap.hanabi.conventions.conditions import TWOFOLD, as_sql
 from cgap.stats.intervals import p_value
@@ -32,6 +31,8 @@ from cgap.stats.rules import LEAST_EFFECT, Rule, RuleModel, propose
 ERROR_RATE = 0.02
 FEWEST_GAMES = 10
 _LEAST_BITS = 0.001
+# What a rule must beat on the held-out games.
+_TESTS = ("literal", "earlier", "control")
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,15 @@ class Conventions:
     n_tested: int = 0
     # Why there was too little data to search; empty if there was enough.
     shortage: str = ""
+    # What the rules of the side `says` make of the held-out plays. None if it was not searched.
+    shifts: pa.Table | None = None
 
     def on(self, side: str) -> list[Finding]:
         return [finding for finding in self.findings if finding.row["side"] == side]
+
+    def leading(self, most: int | None) -> list[Finding]:
+        """The first rules of each side."""
+        return [finding for side in (SAYS, READS) for finding in self.on(side)[:most]]
 
     @property
     def note(self) -> str:
@@ -60,79 +67,77 @@ class Conventions:
         n_games, n_stored = len(self.sample.game_ids), self.sample.n_stored
         n_held = int(self.sample.is_held_out.sum())
         games = f"a sample of {n_games:,} of {n_stored:,}" if n_games < n_stored else f"{n_games:,}"
-        note = f"Searched {games} games: rules were chosen on {n_games - n_held:,} and measured "
-        note += f"on {n_held:,}, where {len(self.findings)} of {self.n_tested} held."
+        note = f"Searched {games} games"
+        if self.n_tested:
+            note += f": rules were chosen on {n_games - n_held:,} and measured on {n_held:,}, "
+            note += f"where {len(self.findings)} of {self.n_tested} held"
+        note += "." if self.findings else ". No rule was found."
         if self.sample.most_per_unit:
             note += f" No person, team or deck gave more than {self.sample.most_per_unit} games."
-        if self.n_tested and not self.findings:
-            note += " There is no convention, or too little data to show one."
         return note
 
 
 class _Trial:
     """The rules proposed for one question, with its training and held-out evidence."""
 
-    def __init__(self, sample: Sample, question: Question, most_rules: int | None) -> None:
+    def __init__(self, sample: Sample, question: Question) -> None:
         self.sample, self.question = sample, question
         games = question.column("game")
         is_held = sample.is_held_out[games]
         self.chosen_on, self.held = map(question.evidence.take, (~is_held, is_held))
         self.places, self.game_ids = question.places[is_held], sample.game_ids[games[is_held]]
-        self.proposed = dict(islice(propose(self.chosen_on, question.rounds, TWOFOLD), most_rules))
+        is_held = sample.is_held_out[question.control_games]
+        control, self.control = map(question.control.take, (~is_held, is_held))
+        self.control_game_ids = sample.game_ids[question.control_games[is_held]]
+        self.proposed = propose(self.chosen_on, control, question.rounds, TWOFOLD)
 
-    def add_tests(self, means: Means) -> list[str]:
-        """Add each rule's tests against the baseline and the earlier rules. Returns their names."""
-        belief, sample = RuleModel(self.held), self.sample
+    def add_tests(self, means: Means) -> None:
+        belief = RuleModel(self.held)
         for rule, factor in self.proposed.items():
             rows = self.held.fitting(rule)
-            for test, evidence in (("literal", self.held), ("earlier", belief.now)):
-                excess = evidence.holds(rule.claim, rows) - evidence.chance(rule.claim, rows)
-                means.add((self, rule, test), self.game_ids[rows], excess)
+            for test, evidence in zip(_TESTS, (self.held, belief.now, self.held), strict=True):
+                means.add(
+                    (self, rule, test), self.game_ids[rows], evidence.excess(rule.claim, rows)
+                )
+            rows = self.control.fitting(rule)
+            excess = self.control.excess[rule.claim][rows]
+            means.add((self, rule, "control"), self.control_game_ids[rows], excess, sign=-1)
             belief.adopt(rule, factor)
-        if self.question.side != SAYS or not sample.has_other_senders:
-            return ["literal", "earlier"]
-        # Control with random hints (decoys): an effect that survives is due to other senders.
-        cards = sample.cards(AFTER_DECOY)
-        cards = cards[sample.is_held_out[cards["game"]]]
-        decoys = what_hints_say(cards).evidence, sample.game_ids[cards["game"]], -1
-        for rule in self.proposed:
-            for evidence, game_ids, sign in ((self.held, self.game_ids, 1), decoys):
-                rows = evidence.fitting(rule)
-                excess = evidence.holds(rule.claim, rows) - evidence.chance(rule.claim, rows)
-                means.add((self, rule, "decoy"), game_ids[rows], excess, sign)
-        return ["literal", "earlier", "decoy"]
 
-    def findings(self, kept: dict[Rule, Row]) -> list[Finding]:
+    def report(self, found: Conventions, kept: Sequence[Rule], estimates: Estimates) -> None:
+        """Add the rules that held to `found`, with their odds fitted again without the others."""
         sample, side, cards = self.sample, self.question.side, self.question.cards
         held_cards = cards[["game", "turn"]][sample.is_held_out[cards["game"]]]
         n_moves = 1 + np.count_nonzero(held_cards[1:] != held_cards[:-1])
-        fitted, scored, found = RuleModel(self.chosen_on), RuleModel(self.held), []
-        for rule, excess in kept.items():
+        fitted, scored = RuleModel(self.chosen_on), RuleModel(self.held)
+        for rule in kept:
             factor, _ = fitted.fit(rule)
+            bits = scored.gain(rule, factor) / log(2) / int(n_moves)
+            if bits < _LEAST_BITS:
+                continue
             fitted.adopt(rule, factor)
-            rows = self.held.fitting(rule)
+            scored.adopt(rule, factor)
+            rows, excess = self.held.fitting(rule), estimates[self, rule, "literal"]
             is_true = self.held.holds(rule.claim, rows)
             row = {
                 "side": side,
                 "claim": rule.claim,
                 "rule": in_words(rule, side, sample, is_usual=is_true.mean() >= 0.5),
                 **rates(self.held.chance(rule.claim, rows), is_true, excess),
-                "bits": scored.adopt(rule, factor) / log(2) / int(n_moves),
+                "bits": bits,
                 "unit": excess["unit"],
                 "condition": as_sql(rule.mask),
+                "control_excess": excess["estimate"] - estimates[self, rule, "control"]["estimate"],
             }
-            places = self.places[rows[is_true == rule.is_raised]]
-            found.append(Finding(rule, sample.key | row, examples_at(sample, cards, places)))
-        return [finding for finding in found if finding.row["bits"] >= _LEAST_BITS]
+            examples = examples_at(sample, cards, self.places[rows[is_true == rule.is_raised]])
+            found.findings.append(Finding(rule, sample.key | row, examples))
+        if side == SAYS:
+            found.shifts = shifts_of_plays(sample, cards[self.places], scored)
 
 
 def discover(
-    connection: duckdb.DuckDBPyConnection,
-    sample: Sample,
-    sides: Sequence[str] = (SAYS, READS),
-    most_rules: int | None = None,
+    connection: duckdb.DuckDBPyConnection, sample: Sample, sides: Sequence[str] = (SAYS, READS)
 ) -> Conventions:
-    """`most_rules` stops each search early, for a page that shows only the leading rules."""
     n_games, n_units = len(sample.game_ids), len(np.unique(sample.units))
     fewest = fewest_clusters(connection)
     if n_games < FEWEST_GAMES:
@@ -143,30 +148,30 @@ def discover(
             f"that rules are measured on needs {fewest}, and has {n_held}"
         )
         return Conventions(sample, shortage=shortage)
-    trials = [_Trial(sample, question, most_rules) for question in questions_of(sample, sides)]
+    trials = [_Trial(sample, question) for question in questions_of(sample, sides)]
     means = Means()
-    tests = {trial: trial.add_tests(means) for trial in trials}
+    for trial in trials:
+        trial.add_tests(means)
     estimates = means.estimates(connection)
     found = Conventions(sample, n_tested=sum(len(trial.proposed) for trial in trials))
     for trial in trials:
-        kept = {
-            rule: estimates[trial, rule, "literal"]
+        kept = [
+            rule
             for rule in trial.proposed
             if all(
                 _holds(rule, estimates.get((trial, rule, test)), ERROR_RATE / found.n_tested)
-                for test in tests[trial]
+                for test in _TESTS
             )
-        }
-        found.findings += trial.findings(kept)
-    found.findings.sort(key=_rank)
-    # Lead with a rule that makes its claim more likely, even if another explains more bits.
-    if lead := next((one for one in found.on(SAYS) if one.rule.is_raised), None):
-        found.findings.sort(key=lambda one: one is not lead)
+        ]
+        trial.report(found, kept, estimates)
+    found.findings = [finding for side in (SAYS, READS) for finding in _ranked(found.on(side))]
     return found
 
 
 def questions_of(sample: Sample, sides: Sequence[str]) -> list[Question]:
-    questions = [what_hints_say(sample.cards(AFTER_HINT))] if SAYS in sides else []
+    questions = []
+    if SAYS in sides:
+        questions.append(what_hints_say(sample.cards(AFTER_HINT), sample.cards(AFTER_DECOY)))
     if READS in sides:
         cards = sample.cards(BEFORE_MOVE)
         questions += [what_it_plays(cards), what_it_discards(cards)]
@@ -180,26 +185,14 @@ def _holds(rule: Rule, excess: Row | None, level: float) -> bool:
     return effect >= LEAST_EFFECT and p_value(effect, excess["se"], excess["freedom"]) < level
 
 
-def _rank(finding: Finding) -> tuple[bool, bool, float]:
-    """Sort key: rules of the side `says` before `reads`, and plays before discards."""
-    row = finding.row
-    return row["side"] == READS, row["side"] == READS and row["claim"] != PLAYABLE, -row["bits"]
-
-
-def explained(connection: duckdb.DuckDBPyConnection, found: Conventions) -> Row:
-    """What the rules of the side `says` account for together, on the held-out games."""
-    sample, says = found.sample, found.on(SAYS)
-    cards = sample.cards(AFTER_HINT)
-    evidence, is_covered = what_hints_say(cards).evidence, np.zeros(len(cards), bool)
-    for rule in (finding.rule for finding in says):
-        is_covered[evidence.fitting(rule)] |= rule.claim == PLAYABLE and rule.is_raised
-    plays = {"game_id": sample.game_ids[cards["game"]], "turn": cards["played_at"]}
-    covered = pa.table(plays).filter(is_covered).group_by(list(plays)).aggregate([])
-    games = pa.table({"game_id": sample.game_ids, "seats": sample.seats})
-    connection.register("cgap_covered", covered)
-    connection.register("cgap_held_out", games.filter(sample.is_held_out))
-    shares = rows_of(connection, query_text("convention_gap_share"), sample.key["dataset"])
-    return {
-        "bits_per_hint": sum(finding.row["bits"] for finding in says),
-        **(shares[0] if shares else dict.fromkeys(("partners_gap", "gap_share"))),
-    }
+def _ranked(findings: Sequence[Finding]) -> list[Finding]:
+    """The strongest rule for each claim comes first, so that saves and discards are seen."""
+    ordered = sorted(findings, key=lambda one: (not one.rule.is_raised, -one.row["bits"]))
+    leading = {one.rule.claim: one for one in reversed(ordered)}
+    return sorted(
+        ordered,
+        key=lambda one: (
+            one is not leading[one.rule.claim],
+            one.row["side"] == READS and one.rule.claim != PLAYABLE,
+        ),
+    )

@@ -1,18 +1,20 @@
 """The outcomes that rules must explain, and their baseline ("literal") probabilities.
 
 The side `says` is about what an actor's hints mean, and `reads` about what it plays and discards.
-A baseline uses only what the hints state, with no convention. See docs/conventions.md.
+A baseline uses only what the hints state, with no convention. A control has what else could move
+the outcomes: for `says` the position, and for `reads` the true cards. See docs/conventions.md.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cgap.stats.rules import Evidence, Round, is_open
+from cgap.stats.rules import Control, Evidence, Round, is_open
 
 SAYS, READS = "says", "reads"
 PLAYABLE, CRITICAL, USELESS = CLAIMS = ("playable", "critical", "useless")
+NOT_CRITICAL = "not critical"
 # A card is in just one of these classes.
 _OTHER, _ONLY_PLAYABLE, _ONLY_CRITICAL, _BOTH, _USELESS = range(5)
 _CLASSES = {
@@ -30,31 +32,53 @@ class Question:
     places: np.ndarray
     evidence: Evidence
     rounds: Sequence[Round]
+    control: Control
+    # The game of each row of the control.
+    control_games: np.ndarray
 
     def column(self, name: str) -> np.ndarray:
         return np.asarray(self.cards[name][self.places])
 
 
-def what_hints_say(cards: np.ndarray) -> Question:
+def facts_about(cards: np.ndarray) -> Evidence:
+    """What each card is, and its literal chances."""
     playable, critical, useless, both = (cards[f"p_{name}"] for name in (*CLAIMS, "both"))
     other = np.maximum(0, 1 - playable - critical + both - useless)
     chances = np.stack([other, playable - both, critical - both, both, useless])
     outcomes = cards["is_playable"] + 2 * cards["is_critical"] + _USELESS * cards["is_useless"]
-    evidence = Evidence(cards["conditions"].copy(), chances, outcomes, _CLASSES)
+    claims = _CLASSES | {NOT_CRITICAL: (_OTHER, _ONLY_PLAYABLE, _USELESS)}
+    return Evidence(cards["conditions"].copy(), chances, outcomes, claims)
+
+
+def what_hints_say(cards: np.ndarray, decoys: np.ndarray) -> Question:
+    """`decoys` are the same hands after random hints, given in place of the real ones."""
+    excess = {}
+    for claim in CLAIMS:
+        chances = decoys[f"p_{claim}"]
+        excess[claim] = np.where(is_open(chances), decoys[f"is_{claim}"] - chances, np.nan)
+    control = Control(decoys["conditions"].copy(), excess)
     # "Not useless" is the vaguest claim, so it is searched last, on what remains unexplained.
     rounds = [Round(6, (PLAYABLE, CRITICAL)), Round(2, CLAIMS)]
-    return Question(SAYS, cards, np.arange(len(cards)), evidence, rounds)
+    places, games = np.arange(len(cards)), decoys["game"].copy()
+    evidence = replace(facts_about(cards), claims=_CLASSES)
+    return Question(SAYS, cards, places, evidence, rounds, control, games)
 
 
 def what_it_plays(cards: np.ndarray) -> Question:
     """Which cards it plays. The baseline is its own rate for similar cards in similar hands."""
-    chances = cards["p_playable"]
+    chances, hand_of = cards["p_playable"], _hand_of(cards)
     best = _best_in_hand(chances, cards)
     places = np.flatnonzero(is_open(chances))
-    kinds = (4 * _band(chances, 20) + 2 * (chances == best) + (best == 1))[places]
+    kinds = 4 * _band(chances, 20) + 2 * (chances == best) + (best == 1)
+    n_playable = np.bincount(hand_of, cards["is_playable"]).astype(int)[hand_of]
+    true_kinds = 4 * kinds + cards["is_playable"] * np.minimum(n_playable, 3)
     is_played = cards["is_played"][places]
-    rates = np.bincount(kinds, is_played) / np.maximum(1, np.bincount(kinds))
-    return _choice(cards, places, PLAYABLE, rates[kinds], is_played)
+
+    def rates(kinds: np.ndarray) -> np.ndarray:
+        return np.asarray((np.bincount(kinds, is_played) / np.bincount(kinds).clip(1))[kinds])
+
+    literal, by_truth = rates(kinds[places]), rates(true_kinds[places])
+    return _choice(cards, places, PLAYABLE, is_played, literal, by_truth)
 
 
 def what_it_discards(cards: np.ndarray) -> Question:
@@ -66,26 +90,37 @@ def what_it_discards(cards: np.ndarray) -> Question:
     kinds = 4 * (7 * _band(useless, 5) + _band(critical, 5))
     kinds += 2 * (useless == _best_in_hand(useless, chosen))
     kinds += -critical == _best_in_hand(-critical, chosen)
-    # Luce's model: each kind of card has a weight, and a hand shares one discard among its cards.
-    n_discarded = np.bincount(kinds, chosen["is_discarded"])
-    shares = weights = np.ones(len(chosen))
+    true_kinds = 3 * kinds + chosen["is_useless"] + 2 * chosen["is_critical"]
+    is_discarded, is_kept = chosen["is_discarded"], is_open(useless) | is_open(critical)
+    literal, by_truth = (_shares(k, hand_of, is_discarded)[is_kept] for k in (kinds, true_kinds))
+    return _choice(cards, places[is_kept], USELESS, is_discarded[is_kept], literal, by_truth)
+
+
+def _shares(kinds: np.ndarray, hand_of: np.ndarray, is_chosen: np.ndarray) -> np.ndarray:
+    """Luce's model: each kind of card has a weight, and a hand shares one choice by weight."""
+    n_chosen = np.bincount(kinds, is_chosen)
+    shares = weights = np.ones(len(kinds))
     for _ in range(20):
         shares = weights / np.bincount(hand_of, weights)[hand_of]
-        weights = weights * ((n_discarded + 0.5) / (np.bincount(kinds, shares) + 0.5))[kinds]
-    is_kept = is_open(useless) | is_open(critical)
-    return _choice(
-        cards, places[is_kept], USELESS, shares[is_kept], chosen["is_discarded"][is_kept]
-    )
+        weights = weights * ((n_chosen + 0.5) / (np.bincount(kinds, shares) + 0.5))[kinds]
+    return shares
 
 
 def _choice(
-    cards: np.ndarray, places: np.ndarray, claim: str, rates: np.ndarray, is_chosen: np.ndarray
+    cards: np.ndarray,
+    places: np.ndarray,
+    claim: str,
+    is_chosen: np.ndarray,
+    literal: np.ndarray,
+    by_truth: np.ndarray,
 ) -> Question:
+    """`literal` is each card's rate of being chosen. `by_truth` also allows for what it is."""
     # An observed rate of 0 or 1 is not a certainty, so keep rates away from both.
-    rates = rates.clip(1e-4, 1 - 1e-4)
-    chances, outcomes = np.stack([1 - rates, rates]), is_chosen.astype(int)
-    evidence = Evidence(cards["conditions"][places], chances, outcomes, {claim: (1,)})
-    return Question(READS, cards, places, evidence, [Round(3)])
+    literal, conditions = literal.clip(1e-4, 1 - 1e-4), cards["conditions"][places]
+    chances, outcomes = np.stack([1 - literal, literal]), is_chosen.astype(int)
+    evidence = Evidence(conditions, chances, outcomes, {claim: (1,)})
+    control = Control(conditions, {claim: by_truth - literal})
+    return Question(READS, cards, places, evidence, [Round(3)], control, cards["game"][places])
 
 
 def _band(chances: np.ndarray, n_bands: int) -> np.ndarray:

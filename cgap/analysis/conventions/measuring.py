@@ -10,11 +10,14 @@ import pyarrow as pa
 from cgap.analysis.conventions.sample import Sample
 from cgap.base.definitions import query_text
 from cgap.base.sql import Row, rows_of
+from cgap.derive.batch import to_games
 from cgap.hanabi.conventions.conditions import Condition
 from cgap.hanabi.game import Game
+from cgap.hanabi.scenes import scenes_of
 from cgap.hanabi.table import Card
 
 _N_EXAMPLES = 3
+Estimates = dict[Hashable, Row]
 
 
 class Means:
@@ -36,7 +39,7 @@ class Means:
         }
         self._sums.append(pa.table(sums))
 
-    def estimates(self, connection: duckdb.DuckDBPyConnection) -> dict[Hashable, Row]:
+    def estimates(self, connection: duckdb.DuckDBPyConnection) -> Estimates:
         """A key with no values has no row."""
         if not self._sums:
             return {}
@@ -76,6 +79,12 @@ class Example(NamedTuple):
     hand: list[ExampleCard]
     # A game that supplies the names of the suits and ranks.
     like: Game
+    # The game's stored row.
+    stored: pa.Table
+
+    def stacks(self) -> list[Card | None]:
+        """The top card of each suit."""
+        return scenes_of(to_games(self.stored)[0], self.turn)[0].stacks
 
 
 def examples_at(sample: Sample, cards: np.ndarray, places: np.ndarray) -> list[Example]:
@@ -103,4 +112,5 @@ def _example(sample: Sample, cards: np.ndarray, place: int) -> Example:
         has(place, Condition.TO_OTHER),
         hand,
         sample.typical,
+        sample.batch.games.slice(int(cards["game"][place]), 1),
     )

@@ -5,7 +5,7 @@ import numpy as np
 import pyarrow as pa
 
 from cgap.analysis.conventions.discovery import discover, questions_of
-from cgap.analysis.conventions.evidence import CLAIMS, PLAYABLE, READS, SAYS, what_hints_say
+from cgap.analysis.conventions.evidence import CLAIMS, PLAYABLE, READS, SAYS, facts_about
 from cgap.analysis.conventions.sample import QUICK_GAMES, GameSampler, Sample, cards_of
 from cgap.analysis.conventions.wording import with_numbers
 from cgap.base.definitions import GRAIN, query_text
@@ -28,7 +28,7 @@ def rules_of_moves(connection: duckdb.DuckDBPyConnection, lake: Lake, game: Row)
     for seated in rows_of(connection, query_text("convention_seats"), game["game_id"]):
         seats = np.array([seated["seats"]])
         hinted, held = cards_of(batch, seats, AFTER_HINT), cards_of(batch, seats, BEFORE_MOVE)
-        said = what_hints_say(hinted).evidence
+        said = facts_about(hinted)
         groups = source.actors(game["dataset"], seated["actor"])
         for group in (g for g in groups if all(g[name] == seated[name] for name in GRAIN)):
             for finding in discover(connection, source.sample(group)).findings:

@@ -5,20 +5,24 @@ from dataclasses import dataclass, replace
 
 import pyarrow as pa
 
-from cgap.analysis.conventions.agreement import check_readings, peoples_readings
+from cgap.analysis.conventions.agreement import MISREAD, check_readings, peoples_readings
 from cgap.analysis.conventions.discovery import Conventions, Finding, discover
 from cgap.analysis.conventions.evidence import SAYS
+from cgap.analysis.conventions.gap_share import GapShare, explained
 from cgap.analysis.conventions.sample import QUICK_GAMES, GameSampler
 from cgap.base.definitions import query_text
-from cgap.base.sql import rows_of
+from cgap.base.sql import Row, rows_of
 from cgap.store.scope import scoped
 
 _MOST_GROUPS, LEADING_RULES = 6, 2
+_OF_MISREADING = (
+    "rule", "claim", "condition", "n", "literal", "actual", "ci_low", "ci_high", "people_rate"
+)  # fmt: skip
 
 
 def leading_conventions(
     source: GameSampler, datasets: Sequence[str], stand_ins: Mapping[str, str] | None = None
-) -> list[Conventions]:
+) -> list[tuple[Conventions, GapShare]]:
     """What one actor's hints say in each of the largest groups of games, from a small sample."""
     source = replace(source, most_games=QUICK_GAMES)
     connection = source.connection
@@ -27,15 +31,26 @@ def leading_conventions(
             return []
         connection.register("cgap_actors", pa.Table.from_pylist(actors))
         leaders = rows_of(connection, query_text("convention_leaders"), _MOST_GROUPS)
-        samples = map(source.sample, leaders)
-        return [discover(connection, sample, [SAYS], LEADING_RULES) for sample in samples]
+        found = [discover(connection, source.sample(leader), [SAYS]) for leader in leaders]
+        return [(one, explained(connection, one.sample, one.shifts)) for one in found]
 
 
 @dataclass(frozen=True)
 class CardConventions:
     conventions: Conventions
+    gap_share: GapShare
     # Each way in which people read hints, tried on this actor's.
     for_people: list[Finding]
+
+
+def misreadings(found: CardConventions | None) -> list[Row]:
+    """The readings of people that the actor's hints clearly bear out less than their own do."""
+    rows = [finding.row for finding in found.for_people] if found else []
+    return [
+        {"readers": row["actor"]} | {name: row[name] for name in _OF_MISREADING}
+        for row in rows
+        if row["verdict"] == MISREAD
+    ]
 
 
 def conventions_for_card(source: GameSampler, dataset: str, actor: str) -> CardConventions | None:
@@ -44,6 +59,9 @@ def conventions_for_card(source: GameSampler, dataset: str, actor: str) -> CardC
         return None
     sample = source.sample(max(groups, key=lambda group: group["n_games"]))
     readings = [] if sample.key["actor_kind"] == "human" else peoples_readings(sample.key)
+    found = discover(source.connection, sample)
     return CardConventions(
-        discover(source.connection, sample), check_readings(source.connection, readings, sample)
+        found,
+        explained(source.connection, sample, found.shifts),
+        check_readings(source.connection, readings, sample),
     )

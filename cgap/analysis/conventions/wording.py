@@ -7,8 +7,10 @@ from cgap.analysis.conventions.sample import Sample
 from cgap.base.sql import Row
 from cgap.hanabi.conventions.conditions import FEW, MANY, conditions_in
 from cgap.hanabi.conventions.conditions import Condition as C
+from cgap.hanabi.game import HUMAN
 from cgap.stats.rules import Rule
 
+PEOPLE = "people"
 _FOCUS = "the focus (the newest card touched for the first time, else the newest touched)"
 # One card of a hand.
 _THE_CARD = {
@@ -108,15 +110,28 @@ def _hint(conditions: list[C], side: str, sample: Sample) -> str:
 
 
 def with_numbers(row: Row) -> str:
-    """A row of `cgap conventions` as one sentence."""
-    if not row["n"]:
-        return f"{row['rule']}. No hint from {row['sender']} calls for that."
-    actual, literal = f"{row['actual']:.0%}", f"{row['literal']:.0%}"
+    """A row of `cgap conventions` as a sentence or two."""
     if "sender" in row:
-        return (
-            f"{row['rule']}. After hints from {row['sender']}, that card is {row['claim']} "
-            f"{actual} of the time, where the hints alone say {literal}."
-        )
+        return _reading_with_numbers(row)
+    actual, literal = f"{row['actual']:.0%}", f"{row['literal']:.0%}"
     if row["side"] == SAYS:
         return f"{row['rule']}: {actual}, where the hints alone say {literal}."
     return f"{row['rule']}: {actual}, where the card's literal chances explain {literal}."
+
+
+def _reading_with_numbers(row: Row) -> str:
+    reader, sender = (PEOPLE if row[name] == HUMAN else row[name] for name in ("actor", "sender"))
+    is_plural = reader == PEOPLE or "people_rate" in row
+    rule = row["rule"][0].lower() + row["rule"][1:]
+    reading = re.sub(
+        r"\b(play|pick)s\b", lambda verb: f"{reader} {verb[1 if is_plural else 0]}", rule, count=1
+    )
+    # An agent's name keeps its case.
+    if is_plural or not rule.startswith("plays"):
+        reading = reading[0].upper() + reading[1:]
+    if not row["n"]:
+        return f"{reading}. No hint from {sender} calls for that."
+    rate = f"After hints from {sender}, that card is {row['claim']} {row['actual']:.0%} of the time"
+    if "people_rate" in row:
+        return f"{reading}. {rate}. After those people's own hints, it is {row['people_rate']:.0%}."
+    return f"{reading}. {rate}, where the hints alone say {row['literal']:.0%}."

@@ -1,0 +1,82 @@
+"""How much of its partners' gap the rules about an actor's hints explain."""
+
+from dataclasses import dataclass
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+from scipy.special import logit
+
+from cgap.analysis.conventions.evidence import PLAYABLE
+from cgap.analysis.conventions.sample import Sample
+from cgap.base.definitions import query_text
+from cgap.base.sql import rows_of
+from cgap.hanabi.conventions.conditions import Condition
+from cgap.hanabi.game import HUMAN
+from cgap.stats.rules import RuleModel, is_open
+
+_LARGE_GAP = 0.1
+# With fewer games than this, a convention that rules can describe may still be missed.
+_AMPLE_GAMES = 100
+
+
+def shifts_of_plays(sample: Sample, cards: np.ndarray, model: RuleModel) -> pa.Table:
+    """For each play that follows a hint, how far the rules move its log-odds of being playable.
+
+    The hint is the latest to the player since its last turn, or else the latest to anyone.
+    """
+    wait = cards["played_at"] - cards["turn"]
+    is_next = (wait > 0) & (wait < sample.key["n_players"])
+    rows = np.flatnonzero(is_next & is_open(model.stated.chance(PLAYABLE)))
+    shifts = logit(model.now.chance(PLAYABLE, rows)) - logit(model.stated.chance(PLAYABLE, rows))
+    return pa.table(
+        {
+            "game_id": sample.game_ids[cards["game"][rows]],
+            "turn": cards["played_at"][rows],
+            "hint_turn": cards["turn"][rows],
+            "is_to_holder": cards["conditions"][rows] >> Condition.TO_HOLDER.value & 1 == 1,
+            "shift": shifts,
+        }
+    )
+
+
+@dataclass(frozen=True)
+class GapShare:
+    """On the held-out games."""
+
+    partners_gap: float | None = None
+    # None if the gap may be 0.
+    share: float | None = None
+    sentence: str = ""
+    # Whether the gap is large, and clearly more than half of it is left. That is said first.
+    is_unexplained: bool = False
+
+
+def explained(
+    connection: duckdb.DuckDBPyConnection, sample: Sample, shifts: pa.Table | None
+) -> GapShare:
+    if shifts is None:
+        return GapShare()
+    games = pa.table({"game_id": sample.game_ids, "seats": sample.seats})
+    connection.register("cgap_shifts", shifts)
+    connection.register("cgap_held_out", games.filter(sample.is_held_out))
+    rows = rows_of(connection, query_text("convention_gap_share"), sample.key["dataset"])
+    if not rows:
+        return GapShare()
+    gap, share = rows[0]["partners_gap"], rows[0]["gap_share"]
+    if share is None:
+        return GapShare(gap)
+    its = "their" if sample.key["actor_kind"] == HUMAN else "its"
+    told = f"rules explain {share:.0%} of {its} partners' gap of {100 * gap:.1f} points."
+    if sample.has_other_senders:
+        return GapShare(gap, share, f"The {told} Those partners get hints from others too.")
+    if gap < _LARGE_GAP or not rows[0]["is_most_left"]:
+        return GapShare(gap, share, f"The {told}")
+    other_cause = f"{its} partners know their cards in some other way"
+    if len(games) < _AMPLE_GAMES:
+        other_cause = f"{len(games)} games are too few to find the rules"
+    sentence = (
+        f"Most of the gap is unexplained: the {told} {its.capitalize()} hints follow a code that "
+        f"these rules do not describe, or {other_cause}."
+    )
+    return GapShare(gap, share, sentence, is_unexplained=True)
