@@ -64,7 +64,7 @@ def _evidence(row: Row) -> str:
     if row["side"] == SAYS:
         points = round(100 * row["control_excess"])
         change = f"{'adds' if points > 0 else 'takes off'} {count(abs(points), 'point')}"
-        parts.append(f"a random hint {change if points else 'adds nothing'}")
+        parts.append(f"a random hint in its place {change if points else 'adds nothing'}")
     if "verdict" in row:
         parts.append(row["verdict"])
     return "; ".join(parts)
@@ -175,7 +175,7 @@ def _misreading_section(readings: Sequence[Finding], key: Row) -> Markup:
         "An unclear reading is not counted as a failure. It rests on too few games, on cards whose "
         "literal chances differ, or on people at a table of another size."
     )
-    others = {"Borne out": borne_out, "Unclear": unclear}
+    others = {"Borne out as well as by their own hints": borne_out, "Unclear": unclear}
     return _section(
         [
             _Block("", misread, lead=lead),

@@ -104,7 +104,7 @@ def test_sums_over_conjunctions_agree_with_a_filter():
     assert np.allclose(sum_conjunctions(masks, values, places), expected)
 
 
-@pytest.mark.parametrize("name", CONVENTIONS)
+@pytest.mark.parametrize("name", [name for name in CONVENTIONS if name != "last-token"])
 def test_a_planted_convention_comes_first(name, planted):
     convention = CONVENTIONS[name]
     found = cgap.conventions("planted", name, store=planted).to_pylist()
@@ -118,6 +118,13 @@ def test_a_planted_convention_comes_first(name, planted):
         assert reads[0]["condition"].replace(" and is_to_holder", "") == found[0]["condition"]
 
 
+def test_what_any_hint_would_have_said_is_not_credited_to_the_hint(planted):
+    """This team's code is in when it hints. Only its reading of that is found."""
+    found = cgap.conventions("planted", "last-token", store=planted).to_pylist()
+    assert {row["side"] for row in found} == {"reads"}
+    assert {"is_newest", "is_no_tokens"} <= set(found[0]["condition"].split())
+
+
 def test_the_built_in_conventions_come_first(simulated_store):
     ladder = cgap.conventions("ladder", "ladder-4", games=200, store=simulated_store)
     says, reads = (next(r for r in ladder.to_pylist() if r["side"] == s) for s in ("says", "reads"))
@@ -125,6 +132,8 @@ def test_the_built_in_conventions_come_first(simulated_store):
     assert says["literal"] < 0.4 < 0.95 < says["actual"]
     assert (reads["condition"], reads["actual"]) == (says["condition"], 1)
     assert says["gap_share"] == pytest.approx(1)
+    assert [row["side"] for row in ladder.to_pylist()] == ["says", "reads", "reads"], "no mirror"
+    assert "bits" not in repr(ladder)
     assert "a sample of 200 of 500 games" in repr(ladder).replace("\n", " ")
     assert ladder.plot().to_dict()
     full = cgap.conventions("eger-agents", "eger-full", games=200, store=simulated_store)
@@ -160,8 +169,8 @@ def test_people_are_never_on_both_sides_of_the_split_and_too_few_are_told_so():
     assert enough["unit"][0].as_py() == "pairs"
     assert "Ada" not in repr(enough) + str(enough.to_pylist())
     cgap.conventions("enough", rows="rows.parquet")
-    halves = "select count(distinct is_held_out) from 'rows.parquet' join games using (game_id)"
-    assert tuples(f"{halves} group by team_id") == [(1,)] * 12
+    halves = "select count(distinct is_held_out) from 'rows.parquet' as r join games"
+    assert tuples(f"{halves} on r.game_id = public_id group by team_id") == [(1,)] * 12
 
 
 def test_a_unit_is_never_split():
@@ -220,9 +229,12 @@ def test_the_pages_show_rules_with_real_hands(planted):
         assert [held.is_touched for held in example.hand] == [h.suit == 0 for h in example.hand]
         at = f"game_id = {example.public_id} and turn = {example.turn}"
         assert value(f"select is_colour and hint_value = 0 from hints where {at}", planted)
+        top, meant = example.stacks()[example.hand[-1].suit], example.hand[-1]
+        assert (top.rank if top else 0) == meant.rank - 1
     sections = card_sections(conventions_found)
     assert CONVENTIONS["colour-code"].words in sections["Its conventions"]
-    assert "plays the only card touched" in sections["Where people will misread it"]
+    assert sections["Its conventions"].count('"rule-stacks"') > 1
+    assert "bits" not in sections["Its conventions"]
     page = report_section(leading_conventions(source, ["planted"]), Names({"planted": "<script>"}))
     assert CONVENTIONS["finesse"].words in page
     assert "<script>" not in page
@@ -232,7 +244,7 @@ def test_the_pages_show_rules_with_real_hands(planted):
 def test_each_table_size_has_the_leader_with_the_strongest_signal_at_it():
     cgap.simulate(["iggi", "outer"], games=100, dataset="d")
     cgap.simulate(["outer"], games=3000, n_players=4, dataset="d")
-    leaders = [one.sample.key for one in leading_conventions(source_of(), ["d"])]
+    leaders = [one.sample.key for one, _ in leading_conventions(source_of(), ["d"])]
     strongest = "select n_players, arg_max(actor, signal) from hint_signal group by all order by 1"
     assert [(key["n_players"], key["actor"]) for key in leaders] == tuples(strongest)
     assert tuples(strongest) == [(2, "iggi"), (4, "outer")]
@@ -271,8 +283,8 @@ def test_peoples_conventions_in_the_real_corpora(real_store):
     three = [row for row in found["ah2ac2"] if row["n_players"] == 3]
     assert [(row["condition"], row["claim"]) for row in three[:3]] == [
         ("is_newest_fresh", "playable"),
-        ("is_never_touched", "playable"),
-        ("is_touched_earlier", "critical"),
+        ("is_oldest_never_touched", "useless"),
+        ("is_touched", "critical"),
     ]
     assert found["hanabidata"][0]["condition"] == "is_only_touched"
     shipped = json.loads(Path(PEOPLES_RULES).read_text(encoding="utf-8"))[0]["rules"]

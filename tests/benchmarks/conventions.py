@@ -1,4 +1,4 @@
-"""Measure `cgap conventions`: python conventions.py false|agreement|speed|people.
+"""Measure `cgap conventions`: python conventions.py false|peeking|agreement|speed|people.
 
 `people` rewrites the readings of people that ship with cgap. It and `speed` need the corpora.
 """
@@ -9,6 +9,7 @@ import tempfile
 import time
 from dataclasses import replace
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 from scipy import stats
@@ -28,27 +29,43 @@ from cgap.derive.batch import Batch
 from cgap.runs.simulation import simulate
 from cgap.store.lake import Lake
 
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from peeking import peeking_game
+
 
 def play(store, dataset, teams, n_games, seed):
     simulate(store, dataset, Schedule([[*map(find_player, t)] for t in teams], n_games, seed))
 
 
 def false(store, n_runs=100, n_games=200):
-    """How many runs show any rule for an agent that never looks at a card?"""
+    """How many runs show any rule for an agent whose hints are random?"""
     for partner, n_players in (("flawed", 2), ("ladder-4", 3)):
-        n_shown = n_tested = 0
-        name, team = f"blind-{n_players}", ("blind", *[partner] * (n_players - 1))
-        play(store, name, [team], n_runs * n_games, n_players)
-        connection = open_for_analysis(store)
-        source = GameSampler(connection, Lake(store_path(store)), n_runs * n_games)
-        whole = source.sample(*source.actors(name, "blind"))
+        team = ("blind", *[partner] * (n_players - 1))
+        play(store, f"blind-with-{partner}", [team], n_runs * n_games, n_players)
+        _count_false(store, f"blind-with-{partner}", "blind", n_runs)
+
+
+def peeking(store, n_runs=100, n_games=200):
+    """The same for one that also plays and discards by seeing its own cards."""
+    seeds = range(1_000_000, 1_000_000 + n_runs * n_games)
+    log = Path(store, "games.jsonl")
+    log.write_text("".join(json.dumps(peeking_game(seed)) + "\n" for seed in seeds))
+    cgap.ingest_logs(log, "peeking", players="agent", store=Path(store, "store"))
+    _count_false(Path(store, "store"), "peeking", "peeker", n_runs)
+
+
+def _count_false(store, dataset, actor, n_runs):
+    n_shown = n_tested = 0
+    with open_for_analysis(store) as connection:
+        source = GameSampler(connection, Lake(store_path(store)), 10**6)
+        whole = source.sample(*source.actors(dataset, actor))
         for run in np.array_split(np.arange(len(whole.seats)), n_runs):
-            parts = {part: getattr(whole, part)[run] for part in ("game_ids", "seats", "units")}
+            names = ("game_ids", "public_ids", "seats", "units")
+            parts = {name: getattr(whole, name)[run] for name in names}
             sample = replace(whole, batch=Batch(whole.batch.games.take(run)), **parts)
             found = discover(connection, sample)
             n_shown, n_tested = n_shown + bool(found.findings), n_tested + found.n_tested
-        print(f"blind with {partner}, {n_players} players: {n_shown} of {n_runs} runs show a rule")
-        print(f"  {n_tested} rules were proposed")
+    print(f"{dataset}: {n_shown} of {n_runs} runs show a rule, and {n_tested} rules were proposed")
 
 
 def agreement(store):
@@ -97,8 +114,7 @@ def agreement(store):
 
 def speed(store):
     cgap.build(["hanabidata"], store=store)
-    play(store, "million", [("ladder-4", "ladder-4")], 1_000_000, 0)
-    for dataset, actor in (("hanabidata", "human"), ("hanabidata", None), ("million", None)):
+    for dataset, actor in (("hanabidata", "human"), ("hanabidata", None)):
         wall, cpu = time.perf_counter(), time.process_time()
         cgap.conventions(dataset, actor, store=store)
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
@@ -136,6 +152,7 @@ def people(store):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("false", "agreement", "speed"):
+    benchmarks = {one.__name__: one for one in (false, peeking, agreement, speed, people)}
+    for name in sys.argv[1:] or ("false", "peeking", "agreement", "speed"):
         with tempfile.TemporaryDirectory() as folder:
-            {"false": false, "agreement": agreement, "speed": speed, "people": people}[name](folder)
+            benchmarks[name](folder)

@@ -72,7 +72,7 @@ def explained(
         return GapShare(gap, share, f"The {told} Those partners get hints from others too.")
     if gap < _LARGE_GAP or not rows[0]["is_most_left"]:
         return GapShare(gap, share, f"The {told}")
-    other_cause = f"{its} partners know their cards in some other way"
+    other_cause = f"{its} partners go by more than the last hint"
     if len(games) < _AMPLE_GAMES:
         other_cause = f"{len(games)} games are too few to find the rules"
     sentence = (

@@ -26,7 +26,9 @@ def leading_conventions(
     """What one actor's hints say in each of the largest groups of games, from a small sample."""
     source = replace(source, most_games=QUICK_GAMES)
     connection = source.connection
-    with scoped(connection, datasets, stand_ins):
+    # The rules are about whole games, so the gap that they explain is of all their plays.
+    whole = {name: query for name, query in (stand_ins or {}).items() if name != "counted_plays"}
+    with scoped(connection, datasets, whole):
         if not (actors := source.actors(None)):
             return []
         connection.register("cgap_actors", pa.Table.from_pylist(actors))
