@@ -5,8 +5,11 @@ import random
 from naive import COLOUR, DISCARD, PLAY, RANK, VARIANTS
 
 
-def peeking_game(seed, n_players=2, hint_rate=0.6):
-    """Kept apart from the naive table, which is too slow for the benchmark's 20,000 games."""
+def peeking_game(seed, n_players=2, hint_rate=0.6, slot=None):
+    """Of cards that are equally good it takes the one at `slot`, or else any.
+
+    It is kept apart from the naive table, which is too slow for the benchmark's 20,000 games.
+    """
     rng, deck = random.Random(seed), list(VARIANTS["No Variant"].cards)
     rng.shuffle(deck)
     size = 5 if n_players < 4 else 4
@@ -27,7 +30,8 @@ def peeking_game(seed, n_players=2, hint_rate=0.6):
             tokens -= 1
             continue
         useless = [order for order in hand if deck[order][1] <= stacks[deck[order][0]]]
-        order = rng.choice(playable or useless or hand)
+        best = playable or useless or hand
+        order = rng.choice(best) if slot is None else best[slot]
         actions.append((PLAY if playable else DISCARD, order, 0))
         stacks[deck[order][0]] += bool(playable)
         tokens = min(8, tokens + (not playable or deck[order][1] == 5))

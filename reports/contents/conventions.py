@@ -62,7 +62,7 @@ def _evidence(row: Row) -> str:
     if row["ci_low"] is not None:
         parts.append(f"95% interval {row['ci_low']:.0%} to {row['ci_high']:.0%} over {row['unit']}")
     if row["side"] == SAYS:
-        points = round(100 * row["control_excess"])
+        points = round(100 * row["random_hint_excess"])
         change = f"{'adds' if points > 0 else 'takes off'} {count(abs(points), 'point')}"
         parts.append(f"a random hint in its place {change if points else 'adds nothing'}")
     if "verdict" in row:

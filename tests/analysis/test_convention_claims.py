@@ -66,6 +66,13 @@ def test_random_hints_have_no_rule_and_the_unexplained_gap_is_said_first(peekers
     assert text_of(card["Its conventions"]).startswith(UNEXPLAINED)
 
 
+def test_a_habit_of_taking_the_oldest_card_is_not_credited_to_hints():
+    load([peeking_game(seed, slot=0) for seed in range(300)], players="agent")
+    assert cgap.conventions("test")["rule"].to_pylist() == [
+        "When discarding, picks the oldest card"
+    ]
+
+
 def test_a_few_games_are_named_as_a_cause_of_an_unexplained_gap(peekers):
     lead = cgap.conventions("peeking", games=30, store=peekers).notes[0]
     assert lead.endswith("or 30 games are too few to find the rules.")

@@ -47,7 +47,7 @@ def false(store, n_runs=100, n_games=200):
 
 def peeking(store, n_runs=100, n_games=200):
     """The same for one that also plays and discards by seeing its own cards."""
-    seeds = range(1_000_000, 1_000_000 + n_runs * n_games)
+    seeds = range(2_000_000, 2_000_000 + n_runs * n_games)
     log = Path(store, "games.jsonl")
     log.write_text("".join(json.dumps(peeking_game(seed)) + "\n" for seed in seeds))
     cgap.ingest_logs(log, "peeking", players="agent", store=Path(store, "store"))

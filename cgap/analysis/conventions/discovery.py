@@ -23,7 +23,7 @@ from cgap.analysis.conventions.sample import Sample
 from cgap.analysis.conventions.wording import in_words
 from cgap.base.sql import Row, fewest_clusters
 from cgap.hanabi.conventions.cards import AFTER_DECOY, AFTER_HINT, BEFORE_MOVE
-from cgap.hanabi.conventions.conditions import TWOFOLD, as_sql
+from cgap.hanabi.conventions.conditions import TWOFOLD, Condition, as_sql
 from cgap.stats.intervals import p_value
 from cgap.stats.rules import LEAST_EFFECT, Rule, RuleModel, propose
 
@@ -33,6 +33,12 @@ FEWEST_GAMES = 10
 _LEAST_BITS = 0.001
 # What a rule must beat on the held-out games.
 _TESTS = ("literal", "earlier", "control")
+# The card's place in the hand, and the tokens that are left.
+_WITHOUT_HINTS = sum(
+    1 << c
+    for c in Condition
+    if Condition.NEWEST <= c <= Condition.THIRD_OLDEST or c >= Condition.NO_TOKENS
+)
 
 
 @dataclass(frozen=True)
@@ -88,6 +94,7 @@ class _Trial:
         self.places, self.game_ids = question.places[is_held], sample.game_ids[games[is_held]]
         is_held = sample.is_held_out[question.control_games]
         control, self.control = map(question.control.take, (~is_held, is_held))
+        self.hint_control = question.hint_control.take(is_held)
         self.control_game_ids = sample.game_ids[question.control_games[is_held]]
         self.proposed = propose(self.chosen_on, control, question.rounds, TWOFOLD)
 
@@ -99,8 +106,9 @@ class _Trial:
                 means.add(
                     (self, rule, test), self.game_ids[rows], evidence.excess(rule.claim, rows)
                 )
-            rows = self.control.fitting(rule)
-            excess = self.control.excess[rule.claim][rows]
+            control = self.hint_control if rule.mask & ~_WITHOUT_HINTS else self.control
+            rows = control.fitting(rule)
+            excess = control.excess[rule.claim][rows]
             means.add((self, rule, "control"), self.control_game_ids[rows], excess, sign=-1)
             belief.adopt(rule, factor)
 
@@ -119,6 +127,7 @@ class _Trial:
             scored.adopt(rule, factor)
             rows, excess = self.held.fitting(rule), estimates[self, rule, "literal"]
             is_true = self.held.holds(rule.claim, rows)
+            of_control = excess["estimate"] - estimates[self, rule, "control"]["estimate"]
             row = {
                 "side": side,
                 "claim": rule.claim,
@@ -127,7 +136,7 @@ class _Trial:
                 "bits": bits,
                 "unit": excess["unit"],
                 "condition": as_sql(rule.mask),
-                "control_excess": excess["estimate"] - estimates[self, rule, "control"]["estimate"],
+                "random_hint_excess": of_control if side == SAYS else None,
             }
             examples = examples_at(sample, cards, self.places[rows[is_true == rule.is_raised]])
             found.findings.append(Finding(rule, sample.key | row, examples))

@@ -35,6 +35,9 @@ class Question:
     control: Control
     # The game of each row of the control.
     control_games: np.ndarray
+    # For a rule that speaks of hints. It has the same rows as `control`, and also allows for a
+    # habit of choosing by place in the hand, which would otherwise be credited to the hints.
+    hint_control: Control
 
     def column(self, name: str) -> np.ndarray:
         return np.asarray(self.cards[name][self.places])
@@ -61,7 +64,7 @@ def what_hints_say(cards: np.ndarray, decoys: np.ndarray) -> Question:
     rounds = [Round(6, (PLAYABLE, CRITICAL)), Round(2, CLAIMS)]
     places, games = np.arange(len(cards)), decoys["game"].copy()
     evidence = replace(facts_about(cards), claims=_CLASSES)
-    return Question(SAYS, cards, places, evidence, rounds, control, games)
+    return Question(SAYS, cards, places, evidence, rounds, control, games, control)
 
 
 def what_it_plays(cards: np.ndarray) -> Question:
@@ -72,13 +75,14 @@ def what_it_plays(cards: np.ndarray) -> Question:
     kinds = 4 * _band(chances, 20) + 2 * (chances == best) + (best == 1)
     n_playable = np.bincount(hand_of, cards["is_playable"]).astype(int)[hand_of]
     true_kinds = 4 * kinds + cards["is_playable"] * np.minimum(n_playable, 3)
+    place_kinds = 8 * np.minimum(n_playable, 3) + _place_among(cards["is_playable"], cards)
     is_played = cards["is_played"][places]
 
     def rates(kinds: np.ndarray) -> np.ndarray:
         return np.asarray((np.bincount(kinds, is_played) / np.bincount(kinds).clip(1))[kinds])
 
-    literal, by_truth = rates(kinds[places]), rates(true_kinds[places])
-    return _choice(cards, places, PLAYABLE, is_played, literal, by_truth)
+    baselines = (rates(one[places]) for one in (kinds, true_kinds, place_kinds))
+    return _choice(cards, places, PLAYABLE, is_played, *baselines)
 
 
 def what_it_discards(cards: np.ndarray) -> Question:
@@ -90,10 +94,15 @@ def what_it_discards(cards: np.ndarray) -> Question:
     kinds = 4 * (7 * _band(useless, 5) + _band(critical, 5))
     kinds += 2 * (useless == _best_in_hand(useless, chosen))
     kinds += -critical == _best_in_hand(-critical, chosen)
-    true_kinds = 3 * kinds + chosen["is_useless"] + 2 * chosen["is_critical"]
+    truth = chosen["is_useless"] + 2 * chosen["is_critical"]
+    place_kinds = 8 * (3 * chosen["slot"].astype(int) + truth)
+    place_kinds += _place_among(chosen["is_useless"], chosen)
     is_discarded, is_kept = chosen["is_discarded"], is_open(useless) | is_open(critical)
-    literal, by_truth = (_shares(k, hand_of, is_discarded)[is_kept] for k in (kinds, true_kinds))
-    return _choice(cards, places[is_kept], USELESS, is_discarded[is_kept], literal, by_truth)
+    baselines = (
+        _shares(one, hand_of, is_discarded)[is_kept]
+        for one in (kinds, 3 * kinds + truth, place_kinds)
+    )
+    return _choice(cards, places[is_kept], USELESS, is_discarded[is_kept], *baselines)
 
 
 def _shares(kinds: np.ndarray, hand_of: np.ndarray, is_chosen: np.ndarray) -> np.ndarray:
@@ -113,19 +122,36 @@ def _choice(
     is_chosen: np.ndarray,
     literal: np.ndarray,
     by_truth: np.ndarray,
+    by_place: np.ndarray,
 ) -> Question:
-    """`literal` is each card's rate of being chosen. `by_truth` also allows for what it is."""
+    """Each card's rate of being chosen is estimated three times.
+
+    `literal` goes by its literal chances, `by_truth` by those and what it is, and `by_place` by
+    what it is and where it lies.
+    """
     # An observed rate of 0 or 1 is not a certainty, so keep rates away from both.
     literal, conditions = literal.clip(1e-4, 1 - 1e-4), cards["conditions"][places]
     chances, outcomes = np.stack([1 - literal, literal]), is_chosen.astype(int)
     evidence = Evidence(conditions, chances, outcomes, {claim: (1,)})
-    control = Control(conditions, {claim: by_truth - literal})
-    return Question(READS, cards, places, evidence, [Round(3)], control, cards["game"][places])
+    control, hint_control = (
+        Control(conditions, {claim: rates - literal}) for rates in (by_truth, by_place)
+    )
+    games = cards["game"][places]
+    return Question(READS, cards, places, evidence, [Round(3)], control, games, hint_control)
 
 
 def _band(chances: np.ndarray, n_bands: int) -> np.ndarray:
     """Bin the probabilities. Exactly 0 and exactly 1 each get a bin of their own."""
     return np.asarray((chances * n_bands + 1e-9).astype(int) + (chances > 0))
+
+
+def _place_among(is_member: np.ndarray, cards: np.ndarray) -> np.ndarray:
+    """As three bits, whether a card is a member, its hand's newest member, and its oldest."""
+    kinds = is_member.astype(int)
+    for slots in (cards["slot"], -cards["slot"]):
+        of_members = np.where(is_member, slots, -np.inf)
+        kinds = 2 * kinds + (of_members == _best_in_hand(of_members, cards))
+    return kinds
 
 
 def _hand_of(cards: np.ndarray) -> np.ndarray:
