@@ -21,11 +21,13 @@ parts as (
     select *, unnest(['whole', 'left over half']) as part from partners_plays
 ),
 
+valued as (
+    select *, if(part = 'whole', gap, gap / 2 - fall_in_risk) as amount from parts
+),
+
 means as (
     select group_key.part, estimate, beside_estimate, ci_low
-    from ratio_of(
-        'parts', ['part'], if(part = 'whole', gap, gap / 2 - fall_in_risk), 1, beside := fall_in_risk
-    )
+    from ratio_of('valued', ['part'], amount, 1, beside := fall_in_risk)
 )
 
 select
