@@ -93,7 +93,7 @@ class Server:
     def choose(self, seat: int, turns: list[list[int]]) -> list[int]:
         return list(self._after(seat, turns).choose().tolist())
 
-    def finish(self, seat: int, turns: list[list[int]]) -> tuple[Sequence[int], Loaded]:
+    def finish(self, seat: int, turns: list[list[int]]) -> tuple[Sequence[tuple[int, int]], Loaded]:
         (finished := self._after(seat, turns)).finish()
         return finished.fallbacks, self.loaded()
 

@@ -70,7 +70,7 @@ Move = Play | Discard | HintColour | HintRank
 
 @dataclass(frozen=True, slots=True)
 class Fallback:
-    """A move made for want of a real answer. It is counted in `seats`, and may not be a play."""
+    """A move made for want of a real answer. No analysis counts it. It may not be a play."""
 
     move: Move
 

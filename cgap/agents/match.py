@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from collections import defaultdict
 from collections.abc import Iterator, MutableSequence, Sequence
 from contextlib import ExitStack, chdir, redirect_stdout
 from dataclasses import dataclass, replace
@@ -154,8 +155,12 @@ class _Batch:
             n_finished = min(row, unfinished)
             turn = environment.turn if failure.turn is None else failure.turn
             rejects = [_rejected(self.games[row], turn, self.team[self.progress[SEAT]], failure)]
+        fallback_turns = defaultdict(list)
+        for row, turn in (fallback for seat in seats for fallback in seat.fallbacks):
+            fallback_turns[row].append(turn)
         for row, (game, moves) in enumerate(zip(self.games, environment.moves(), strict=True)):
-            game.moves, game.fallbacks = moves, [seat.fallbacks.count(row) for seat in seats]
+            game.moves = moves
+            game.mark_fallbacks(fallback_turns[row])
         return [*self.games[:n_finished], *rejects]
 
     def _isolated(self) -> ExitStack:

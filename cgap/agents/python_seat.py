@@ -18,7 +18,7 @@ from cgap.base.errors import CgapError
 class PythonSeat(Seat):
     def __init__(self, agent: Any, place: SeatContext) -> None:
         self._place = place
-        self.fallbacks: list[int] = []
+        self.fallbacks: list[tuple[int, int]] = []
         self._moves = moves_by_number(place.environment.n_players, place.seat)
         self._agents = [_for_one_game(agent) for _ in place.games]
         self._observers = [
@@ -49,7 +49,7 @@ class PythonSeat(Seat):
         try:
             move = getattr(agent, "act", agent)(observation)
             if isinstance(move, Fallback) and not isinstance(move.move, Play):
-                self.fallbacks.append(game)
+                self.fallbacks.append((game, observation.turn))
                 move = move.move
             if not isinstance(move, Move) or move not in observation.legal_moves:
                 tokens = observation.tokens

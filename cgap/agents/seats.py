@@ -48,8 +48,8 @@ class Seat(ABC):
 
     # Whether it may give an empty hint, or discard at 8 tokens.
     is_lenient = False
-    # The game of each move that it made for want of a real answer, by its place in the batch.
-    fallbacks: Sequence[int] = ()
+    # The moves that it made for want of a real answer: the game's place in the batch, and the turn.
+    fallbacks: Sequence[tuple[int, int]] = ()
 
     @abstractmethod
     def choose(self) -> np.ndarray:

@@ -39,16 +39,29 @@ SCHEMA = pa.schema(
         "fallbacks": pa.list_(pa.int32()),
     }
 )
+# A table has each of these fields of Game only if one of its games does.
+OPTIONAL = pa.schema(
+    {"fallback_turns": pa.list_(pa.int32()), "move_seconds": pa.list_(pa.float64())}
+)
 _USUAL_HAND_SIZES = np.array([usual_hand_size(n) for n in range(MAX_PLAYERS + 1)])
 
 
 def to_table(games: Sequence[Game], fingerprints: Sequence[int]) -> pa.Table:
     fields = [list(map(attrgetter(name), games)) for name in SCHEMA.names[1:]]
-    return pa.table([list(fingerprints), *fields], schema=SCHEMA)
+    table = pa.table([list(fingerprints), *fields], schema=SCHEMA)
+    for field in OPTIONAL:
+        if any(values := list(map(attrgetter(field.name), games))):
+            table = table.append_column(field, pa.array(values, field.type))
+    return table
+
+
+def game_columns(table: pa.Table) -> pa.Table:
+    """The fingerprint and the fields of Game, without what else a shard may have."""
+    return table.select(SCHEMA.names + [n for n in OPTIONAL.names if n in table.column_names])
 
 
 def to_games(table: pa.Table) -> list[Game]:
-    return [Game(**row) for row in table.select(SCHEMA.names[1:]).to_pylist()]
+    return [Game(**row) for row in game_columns(table).drop_columns("fingerprint").to_pylist()]
 
 
 @dataclass(frozen=True)
@@ -96,6 +109,23 @@ class Batch:
     def n_dropped_moves(self) -> np.ndarray:
         n_logged = self.logs["moves_end"] - self.logs["moves_start"]
         return np.asarray(n_logged - self.outcomes["n_turns"])
+
+    def is_fallback(self, games: np.ndarray, turns: np.ndarray) -> np.ndarray:
+        """For moves that are given by their game's place in the batch, and their turn."""
+        if "fallback_turns" not in self.games.column_names:
+            return np.zeros(len(games), bool)
+        listed = self.games["fallback_turns"].combine_chunks()
+        marked = pc.list_parent_indices(listed).to_numpy() << 32 | listed.flatten().to_numpy()
+        return np.isin(games.astype(np.int64) << 32 | turns, marked)
+
+    def seconds(self, games: np.ndarray, turns: np.ndarray) -> pa.Array:
+        """How long each of these moves took, where that is known."""
+        if "move_seconds" not in self.games.column_names:
+            return pa.nulls(len(games), pa.float64())
+        listed = self.games["move_seconds"].combine_chunks()
+        lengths = pc.list_value_length(listed).fill_null(0).to_numpy()
+        places = (lengths.cumsum() - lengths)[games] + turns
+        return listed.flatten().take(pa.array(places, mask=turns >= lengths[games]))
 
     def rejects(self, is_bad: np.ndarray | None = None) -> list[Rejected]:
         """For the illegal games, or for those given, of which the legal go on past their end."""

@@ -1,5 +1,6 @@
 """Check games as they come in."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -12,7 +13,16 @@ from cgap.derive.batch import Batch, to_table
 from cgap.derive.export_ids import EXPORT_ID, Exported, with_order
 from cgap.derive.items import Item, Rejected, SideRows
 from cgap.derive.labels import Labels
-from cgap.hanabi.game import MAX_HAND, MAX_MOVES, MAX_PLAYERS, MIN_PLAYERS, MOVE_BYTES, Game
+from cgap.hanabi.game import (
+    MAX_HAND,
+    MAX_MOVES,
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    MOVE_BYTES,
+    PLAY,
+    PLAY_SLOT,
+    Game,
+)
 from cgap.hanabi.variants import variant_named
 
 GAMES_PER_SHARD = 10_000
@@ -32,6 +42,7 @@ def intake(
         fingerprint = item.fingerprint(dataset)
         try:
             check_limits(item)
+            _check_turns(item)
             labels.apply(item)
         except Unreadable as error:
             yield Rejected(
@@ -66,6 +77,24 @@ def _replayed(
     if len(batch.games):
         yield logger_faults.count_discards_at_8(batch)
         yield batch
+
+
+def _check_turns(game: Game) -> None:
+    """What is noted beside the moves. It also counts each seat's fallbacks, from their turns."""
+    if game.fallback_turns:
+        kinds = game.moves[::MOVE_BYTES]
+        for turn in game.fallback_turns:
+            if not 0 <= turn < len(kinds) or kinds[turn] in (PLAY, PLAY_SLOT):
+                raise Unreadable(f"turn {turn} is marked as a fallback, but is no hint or discard")
+        game.mark_fallbacks(game.fallback_turns)
+    if game.fallbacks is not None and len(game.fallbacks) != len(game.players):
+        raise Unreadable(f"it counts the fallbacks of {len(game.fallbacks)} seats")
+    if game.move_seconds:
+        if len(game.move_seconds) != (n_moves := len(game.moves) // MOVE_BYTES):
+            raise Unreadable(f"it has {len(game.move_seconds)} times for its {n_moves} moves")
+        for turn, seconds in enumerate(game.move_seconds):
+            if seconds is not None and not 0 <= seconds < math.inf:
+                raise Unreadable(f"turn {turn} cannot have taken {seconds} seconds")
 
 
 def check_limits(game: Game) -> None:

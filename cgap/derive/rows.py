@@ -76,7 +76,16 @@ def from_games(batch: Batch, key: str) -> Tables:
     play["is_replayed"] = np.ones(len(events.plays), bool)
     del play["n_slots"]
     hint = _columns(events.hints)
-    hint["next_action"] = _labels(hint["next_action"], replay.ACTIONS)
+    # A fallback is no response to a hint.
+    game, turn, giver, receiver = (events.hints[n] for n in ("game", "turn", "seat", "receiver"))
+    reply_turn = turn + (receiver - giver - 1) % logs["n_players"][game] + 1
+    replies = pc.if_else(batch.is_fallback(game, reply_turn), None, hint["next_action"])
+    hint["next_action"] = _labels(replies, replay.ACTIONS)
+    discard = _columns(events.discards)
+    for columns, rows in (play, events.plays), (hint, events.hints), (discard, events.discards):
+        columns["move_seconds"] = batch.seconds(rows["game"], rows["turn"])
+    for columns, rows in (hint, events.hints), (discard, events.discards):
+        columns["is_fallback"] = pa.array(batch.is_fallback(rows["game"], rows["turn"]))
 
     plays = _in_context(play, games, seats)
     _check_invariants(plays, games)
@@ -85,7 +94,7 @@ def from_games(batch: Batch, key: str) -> Tables:
         "seats": seats,
         "plays": plays,
         "hints": _in_context(hint, games, seats, ["actor"]),
-        "discards": _in_context(_columns(events.discards), games, seats, ["actor"]),
+        "discards": _in_context(discard, games, seats, ["actor"]),
     }
 
 

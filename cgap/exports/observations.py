@@ -91,23 +91,26 @@ def _moves(
         seats = privacy.rows("seats", seats)
         for start in range(0, len(games), _GAMES_AT_ONCE):
             some, movers, turns = to_games(games.slice(start, _GAMES_AT_ONCE)), [], []
+            is_fallback = []
             for game, first_seat in zip(some, first_seats[start:], strict=False):
                 try:
                     turns.append(turns_of(game))
                 except NotStandard as reason:
                     left_out[str(reason)] += 1
                 else:
-                    seat = (game.start_seat + np.arange(len(turns[-1].numbers))) % len(game.players)
-                    movers.append(first_seat + seat)
+                    made = np.arange(len(turns[-1].numbers))
+                    movers.append(first_seat + (game.start_seat + made) % len(game.players))
+                    is_fallback.append(np.isin(made, game.fallback_turns or ()))
             if turns:
-                yield _table(seats.take(np.concatenate(movers)), turns)
+                yield _table(seats.take(np.concatenate(movers)), turns, np.concatenate(is_fallback))
 
 
-def _table(movers: pa.Table, turns: Sequence[Turns]) -> pa.Table:
+def _table(movers: pa.Table, turns: Sequence[Turns], is_fallback: np.ndarray) -> pa.Table:
     observations, masks, numbers = zip(*turns, strict=True)
     places = [np.arange(len(made)) for made in numbers]
     columns = {
         **dict(zip(movers.column_names, movers.columns, strict=True)),
+        "is_counted": movers["is_counted"].to_numpy() & ~is_fallback,
         "turn": np.concatenate(places),
         "observation": _lists(observations, np.uint8),
         "legal": _lists(masks, bool),

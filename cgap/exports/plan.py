@@ -22,7 +22,7 @@ from cgap.store.privacy import WITHHELD, ExportOptions
 
 STUDY_FILE = "study.toml"
 # Of cgap's own columns, those that leave only if named.
-_ON_REQUEST = ("file", "reason", "age", "played_at", "finished_at", GAME_NUMBER)
+_ON_REQUEST = ("file", "reason", "age", "played_at", "finished_at", "move_seconds", GAME_NUMBER)
 # Those that have other values in a package, or none.
 _DISGUISED = {*WITHHELD, "player", "alias", "team_id", "source_id", "game_id"} - {"age"}
 _PART = r'(?:"[^"]+"|`[^`]+`|\w+)'
@@ -71,7 +71,7 @@ def plan_package(
     known = _columns_known(people.joins)
     used = {*map(str.lower, study.by), *(c for model in study.models for c in _columns_in(model))}
     named |= {known[name] for name in used if name in known}
-    own += [name for name in ("played_at", GAME_NUMBER) if name in used - {*known}]
+    own += [name for name in ("played_at", "move_seconds", GAME_NUMBER) if name in used - {*known}]
     # A key between two tables is a name, unless the user asks for its values.
     keys = [(item.partition("=")[0], item.partition("=")[2]) for item in given]
     for pairs in (

@@ -1,6 +1,7 @@
 """The normalised game: what every reader produces and the lake stores."""
 
 import hashlib
+from collections.abc import Iterable
 
 import msgspec
 
@@ -81,9 +82,18 @@ class Game(msgspec.Struct, kw_only=True, gc=False):
     # Bit s is set if the source's own analysis left seat s out.
     excluded_seats: int = 0
     is_screenable: bool = True
-    # For each seat, the moves that were substituted for an agent's unusable answer.
+    # The turns, from 0, on which a hint or a discard stood in for an agent's unusable answer.
+    fallback_turns: list[int] | None = None
+    # How many of those each seat had. Games from earlier releases have only this.
     fallbacks: list[int] | None = None
+    # For each move, how long its player took; None where that is not known.
+    move_seconds: list[float | None] | None = None
     file: str = ""
+
+    def mark_fallbacks(self, turns: Iterable[int]) -> None:
+        self.fallback_turns = sorted(set(turns)) or None
+        movers = [(self.start_seat + t) % len(self.players) for t in self.fallback_turns or ()]
+        self.fallbacks = [movers.count(seat) for seat in range(len(self.players))]
 
     def fingerprint(self, dataset: str) -> int:
         """Ids alone collide across files, and different games share decks, so both count."""

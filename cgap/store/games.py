@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from msgspec.structs import asdict
 
 from cgap.derive.aliases import alias_of, game_alias_of
-from cgap.derive.batch import SCHEMA, to_games
+from cgap.derive.batch import SCHEMA, game_columns, to_games
 from cgap.derive.export_ids import EXPORT_ID, Exported, export_id_of, is_among_agents
 from cgap.derive.intake import GAMES_PER_SHARD
 from cgap.hanabi.game import AGENT, Game
@@ -21,7 +21,8 @@ GameNumbers = dict[int, tuple[list[int], bool]]
 def stored_rows(lake: Lake, dataset: str, fingerprints: Sequence[int]) -> pa.Table:
     """The shards' rows for these games, in the order in which they were loaded."""
     found = (_among(lake.read(shard), fingerprints) for shard in _game_shards(lake, [dataset]))
-    return pa.concat_tables([rows.select(SCHEMA.names) for rows in found] or [SCHEMA.empty_table()])
+    tables = list(map(game_columns, found)) or [SCHEMA.empty_table()]
+    return pa.concat_tables(tables, promote_options="default")
 
 
 def stored_games(lake: Lake, dataset: str, fingerprints: Sequence[int]) -> dict[int, Game]:
@@ -42,7 +43,7 @@ def public_games(
         for fingerprint, game in _disguised(
             _among(lake.read(shard), fingerprints), manifest.key, source_id
         ):
-            game.file = ""
+            game.file, game.move_seconds = "", None
             yield fingerprint, game
 
 
@@ -70,6 +71,7 @@ def exported_games(
         game.excluded_seats |= privacy.screened.get(fingerprint, 0)
         game.file = privacy.file(game.file)
         game.played_at = game.played_at if privacy.asked.names("played_at") else None
+        game.move_seconds = game.move_seconds if privacy.asked.names("move_seconds") else None
         of_seats, was_dated = numbers.get(fingerprint, (None, None))
         yield Exported(**asdict(game), seal=export_id, game_numbers=of_seats, was_dated=was_dated)
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 from tqdm import tqdm
 
 from cgap.base.definitions import query_text
-from cgap.base.sql import rows_of
+from cgap.base.sql import Row, rows_of
 from cgap.base.workers import Mapper
 from cgap.derive.items import Job, Rejected, SideRows
 from cgap.derive.labels import Labels, check_dataset_name
@@ -28,7 +28,6 @@ _REJECTS = pa.schema(
 _REJECTS_SHOWN = 5
 _WARNINGS = {
     "biasing_share": "{0:.0%} of {1} was rejected, so its figures may be biased",
-    "n_fallbacks": "{0} moves in {1} are fallbacks for unusable replies",
     "n_resimulated": "{0} games in {1} went differently before, and both versions count. "
     "If an agent has changed, use another dataset",
 }
@@ -157,7 +156,20 @@ def _warnings(writer: Writer, dataset: str) -> list[str]:
     if not may_warn and not writer.shards("rejects", dataset):
         return []
     (values,) = rows_of(draft.connection, query_text("load_warnings"), dataset)
-    return [text.format(values[name], dataset) for name, text in _WARNINGS.items() if values[name]]
+    shares = rows_of(draft.connection, query_text("fallback_shares"), dataset)
+    return [
+        *(text.format(values[name], dataset) for name, text in _WARNINGS.items() if values[name]),
+        *map(fallback_note, shares),
+    ]
+
+
+def fallback_note(share: Row) -> str:
+    """For a row of `fallback_shares`."""
+    part = f"{share['share']:.0%}" if share["share"] >= 0.01 else "Under 1%"
+    note = f"{part} of the moves of {share['actor']} are fallbacks for unusable replies"
+    if n_unmarked := share["n_fallbacks"] - share["n_left_out"]:
+        return f"{note}. For {n_unmarked:,} the turn was not recorded, so they still count."
+    return f"{note}, and are left out of its gaps and rules."
 
 
 def merge_rows(writer: Writer, dataset: str, rows: SideRows) -> None:

@@ -23,7 +23,7 @@ from cgap.store.links import Links, as_text
 
 AMONG_AGENTS = "ai-ai"
 # Columns of cgap's tables that leave only if named. A fingerprint is a plain hash of names.
-WITHHELD = ("file", "fingerprint", "age", "played_at", "finished_at")
+WITHHELD = ("file", "fingerprint", "age", "played_at", "finished_at", "move_seconds")
 # A reject's reason may quote its file, so only the first of these that it has leaves.
 _FAULTS = (
     "impossible deck", "not supported", "cut off", "damaged", "limit", "empty", "recorded score",

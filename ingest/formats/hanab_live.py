@@ -12,6 +12,7 @@ from cgap.base.errors import Unreadable
 from cgap.derive.export_ids import Exported
 from cgap.derive.items import Item, Rejected
 from cgap.hanabi.game import (
+    MAX_MOVES,
     OPTION_BITS,
     STANDARD_VARIANT,
     START_RANK,
@@ -40,6 +41,7 @@ _BOT_TAG = b"[INFO: v"
 _SEAL = re.compile("([0-9a-f]{16})([0-9a-f]{8})")
 
 _Seats = Annotated[int, Meta(ge=0, le=63)]
+_Turn = Annotated[int, Meta(ge=0, le=MAX_MOVES)]
 _SuitIndex = Annotated[int, Meta(ge=0, le=5)]
 
 
@@ -82,6 +84,9 @@ class _Export(_Heading, kw_only=True):
     seal: Any = None
     game_numbers: list[Annotated[int, Meta(ge=0, lt=2**31)]] | None = None
     was_dated: bool = False
+    fallback_turns: list[_Turn] | None = None
+    fallback_counts: list[_Turn] | None = None
+    move_seconds: list[float | None] | None = None
 
     @property
     def has_own_id(self) -> bool:
@@ -197,6 +202,9 @@ def _game(source_id: str, export: _Export, deck: bytes, moves: bytes, is_termina
         start_seat=export.first_player or 0,
         is_terminated=is_terminated or export.end_condition in _TERMINATIONS,
         excluded_seats=export.excluded_seats,
+        fallback_turns=export.fallback_turns,
+        fallbacks=export.fallback_counts,
+        move_seconds=export.move_seconds,
         recorded_score=export.score,
         tagged_seats=_tagged_seats(notes),
     )

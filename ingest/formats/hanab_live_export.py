@@ -11,6 +11,7 @@ from cgap.derive.export_ids import Exported
 from cgap.hanabi.game import (
     COLOUR_HINT,
     DISCARD,
+    MOVE_BYTES,
     OPTION_BITS,
     PARTIAL_DECK,
     PLAY,
@@ -32,6 +33,10 @@ _TERMINATED_ON_SITE = {"type": "gameOver", "endCondition": "terminatedByPlayer",
 
 def as_read_back(game: Game) -> Game:
     game = replace(game, moves=bytes(chain.from_iterable(moves_by_order(game))))
+    # Moves past the game's end are gone, and so is what was noted of them.
+    n_moves = len(game.moves) // MOVE_BYTES
+    game.fallback_turns = [turn for turn in game.fallback_turns or () if turn < n_moves] or None
+    game.move_seconds = game.move_seconds and game.move_seconds[:n_moves]
     if game.rules & PARTIAL_DECK and unlisted_cards(game):
         game.deck = game.deck[: n_dealt(game)]
     return game
@@ -76,6 +81,9 @@ def as_hanab_live(game: Game) -> dict[str, Any]:
     # cgap's own keys; the first two are bits by seat.
     unnamed = sum(1 << seat for seat, player in enumerate(game.players) if player is None)
     marks: dict[str, Any] = {"unnamedSeats": unnamed, "excludedSeats": game.excluded_seats}
+    marks |= {"fallbackTurns": game.fallback_turns, "moveSeconds": game.move_seconds}
+    if any(game.fallbacks or ()) and not game.fallback_turns:
+        marks["fallbackCounts"] = game.fallbacks
     if isinstance(game, Exported):
         marks |= {"seatKinds": game.kinds, "seal": f"{game.seal:016x}{checksum_of(game)}"}
         marks |= {"gameNumbers": game.game_numbers, "wasDated": game.was_dated}

@@ -16,5 +16,7 @@ create table discards (
     has_half_token boolean not null,
     deck_left integer not null,
     p_critical double,
-    is_critical boolean not null
+    is_critical boolean not null,
+    move_seconds double,
+    is_fallback boolean not null
 );

@@ -22,5 +22,7 @@ create table hints (
     p_focus_unplayable double,
     is_focus_unplayable boolean,
     next_action varchar,
-    is_next_loss boolean
+    is_next_loss boolean,
+    move_seconds double,
+    is_fallback boolean not null
 );

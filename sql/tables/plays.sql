@@ -32,5 +32,6 @@ create table plays (
     is_replayed boolean not null,
     unseen bigint,
     playable bigint,
-    hand bigint[]
+    hand bigint[],
+    move_seconds double
 );

@@ -159,3 +159,11 @@ def test_the_manuals_agent_plays_its_convention():
     assert all(row["ci_low"] > 0.05 for row in rows("from gap_by_actor"))
     found = cgap.compare("exec:node bot.js", "iggi", games=3)
     assert (found["a"][0].as_py(), found["difference"][0].as_py() > 0) == ("exec:node bot.js", True)
+
+
+def test_a_program_may_call_its_move_a_fallback_unless_it_is_a_play():
+    first = 'answer = {"move": m["legal"][-1], "fallback": m["turn"] in (2, 4)}'
+    (game,) = play([program(first), "simple"], 1)
+    assert (game.fallback_turns, game.fallbacks) == ([2, 4], [2, 0])
+    (reject,) = play([program('answer = {"move": 5, "fallback": True}'), "simple"], 1)
+    assert "gave a play as a fallback" in reject.reason

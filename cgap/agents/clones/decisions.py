@@ -77,7 +77,7 @@ class RecordedSeat:
 
 @dataclass(frozen=True)
 class Moves:
-    """The legal moves of some examples, in order."""
+    """The legal moves of some examples, in order, without fallbacks."""
 
     decisions: MoveFeatures
     numbers: np.ndarray
@@ -94,6 +94,7 @@ class Moves:
             _, legal, numbers = turns_of(example.game)
             turns = np.arange(len(numbers))
             is_own = (example.game.start_seat + turns) % n_players == example.seat
+            is_own &= ~np.isin(turns, example.game.fallback_turns or ())
             is_wanted = is_own & legal[turns, numbers]
             n_illegal += int(is_own.sum() - is_wanted.sum())
             found.append((numbers, is_wanted, legal[is_wanted]))

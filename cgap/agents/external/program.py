@@ -1,7 +1,7 @@
 """Any program as an agent: `exec:COMMAND`, which reads and writes one JSON object a line."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
 from typing import Annotated, Literal
@@ -25,6 +25,8 @@ _LONGEST_NAME = 60
 
 class _Answer(msgspec.Struct, gc=False):
     move: Annotated[int, msgspec.Meta(ge=0, lt=2**31)] | None = None
+    # Whether the move is made for want of a real answer.
+    fallback: bool = False
     # In place of a move: send the request again with this vector, and every later one too.
     want: Literal["vector", "jaxmarl-vector"] | None = None
     games_at_once: Annotated[int, msgspec.Meta(ge=1)] | None = None
@@ -77,18 +79,18 @@ class Program(AgentProcess):
         self.send(messages)
         self.is_awaited = False
 
-    def ask(self, games: Sequence[int], requests: Iterator[bytes]) -> list[int | None]:
-        """The move in each game, or None where the program wants a vector first."""
+    def ask(self, games: Sequence[int], requests: Iterator[bytes]) -> list[_Answer]:
+        """The answer in each game. It has no move where the program wants a vector first."""
         self.is_awaited = True
-        moves: list[int | None] = []
+        answers: list[_Answer] = []
         for n_sent in range(0, len(games), _CHUNK):
             self.send(b"".join(islice(requests, _CHUNK)))
-            moves += map(self._move, games[len(moves) : n_sent])
-        moves += map(self._move, games[len(moves) :])
+            answers += map(self._answer, games[len(answers) : n_sent])
+        answers += map(self._answer, games[len(answers) :])
         self.is_awaited = False
-        return moves
+        return answers
 
-    def _move(self, game: int) -> int | None:
+    def _answer(self, game: int) -> _Answer:
         while (line := self.answers.readline(_LONGEST_ANSWER)).isspace():
             pass
         if not line:
@@ -103,7 +105,7 @@ class Program(AgentProcess):
             raise AgentFailed(_not_an_answer(line, error), game) from None
         self.vector = answer.want or self.vector
         self.games_at_once = min(answer.games_at_once or self.games_at_once, MOST_GAMES_AT_ONCE)
-        return answer.move
+        return answer
 
 
 def _not_an_answer(line: bytes, error: Exception) -> str:
@@ -131,20 +133,32 @@ class _ProgramSeat(Seat):
     def __init__(self, program: Program, place: SeatContext) -> None:
         self._program, self._environment = program, place.environment
         self._messages = Messages(place, program.numbers_of(place.environment))
+        self.fallbacks: list[tuple[int, int]] = []
         program.tell(self._messages.starts())
 
     def choose(self) -> np.ndarray:
         program, live = self._program, self._environment.live.tolist()
         vector = program.vector
-        moves = program.ask(live, self._messages.requests(range(len(live)), vector))
+        moves = self._ask(live, range(len(live)))
         if None in moves and program.vector != vector:
             rows = [row for row, move in enumerate(moves) if move is None]
-            requests = self._messages.requests(rows, program.vector)
-            for row, move in zip(rows, program.ask([live[r] for r in rows], requests), strict=True):
+            for row, move in zip(rows, self._ask([live[r] for r in rows], rows), strict=True):
                 moves[row] = move
         if None in moves:
             raise AgentFailed("asked for a vector that it had been sent", live[moves.index(None)])
         return np.array(moves)
+
+    def _ask(self, games: Sequence[int], rows: Iterable[int]) -> list[int | None]:
+        environment = self._environment
+        answers = self._program.ask(games, self._messages.requests(rows, self._program.vector))
+        for game, answer in zip(games, answers, strict=True):
+            if answer.fallback and answer.move is not None:
+                if answer.move // environment.hand_size == 1:
+                    raise AgentFailed(
+                        "gave a play as a fallback, and not a hint or a discard", game
+                    )
+                self.fallbacks.append((game, environment.turn))
+        return [answer.move for answer in answers]
 
     def notice(self, games: np.ndarray, numbers: np.ndarray) -> None:
         self._messages.note(games, numbers)

@@ -124,4 +124,5 @@ def cards_of(batch: Batch, seats: np.ndarray, moment: int) -> np.ndarray:
     room = (outcomes["n_turns"] if moment == BEFORE_MOVE else n_hands) @ logs["hand_size"]
     rows = np.zeros(room, CARD_ROW)
     n_turns = outcomes["n_turns"].copy()
-    return rows[: describe_hands(*batch.arrays, n_turns, seats.copy(), moment, rows)]
+    rows = rows[: describe_hands(*batch.arrays, n_turns, seats.copy(), moment, rows)]
+    return rows[~batch.is_fallback(rows["game"], rows["turn"])]

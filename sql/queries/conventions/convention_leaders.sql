@@ -5,6 +5,7 @@ with per_seat as (
         game_id, seat,
         count(focus_slot) as n, sum(p_focus_unplayable - is_focus_unplayable::double) as total
     from hints
+    where not is_fallback
     group by all
 ),
 
