@@ -17,6 +17,7 @@ from cgap.agents.compiled.agent_parts import AGENT_STATE
 from cgap.agents.external.process import ExternalAgent
 from cgap.agents.external.python_agent import GAME, SEAT, TURN, PythonAgent
 from cgap.agents.player import Player
+from cgap.agents.probes import NONE, sit_under
 from cgap.agents.seats import AgentFailed, Seat, SeatContext
 from cgap.agents.seeding import batch_seed, seeded_globals
 from cgap.derive.items import Rejected
@@ -45,10 +46,12 @@ class Match:
     deck_series: str
     numbers: range
     source: str = SIMULATION
+    # What each seat is shown. A probe is for one agent in all seats.
+    probe: str = NONE
 
     def __call__(self) -> Iterator[Outcome]:
         """The games in order. If an agent fails, those before the first unfinished one, and why."""
-        if all(player.is_compiled for player in self.players):
+        if self.probe == NONE and all(player.is_compiled for player in self.players):
             return self._play_compiled()
         guests = {player for player in self.players if not player.is_built_in}
         if len(guests) == 1 and isinstance((guest := guests.pop()).agent, PythonAgent):
@@ -62,7 +65,13 @@ class Match:
         while n_played < len(games):
             rows = slice(n_played, n_played + self._batch_size(n_played))
             batch = _Batch(
-                self.players, games[rows], decks[rows], agent_states[rows], progress, n_played
+                self.players,
+                games[rows],
+                decks[rows],
+                agent_states[rows],
+                progress,
+                n_played,
+                self.probe,
             )
             yield (outcomes := batch.play())
             if isinstance(outcomes[-1], Rejected):
@@ -139,6 +148,7 @@ class _Batch:
     agent_states: np.ndarray
     progress: MutableSequence[int]
     first: int
+    probe: str
 
     def play(self) -> list[Outcome]:
         self._environment = environment = Environment(self.decks, len(self.team))
@@ -178,9 +188,8 @@ class _Batch:
         environment, progress = self._environment, self.progress
         progress[GAME], progress[TURN] = self.first, 0
         for progress[SEAT], player in enumerate(self.team):
-            seats.append(
-                player.sit(SeatContext(environment, len(seats), self.games, self.agent_states))
-            )
+            place = SeatContext(environment, len(seats), self.games, self.agent_states)
+            seats.append(sit_under(self.probe, player.sit, place))
         while len(live := environment.live):
             progress[GAME], progress[TURN] = self.first + int(live[0]), environment.turn
             mover = seats[environment.seat]

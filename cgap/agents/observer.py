@@ -30,25 +30,30 @@ def moves_by_number(n_players: int, seat: int) -> tuple[Move, ...]:
 
 
 class Observer:
-    def __init__(self, game: Game, seat: int, rng: random.Random) -> None:
-        self._table, self._seat, self._rng = Table(game), seat, rng
+    def __init__(self, game: Game | Table, seat: int, rng: random.Random) -> None:
+        """It steps a `Game` itself. A `Table` is stepped by its owner, before each `notice`."""
+        self._is_stepping = isinstance(game, Game)
+        self._table = table = Table(game) if isinstance(game, Game) else game
+        self._before = Table.watching(table.state.copy(), table.variant)
+        self._seat, self._rng = seat, rng
         self._history: list[Event] = []
         self._discards: list[Card] = []
 
     def notice(self, number: int) -> None:
-        table = self._table
-        seat, score = table["seat"], table["score"]
+        table, before = self._table, self._before
+        seat = before["seat"]
         move = moves_by_number(table.n_players, seat)[number]
         kind, target, value = move_table(table.n_players)[seat, number].tolist()
-        if isinstance(move, Play | Discard):
-            card = table.deck[table.orders(seat)[move.slot]]
+        if self._is_stepping:
             table.step(kind, target, value)
-            event = Event(seat, move, card, is_scored=table["score"] > score)
+        if isinstance(move, Play | Discard):
+            card = table.deck[before.orders(seat)[move.slot]]
+            event = Event(seat, move, card, is_scored=table["score"] > before["score"])
             self._discards += [] if event.is_scored else [card]
         else:
-            event = Event(seat, move, touched=tuple(table.touched_slots(target, kind, value)))
-            table.step(kind, target, value)
+            event = Event(seat, move, touched=tuple(before.touched_slots(target, kind, value)))
         self._history.append(event)
+        before.state = table.state.copy()
 
     def observation(self) -> Observation:
         table, own = self._table, self._seat

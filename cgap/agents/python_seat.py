@@ -22,9 +22,9 @@ class PythonSeat(Seat):
         self._moves = moves_by_number(place.environment.n_players, place.seat)
         self._agents = [_for_one_game(agent) for _ in place.games]
         self._observers = [
-            Observer(game, place.seat, random.Random(rng_state))
-            for game, rng_state in zip(
-                place.games, place.agent_states["rng_state"][:, place.seat].tolist(), strict=True
+            Observer(place.environment.table(game), place.seat, random.Random(rng_state))
+            for game, rng_state in enumerate(
+                place.agent_states["rng_state"][:, place.seat].tolist()
             )
         ]
 

@@ -27,6 +27,8 @@ class Traits:
     needs_one_process: bool = False
     # Whether a move that takes too long counts as a hang.
     is_timed: bool = True
+    # Whether it may keep track of its partners' hands itself, and not only look at them.
+    may_remember: bool = True
 
     @property
     def takes_whole_batches(self) -> bool:

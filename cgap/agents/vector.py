@@ -1,12 +1,12 @@
 """Trained policies, which take the Hanabi Learning Environment's vectors in batches."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
-from cgap.agents.seats import BatchAgent, Seat, SeatContext
+from cgap.agents.seats import BatchAgent, Seat, SeatContext, Traits
 from cgap.base.errors import CgapError
 
 
@@ -35,6 +35,9 @@ class VectorPolicy(BatchAgent):
         if self.encoding not in ("hle", "jaxmarl"):
             raise CgapError(f"the encoding is 'hle' or 'jaxmarl', not {self.encoding!r}")
         self.__name__ = getattr(self.fn, "__name__", type(self.fn).__name__)
+
+    def traits(self) -> Traits:
+        return replace(super().traits(), may_remember=self.initial_state is not None)
 
     def sit(self, place: SeatContext) -> Seat:
         return _VectorSeat(self, place)

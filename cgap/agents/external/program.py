@@ -13,8 +13,7 @@ from cgap.agents.external.messages import HELLO, Messages
 from cgap.agents.external.process import AgentProcess, ExternalAgent, Launch
 from cgap.agents.seats import AgentFailed, Seat, SeatContext, Traits
 from cgap.base.errors import CgapError
-from cgap.hanabi.environment import Environment
-from cgap.hanabi.game import hash64
+from cgap.hanabi.game import Game, hash64
 
 MOST_GAMES_AT_ONCE = 256
 # Requests go out in chunks, two at a time, so that the program works while the next is written.
@@ -65,13 +64,13 @@ class Program(AgentProcess):
         self.vector: str | None = None
         self.games_at_once = MOST_GAMES_AT_ONCE
         self._game_numbers = count()
-        self._batch: tuple[Environment | None, list[int]] = (None, [])
+        self._batch: tuple[Sequence[Game] | None, list[int]] = (None, [])
         self.send(HELLO)
 
-    def numbers_of(self, environment: Environment) -> list[int]:
+    def numbers_of(self, games: Sequence[Game]) -> list[int]:
         """A number for each game, new to this process, and the same for each seat that it has."""
-        if self._batch[0] is not environment:
-            self._batch = environment, [next(self._game_numbers) for _ in environment.decks]
+        if self._batch[0] is not games:
+            self._batch = games, [next(self._game_numbers) for _ in games]
         return self._batch[1]
 
     def tell(self, messages: bytes) -> None:
@@ -132,7 +131,7 @@ class ProgramAgent(ExternalAgent[Program]):
 class _ProgramSeat(Seat):
     def __init__(self, program: Program, place: SeatContext) -> None:
         self._program, self._environment = program, place.environment
-        self._messages = Messages(place, program.numbers_of(place.environment))
+        self._messages = Messages(place, program.numbers_of(place.games))
         self.fallbacks: list[tuple[int, int]] = []
         program.tell(self._messages.starts())
 
