@@ -9,6 +9,9 @@ from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.sql import rows_of
 
+# What the datasets beside an evaluation have after its name. Their games join none of its numbers.
+SIDE_DATASETS = WITH_TRAINED, WITH_PROXY = "-with-trained", "-with-proxy"
+
 
 @dataclass(frozen=True)
 class PanelRun:
@@ -39,10 +42,13 @@ class Evaluations:
         # Oldest first.
         self.runs = [PanelRun(**row) for row in rows_of(connection, query_text("panel_runs"))]
         self._is_stopped = dict(connection.execute(query_text("proxy_runs")).fetchall())
+        self._with_trained = [
+            row["dataset"] for row in rows_of(connection, query_text("trained_runs"))
+        ]
 
     @property
     def datasets(self) -> set[str]:
-        return {run.dataset for run in self.runs} | set(self._is_stopped)
+        return {*(run.dataset for run in self.runs), *self._with_trained, *self._is_stopped}
 
     @property
     def with_proxy(self) -> set[str]:
@@ -103,5 +109,6 @@ class Evaluations:
 def _usable(runs: list[PanelRun]) -> list[PanelRun]:
     """A built-in agent never changes, so any of its runs will do."""
     from cgap.agents.compiled.registry import BUILT_IN
+    from cgap.agents.trained.network import TRAINED_AGENTS
 
-    return runs if runs[-1].actor in BUILT_IN else runs[-1:]
+    return runs if runs[-1].actor in (*BUILT_IN, *TRAINED_AGENTS) else runs[-1:]
