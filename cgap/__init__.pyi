@@ -25,6 +25,7 @@ from .commands.measure import measure as measure
 from .commands.model import model as model
 from .commands.participants import participants as participants
 from .commands.power import power as power
+from .commands.probe import probe as probe
 from .commands.query import connect as connect
 from .commands.query import ibis as ibis
 from .commands.query import query as query

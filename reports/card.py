@@ -16,6 +16,7 @@ from cgap.reports.contents.card import (
     cut_short_notices,
 )
 from cgap.reports.contents.conventions import card_sections
+from cgap.reports.contents.probes import what_conventions_rest_on
 from cgap.reports.contents.proxy import PREDICTED_GAP, PREDICTED_LOSS, PREDICTED_SCORE
 from cgap.reports.figure import FilledFigure
 from cgap.reports.lines import Column
@@ -59,15 +60,14 @@ def encoding_warning(found: Row) -> str:
 
 
 def notices(numbers: Row) -> list[str]:
-    n_fallbacks = numbers["n_fallbacks"]
-    fallbacks = f"{n_fallbacks:,} of its moves were fallbacks for unusable replies."
-    is_told = any("fallbacks" in warning for warning in numbers["warnings"])
     cut_short = cut_short_notices(summary_rows(numbers))
-    return [*numbers["warnings"], *cut_short, *[fallbacks] * (n_fallbacks > 0 and not is_told)]
+    return [*numbers["warnings"], *cut_short, *numbers["fallback_notes"]]
 
 
 def verdict(numbers: Row) -> list[str]:
-    return [sentence for part in (_sharing, _forecast, _findings) for sentence in part(numbers)]
+    return [
+        sentence for part in (_sharing, _probed, _forecast, _findings) for sentence in part(numbers)
+    ]
 
 
 def summary_rows(numbers: Row) -> list[Row]:
@@ -91,6 +91,11 @@ def summary_rows(numbers: Row) -> list[Row]:
 def _sharing(numbers: Row) -> Iterator[str]:
     if numbers["shared_gap"]:
         yield from shared_gap.sentences(numbers["shared_gap"], numbers["with_trained"])
+
+
+def _probed(numbers: Row) -> Iterator[str]:
+    if numbers.get("probes"):
+        yield from what_conventions_rest_on(numbers["probes"])
 
 
 def _forecast(numbers: Row) -> Iterator[str]:

@@ -17,7 +17,7 @@ from cgap.hanabi.environment import Environment
 from cgap.hanabi.game import N_RANKS, hash64
 from cgap.hanabi.numbering import N_COLOURS
 
-NONE, RECOLOUR, MIRROR = PROBES = ("none", "recolour", "mirror")
+NONE, RECOLOUR, MIRROR = "none", "recolour", "mirror"
 # The mirror's control. Past moves are mirrored, but hands are shown as they are, so it misleads
 # only an agent that follows slots from move to move.
 MIRRORED_HISTORY = "mirrored history"
@@ -74,8 +74,8 @@ class _Recoloured(_View):
         return seen
 
     def _renamed(self, numbers: np.ndarray, names: np.ndarray) -> np.ndarray:
-        games = self.games
-        receivers, colours = np.divmod(numbers.astype(np.int64) - 2 * games.hand_size, N_COLOURS)
+        games, numbers = self.games, numbers.astype(np.int64)
+        receivers, colours = np.divmod(numbers - 2 * games.hand_size, N_COLOURS)
         is_colour_hint = (receivers >= 0) & (receivers < games.n_players - 1)
         return np.where(is_colour_hint, numbers - colours + names[games.live, colours], numbers)
 

@@ -19,6 +19,7 @@ from cgap.base.sql import Row, equal_to, quote, rows_of
 from cgap.hanabi.game import HUMAN
 from cgap.hanabi.numbering import TABLE_SIZES
 from cgap.store.lake import Lake
+from cgap.store.loading import fallback_note
 from cgap.store.scope import scoped
 
 COMPANIES = ("people", "itself", "others")
@@ -85,6 +86,7 @@ def card_numbers(subject: EvaluatedActor, store: StrPath | None) -> Row:
         "panel": subject.panel,
         "reference_panel": PANEL_NAME,
         "n_fallbacks": sum(row["n_fallbacks"] for row in fallbacks if row["actor"] == actor),
+        "fallback_notes": [fallback_note(row) for row in fallbacks if row["actor"] == actor],
         "measures": [_bare(row) for row in summaries if row["is_own"]],
         "references": [_bare(row) for row in summaries if not row["is_own"]],
         **found,

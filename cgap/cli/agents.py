@@ -1,7 +1,7 @@
 """Commands that let agents play."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,10 +17,23 @@ from cgap.cli.options import (
     workers_option,
 )
 
+if TYPE_CHECKING:
+    from cgap.reports.results import Result
+
 commands = click.Group()
 n_players_option = click.option(
     "--n-players", type=click.IntRange(2, 5), default=2, show_default=True
 )
+
+
+def chart_option(meaning: str) -> Any:
+    def checked(_context: object, _option: object, chart: Path | None) -> Path | None:
+        if chart and chart.suffix.lower() not in (".svg", ".pdf", ".png"):
+            raise click.UsageError(f"--chart ends in .svg, .pdf or .png; {chart.name} does not")
+        return chart
+
+    kind = click.Path(dir_okay=False, path_type=Path)
+    return click.option("--chart", type=kind, callback=checked, help=meaning)
 
 
 @commands.command()
@@ -94,11 +107,7 @@ def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
 @n_players_option
 @click.option("--dataset", metavar="NAME", help="A new one for the games.  [default: crossplay]")
 @workers_option
-@click.option(
-    "--chart",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The matrix of scores, as .svg, .pdf or .png.  [default: out/DATASET.svg]",
-)
+@chart_option("The matrix of scores, as .svg, .pdf or .png.  [default: out/DATASET.svg]")
 @options.output_options
 def crossplay(
     agents: tuple[str, ...],
@@ -115,15 +124,46 @@ def crossplay(
     cgap crossplay selfplay-a selfplay-b selfplay-c
     cgap crossplay seed{1..5}/net.py:policy --games 1000
     """
-    if chart and chart.suffix.lower() not in (".svg", ".pdf", ".png"):
-        raise click.UsageError(f"--chart ends in .svg, .pdf or .png; {chart.name} does not")
     result = cgap.crossplay(agents, **arguments)
     chart = chart or Path("out", f"{result.dataset}.svg")
     places = f"The games are the dataset {result.dataset}, and the matrix is in {chart}"
+    _show(result, places, form, out)
+    result.save_plot(chart)
+
+
+@commands.command()
+@click.argument("agent")
+@click.option(
+    "--games", type=click.IntRange(1), default=500, show_default=True, help="For each probe."
+)
+@seed_option
+@n_players_option
+@chart_option("The gap and the score, as .svg, .pdf or .png.  [default: out/probe-NAME.svg]")
+@options.output_options
+def probe(
+    agent: str, chart: Path | None, form: str | None, out: Path | None, **arguments: Any
+) -> None:
+    """Ask what an agent's conventions rest on, by changing what it is shown.
+
+    It plays with itself on the same decks: as usual, with other names for the colours in each
+    seat, and with the other hands in reverse order. No game is stored.
+
+    \b
+    cgap probe offbelief-4
+    cgap probe my_agent.py:act --games 200 --format json
+    """
+    from cgap.runs.evaluation import slug
+
+    result = cgap.probe(agent, **arguments)
+    chart = chart or Path("out", f"probe-{slug(result['agent'][0].as_py())}.svg")
+    _show(result, f"The chart is in {chart}", form, out)
+    result.save_plot(chart)
+
+
+def _show(result: "Result", places: str, form: str | None, out: Path | None) -> None:
     if out or form not in (None, "table"):
         options.show_dicts(result.to_pylist(), form, out)
         for note in (*result.notes, places):
             click.echo(terminal_text(note), err=True)
     else:
         say(f"{result}\n\n{places}")
-    result.save_plot(chart)

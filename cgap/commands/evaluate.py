@@ -24,6 +24,7 @@ from cgap.reports.card import encoding_warning, notices, render_card, summary_ro
 from cgap.reports.contents.card import SUMMARY
 from cgap.reports.results import Result
 from cgap.runs.evaluation import EvaluationSettings, add_references, play_panel, slug
+from cgap.runs.probing import probes_for_card
 from cgap.store.lake import Lake
 
 
@@ -61,7 +62,7 @@ def evaluate(
     place of the panel. The card goes to `out` (by default out/card-NAME.html for the dataset
     eval-NAME), and its numbers beside it as JSON. A VectorPolicy is also tried in both encodings.
     """
-    store, encoding = store_path(store), None
+    store, encoding, probes = store_path(store), None, []
     if agent is not None and actor is None:
         with started_players([agent, *_each_partner(partners, n_players)]) as (player, *others):
             terms, actor = EvaluationSettings(games, seed, n_players, others), player.name
@@ -69,6 +70,7 @@ def evaluate(
                 store, player, terms, dataset=dataset, workers=workers, is_for_card=True
             )
             encoding = better_encoding(player, n_players, seed)
+            probes = probes_for_card(player, games, seed, n_players)
     elif agent is not None or not dataset or not actor:
         raise CgapError("give an AGENT to play, or --dataset and --actor for games in the store")
     elif partners or n_players != 2:
@@ -77,6 +79,7 @@ def evaluate(
     add_references(store, subject)
     numbers = card_numbers(subject, store)
     numbers["better_encoding"] = encoding and asdict(encoding)
+    numbers["probes"] = probes
     if encoding:
         numbers["warnings"].insert(0, encoding_warning(numbers["better_encoding"]))
     card_path = Path(out or f"out/card-{_card_name(dataset, actor)}.html")

@@ -12,7 +12,9 @@ from tqdm import tqdm
 from cgap.agents.player import Player
 from cgap.agents.probes import MIRROR, MIRRORED_HISTORY, NONE, RECOLOUR
 from cgap.agents.schedule import Schedule, teams_of
+from cgap.analysis.shared_gap import SMALL_GAP
 from cgap.base.errors import CgapError
+from cgap.base.output import warn
 from cgap.base.sql import Row
 from cgap.derive.batch import Batch, to_table
 from cgap.derive.items import Rejected
@@ -21,8 +23,10 @@ from cgap.hanabi.game import Game
 from cgap.hanabi.kernels.engine import STRIKEOUT
 from cgap.stats.probes import FALLS, HOLDS, DeckSums, estimates
 
+BASELINE = "offbelief-1"
+_MOST_DECKS_FOR_CARD = 100
 # A stopped game's reason starts with "the agent NAME".
-_FAILED = "not applicable: under a mirror {}"
+_FAILED = "not applicable: under it, {}"
 _TRACKS = (
     "not applicable: it follows its partner's slots from move to move, "
     "and loses its way when they are mirrored"
@@ -44,11 +48,21 @@ def probe_rows(player: Player, n_games: int, seed: int, n_players: int) -> Itera
     def labelled(probe: str, row: Row, note: str | None = None) -> Row:
         return {"agent": player.name, "probe": probe, **dict.fromkeys(first), **row, "note": note}
 
+    def under(probe: str) -> Row:
+        row = estimates(_play(schedule, probe), unchanged)
+        return row if _has_gap(first) else row | {"gap_verdict": None}
+
     yield labelled(NONE, first)
-    yield labelled(RECOLOUR, estimates(_play(schedule, RECOLOUR), unchanged))
+    yield labelled(RECOLOUR, under(RECOLOUR))
     try:
-        mirrored = estimates(_play(schedule, MIRROR), unchanged)
-        is_lost = _loses_its_way(schedule, mirrored, unchanged)
+        mirrored = under(MIRROR)
+        # What it lost may be its bookkeeping, and not its conventions.
+        is_lost = (
+            not player.is_built_in
+            and player.traits.may_remember
+            and _verdicts(mirrored) != {HOLDS}
+            and FALLS in _verdicts(under(MIRRORED_HISTORY))
+        )
     except _Stopped as stop:
         # A language model is shown the whole table each turn. What stops it is its endpoint.
         if not player.traits.is_timed:
@@ -58,16 +72,24 @@ def probe_rows(player: Player, n_games: int, seed: int, n_players: int) -> Itera
         yield labelled(MIRROR, {}, _TRACKS) if is_lost else labelled(MIRROR, mirrored)
 
 
-def _loses_its_way(schedule: Schedule, mirrored: Row, unchanged: DeckSums) -> bool:
-    """Whether what it lost under the mirror may be its bookkeeping, and not its conventions."""
-    (player,) = schedule.players
-    if player.is_built_in or not player.traits.may_remember:
-        return False
-    if mirrored["gap_verdict"] == mirrored["score_verdict"] == HOLDS:
-        return False
-    control = estimates(_play(schedule, MIRRORED_HISTORY), unchanged)
-    has_gap = unchanged.gaps.sum() > 0
-    return FALLS in (control["score_verdict"], has_gap and control["gap_verdict"])
+def probes_for_card(player: Player, n_games: int, seed: int, n_players: int) -> list[Row]:
+    """None for a language model, whose moves are paid for, or for an agent without a gap."""
+    if not player.traits.is_timed:
+        return []
+    rows = probe_rows(player, min(n_games, _MOST_DECKS_FOR_CARD), seed, n_players)
+    try:
+        return [first, *rows] if _has_gap(first := next(rows)) else []
+    except _Stopped as stop:
+        warn(f"the card leaves out the probes. It stopped {stop}")
+        return []
+
+
+def _has_gap(row: Row) -> bool:
+    return row["ci_low"] is not None and row["ci_low"] > 0 and row["gap"] >= SMALL_GAP
+
+
+def _verdicts(row: Row) -> set[str]:
+    return {row["gap_verdict"], row["score_verdict"]} - {None}
 
 
 def _play(schedule: Schedule, probe: str) -> DeckSums:
