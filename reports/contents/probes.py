@@ -30,6 +30,8 @@ FIGURE = Figure(
     chart=dots,
     heading=lambda _, row: row["agent"] + " (baseline)" * row.get("is_baseline", False),
 )
+# A share of a lower score says nothing.
+_LEAST_SCORE = 5
 # For each probe, what it takes away, and how.
 _WORDS = {
     "recolour": ("the names of the colours", "the seats name the colours differently"),
@@ -49,8 +51,11 @@ def what_conventions_rest_on(rows: Sequence[Row]) -> Iterator[str]:
     unchanged, *probed = rows
     if not (judged := [row for row in probed if row["gap_verdict"]]):
         return
-    falling = [row for row in judged if row["gap_verdict"] == FALLS]
-    holding = [r for r in judged if r["gap_verdict"] == HOLDS and r["score_verdict"] != FALLS]
+    # A request that goes unread costs score, and leaves the gap of the other plays as it was.
+    measures = ["gap", "score"] if unchanged["score"] >= _LEAST_SCORE else ["gap"]
+    verdicts = [(row, {row[f"{measure}_verdict"] for measure in measures}) for row in judged]
+    falling = [row for row, found in verdicts if FALLS in found]
+    holding = [row for row, found in verdicts if found == {HOLDS}]
     unclear = [row for row in judged if row not in falling + holding]
 
     def named(some: Sequence[Row], link: str) -> str:
@@ -78,8 +83,7 @@ def _kept(unchanged: Row, row: Row, is_first: bool) -> str:
         return number(max(0, row[measure] or 0) / unchanged[measure], PERCENT, 0)
 
     gap, condition = share("gap") + " of its gap" * is_first, _WORDS[row["probe"]][1]
-    # A share of next to nothing says nothing.
-    if unchanged["score"] < 5:
+    if unchanged["score"] < _LEAST_SCORE:
         return f"{gap} when {condition}"
     return f"{gap} and {share('score')}{' of its score' * is_first} when {condition}"
 

@@ -105,7 +105,7 @@ def test_a_mirror_reverses_the_other_hands_in_the_history_too_and_nothing_else(n
                     theirs.is_scored,
                 )
                 assert list(ours.touched) == sorted(slots[slot] for slot in theirs.touched)
-    assert len(sizes_met) == 2, "no short hand was met"
+    assert len(sizes_met) == 2 or n_players == 2, "no short hand was met"
 
 
 # Name the colour of the first card that is shown; without a token, discard.

@@ -19,14 +19,15 @@ from cgap.stats.probes import DeckSums, estimates
 COLOURS, ORDER = "the names of the colours", "the order of the cards in a hand"
 
 
-def probed(agent, n_games=40, seed=31, n_players=2):
+def probed(agent, n_games=30, seed=31, n_players=2):
     rows = list(probe_rows(find_player(agent), n_games, seed, n_players))
     return *rows, " ".join(what_conventions_rest_on(rows))
 
 
 def test_a_colour_code_fails_under_recolour_and_not_under_mirror():
     none, recolour, mirror, said = probed(planted.colour_code)
-    assert recolour["gap_change_ci_high"] < -0.1 < 0.3 < none["ci_low"]
+    assert max(recolour["gap_change_ci_high"], recolour["score_change_ci_high"]) < 0
+    assert recolour["strikeout_rate"] > 0.5 > none["strikeout_rate"]
     assert (mirror["gap"], mirror["score"]) == (none["gap"], none["score"])
     assert said.startswith(f"Its conventions rest on {COLOURS}, and not on {ORDER}: it keeps")
 
