@@ -24,7 +24,8 @@ from cgap.hanabi.kernels.engine import STRIKEOUT
 from cgap.stats.probes import FALLS, HOLDS, DeckSums, estimates
 
 BASELINE = "offbelief-1"
-_MOST_DECKS_FOR_CARD = 100
+# The most decks for a card, which must be quick: for agents that move in batches, and for others.
+_CARD_DECKS, _SLOW_CARD_DECKS = 100, 40
 # A stopped game's reason starts with "the agent NAME".
 _FAILED = "not applicable: under it, {}"
 _TRACKS = (
@@ -73,10 +74,11 @@ def probe_rows(player: Player, n_games: int, seed: int, n_players: int) -> Itera
 
 
 def probes_for_card(player: Player, n_games: int, seed: int, n_players: int) -> list[Row]:
-    """None for a language model, whose moves are paid for, or for an agent without a gap."""
+    """No rows for a language model, whose moves are paid for, or for an agent without a gap."""
     if not player.traits.is_timed:
         return []
-    rows = probe_rows(player, min(n_games, _MOST_DECKS_FOR_CARD), seed, n_players)
+    most = _CARD_DECKS if player.traits.takes_whole_batches else _SLOW_CARD_DECKS
+    rows = probe_rows(player, min(n_games, most), seed, n_players)
     try:
         return [first, *rows] if _has_gap(first := next(rows)) else []
     except _Stopped as stop:

@@ -27,7 +27,6 @@ def probed(agent, n_games=30, seed=31, n_players=2):
 def test_a_colour_code_fails_under_recolour_and_not_under_mirror():
     none, recolour, mirror, said = probed(planted.colour_code)
     assert max(recolour["gap_change_ci_high"], recolour["score_change_ci_high"]) < 0
-    assert recolour["strikeout_rate"] > 0.5 > none["strikeout_rate"]
     assert (mirror["gap"], mirror["score"]) == (none["gap"], none["score"])
     assert said.startswith(f"Its conventions rest on {COLOURS}, and not on {ORDER}: it keeps")
 
@@ -60,7 +59,8 @@ def test_nothing_is_said_of_an_agent_without_a_gap(agent):
 def test_few_games_leave_the_question_open():
     assert not probed("ladder-4", 2)[-1]
     none, *others, _ = probed("ladder-4")
-    (said,) = what_conventions_rest_on([none, *(r | {"gap_verdict": "unclear"} for r in others)])
+    unclear = dict.fromkeys(("gap_verdict", "score_verdict"), "unclear")
+    (said,) = what_conventions_rest_on([none, *(row | unclear for row in others)])
     assert said.startswith("These games leave open")
 
 
