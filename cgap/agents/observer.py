@@ -33,27 +33,31 @@ class Observer:
     def __init__(self, game: Game | Table, seat: int, rng: random.Random) -> None:
         """It steps a `Game` itself. A `Table` is stepped by its owner, before each `notice`."""
         self._is_stepping = isinstance(game, Game)
-        self._table = table = Table(game) if isinstance(game, Game) else game
-        self._before = Table.watching(table.state.copy(), table.variant)
+        self._table = Table(game) if isinstance(game, Game) else game
+        self._before = self._position()
         self._seat, self._rng = seat, rng
         self._history: list[Event] = []
         self._discards: list[Card] = []
 
     def notice(self, number: int) -> None:
-        table, before = self._table, self._before
-        seat = before["seat"]
+        table, (seat, orders, score) = self._table, self._before
         move = moves_by_number(table.n_players, seat)[number]
         kind, target, value = move_table(table.n_players)[seat, number].tolist()
         if self._is_stepping:
             table.step(kind, target, value)
         if isinstance(move, Play | Discard):
-            card = table.deck[before.orders(seat)[move.slot]]
-            event = Event(seat, move, card, is_scored=table["score"] > before["score"])
+            card = table.deck[orders[move.slot]]
+            event = Event(seat, move, card, is_scored=table["score"] > score)
             self._discards += [] if event.is_scored else [card]
         else:
-            event = Event(seat, move, touched=tuple(before.touched_slots(target, kind, value)))
+            event = Event(seat, move, touched=tuple(table.touched_slots(target, kind, value)))
         self._history.append(event)
-        before.state = table.state.copy()
+        self._before = self._position()
+
+    def _position(self) -> tuple[int, list[int], int]:
+        """The seat to move, its cards' places in the deck, and the score."""
+        seat = self._table["seat"]
+        return seat, self._table.orders(seat), self._table["score"]
 
     def observation(self) -> Observation:
         table, own = self._table, self._seat

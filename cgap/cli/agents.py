@@ -1,5 +1,6 @@
 """Commands that let agents play."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +27,7 @@ n_players_option = click.option(
 )
 
 
-def chart_option(meaning: str) -> Any:
+def chart_option(meaning: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     def checked(_context: object, _option: object, chart: Path | None) -> Path | None:
         if chart and chart.suffix.lower() not in (".svg", ".pdf", ".png"):
             raise click.UsageError(f"--chart ends in .svg, .pdf or .png; {chart.name} does not")

@@ -8,7 +8,6 @@ from cgap.reports.contents.columns import GAP
 from cgap.reports.figure import Figure
 from cgap.reports.lines import Column
 from cgap.reports.numbers import PERCENT, POINTS, SCORE, number
-from cgap.stats.probes import FALLS, HOLDS
 
 _SCORE = Column("score", "Score", SCORE, "score_")
 _SCORE_CHANGE = Column("score_change", "Change", SCORE, "score_change_")
@@ -54,8 +53,8 @@ def what_conventions_rest_on(rows: Sequence[Row]) -> Iterator[str]:
     # A request that goes unread costs score, and leaves the gap of the other plays as it was.
     measures = ["gap", "score"] if unchanged["score"] >= _LEAST_SCORE else ["gap"]
     verdicts = [(row, {row[f"{measure}_verdict"] for measure in measures}) for row in judged]
-    falling = [row for row, found in verdicts if FALLS in found]
-    holding = [row for row, found in verdicts if found == {HOLDS}]
+    falling = [row for row, found in verdicts if "falls" in found]
+    holding = [row for row, found in verdicts if found == {"holds"}]
     unclear = [row for row in judged if row not in falling + holding]
 
     def named(some: Sequence[Row], link: str) -> str:

@@ -125,4 +125,4 @@ def cards_of(batch: Batch, seats: np.ndarray, moment: int) -> np.ndarray:
     rows = np.zeros(room, CARD_ROW)
     n_turns = outcomes["n_turns"].copy()
     rows = rows[: describe_hands(*batch.arrays, n_turns, seats.copy(), moment, rows)]
-    return rows[~batch.is_fallback(rows["game"], rows["turn"])]
+    return rows.compress(~batch.is_fallback(rows["game"], rows["turn"]))
