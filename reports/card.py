@@ -17,6 +17,7 @@ from cgap.reports.contents.card import (
     cut_short_notices,
 )
 from cgap.reports.contents.conventions import card_sections
+from cgap.reports.contents.probes import what_conventions_rest_on
 from cgap.reports.contents.verdict import (
     company_name,
     forecast,
@@ -69,19 +70,17 @@ def encoding_warning(found: Row) -> str:
 
 
 def notices(numbers: Row) -> list[str]:
-    n_fallbacks = numbers["n_fallbacks"]
-    fallbacks = f"{n_fallbacks:,} of its moves were fallbacks for unusable replies."
-    is_told = any("fallbacks" in warning for warning in numbers["warnings"])
     cut_short = cut_short_notices(summary_rows(numbers))
     # A weak prediction is called so where it is made, and does not open the card.
     on_prediction = (numbers["trust_in_prediction"] or {}).get("warnings", ())
     warnings = [warning for warning in numbers["warnings"] if warning not in on_prediction]
-    return [*warnings, *cut_short, *[fallbacks] * (n_fallbacks > 0 and not is_told)]
+    return [*warnings, *cut_short, *numbers["fallback_notes"]]
 
 
 def verdict(numbers: Row) -> list[str]:
     rest = (forecast, _findings) if leads_with_prediction(numbers) else (_findings, forecast)
-    return [sentence for part in (_with_people, _sharing, *rest) for sentence in part(numbers)]
+    parts = (_with_people, _sharing, _probed, *rest)
+    return [sentence for part in parts for sentence in part(numbers)]
 
 
 def summary_rows(numbers: Row) -> list[Row]:
@@ -116,6 +115,11 @@ def _with_people(numbers: Row) -> Iterator[str]:
 def _sharing(numbers: Row) -> Iterator[str]:
     if numbers["shared_gap"]:
         yield from shared_gap.sentences(numbers["shared_gap"], numbers["with_trained"])
+
+
+def _probed(numbers: Row) -> Iterator[str]:
+    if numbers.get("probes"):
+        yield from what_conventions_rest_on(numbers["probes"])
 
 
 def _findings(numbers: Row) -> Iterator[str]:

@@ -27,6 +27,8 @@ class Traits:
     needs_one_process: bool = False
     # Whether a move that takes too long counts as a hang.
     is_timed: bool = True
+    # Whether it may keep track of its partners' hands itself, and not only look at them.
+    may_remember: bool = True
 
     @property
     def takes_whole_batches(self) -> bool:
@@ -48,8 +50,8 @@ class Seat(ABC):
 
     # Whether it may give an empty hint, or discard at 8 tokens.
     is_lenient = False
-    # The game of each move that it made for want of a real answer, by its place in the batch.
-    fallbacks: Sequence[int] = ()
+    # The moves that it made for want of a real answer: the game's place in the batch, and the turn.
+    fallbacks: Sequence[tuple[int, int]] = ()
 
     @abstractmethod
     def choose(self) -> np.ndarray:
