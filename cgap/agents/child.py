@@ -68,7 +68,7 @@ class Server:
     def __init__(self, agent: object, spec: str, progress: Any, answers: IO[bytes]) -> None:
         self._name, self._player = own_name(agent, spec), Player(spec, agent)
         self._progress, self._answers = progress, answers
-        self._seats: dict[int, tuple[Environment, Seat]] = {}
+        self._seats: dict[int, tuple[SeatContext, Seat]] = {}
 
     def loaded(self) -> Loaded:
         return Loaded(self._name, self._player.traits)
@@ -81,28 +81,37 @@ class Server:
             _send(self._answers, outcomes)
 
     def sit(
-        self, seat: int, games: Sequence[Game], decks: np.ndarray, agent_states: np.ndarray
+        self,
+        key: int,
+        seat: int,
+        games: Sequence[Game],
+        decks: np.ndarray,
+        agent_states: np.ndarray,
+        is_live: bool,
     ) -> None:
+        """Later requests name this seat by `key`."""
         seed_globals(batch_seed(agent_states))
         environment = Environment(decks, len(games[0].players))
-        self._seats[seat] = (
-            environment,
-            self._player.sit(SeatContext(environment, seat, games, agent_states)),
-        )
+        place = SeatContext(environment, seat, games, agent_states, is_live)
+        self._seats[key] = place, self._player.sit(place)
 
-    def choose(self, seat: int, turns: list[list[int]]) -> list[int]:
-        return list(self._after(seat, turns).choose().tolist())
+    def choose(self, key: int, turns: list[list[int]]) -> tuple[list[int], Sequence[int]]:
+        seat = self._after(*self._seats[key], turns)
+        return seat.choose().tolist(), seat.fallbacks
 
-    def finish(self, seat: int, turns: list[list[int]]) -> tuple[Sequence[int], Loaded]:
-        (finished := self._after(seat, turns)).finish()
+    def finish(self, key: int, turns: list[list[int]]) -> tuple[Sequence[int], Loaded]:
+        (finished := self._after(*self._seats.pop(key), turns)).finish()
         return finished.fallbacks, self.loaded()
 
-    def _after(self, number: int, turns: list[list[int]]) -> Seat:
-        environment, seat = self._seats[number]
+    def _after(self, place: SeatContext, seat: Seat, turns: list[list[int]]) -> Seat:
+        environment = place.environment
+        if place.is_live:
+            # What it draws must not depend on the other games, or a resumed game would differ.
+            seed_globals((batch_seed(place.agent_states) + environment.turn + len(turns)) % 2**32)
         for numbers in map(np.array, turns):
             live = environment.live
             try:
-                if environment.seat != number:
+                if environment.seat != place.seat:
                     seat.watch()
             except (Exception, SystemExit) as error:
                 failure = AgentFailed.of(error)

@@ -35,6 +35,10 @@ class Observer:
         self._history: list[Event] = []
         self._discards: list[Card] = []
 
+    @property
+    def is_over(self) -> bool:
+        return self._table.is_over
+
     def notice(self, number: int) -> None:
         table = self._table
         seat, score = table["seat"], table["score"]

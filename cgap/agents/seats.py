@@ -41,6 +41,8 @@ class SeatContext:
     games: Sequence[Game]
     # An AGENT_STATE, with its seeded generator, for each game and seat.
     agent_states: np.ndarray
+    # Whether people play in it, so that its turns come between those of other games.
+    is_live: bool = False
 
 
 class Seat(ABC):

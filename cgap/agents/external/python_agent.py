@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,7 @@ class Child(AgentProcess):
     def __init__(self, launch: Launch) -> None:
         # The seats of built-in agents that play in the child, whose time is not the agent's.
         self.untimed_seats: set[int] = set()
+        self.seat_keys = count()
         with tempfile.NamedTemporaryFile() as shared:
             shared.truncate(_PROGRESS_BYTES)
             self.progress = memoryview(mmap.mmap(shared.fileno(), 0)).cast("q")
@@ -113,18 +115,21 @@ class _ChildSeat(Seat):
     """The child keeps a copy of the games, and is sent the turns that it has not seen."""
 
     def __init__(self, child: Child, place: SeatContext) -> None:
-        self._child, self._place = child, place
+        self._child, self._key = child, next(child.seat_keys)
         self._unsent: list[list[int]] = []
         decks = place.environment.decks
-        child.ask("sit", place.seat, place.games, decks, place.agent_states)
+        child.ask(
+            "sit", self._key, place.seat, place.games, decks, place.agent_states, place.is_live
+        )
 
     def choose(self) -> np.ndarray:
         turns, self._unsent = self._unsent, []
-        return np.array(self._child.ask("choose", self._place.seat, turns))
+        numbers, self.fallbacks = self._child.ask("choose", self._key, turns)
+        return np.array(numbers)
 
     def notice(self, games: np.ndarray, numbers: np.ndarray) -> None:
         self._unsent.append(numbers.tolist())
 
     def finish(self) -> None:
-        answer = self._child.ask("finish", self._place.seat, self._unsent)
+        answer = self._child.ask("finish", self._key, self._unsent)
         self.fallbacks, self._child.loaded = answer
