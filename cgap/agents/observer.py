@@ -39,6 +39,11 @@ class Observer:
     def is_over(self) -> bool:
         return self._table.is_over
 
+    @property
+    def last_turn(self) -> int:
+        """Known once the deck is empty."""
+        return self._table["last_turn"]
+
     def notice(self, number: int) -> None:
         table = self._table
         seat, score = table["seat"], table["score"]

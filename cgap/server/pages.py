@@ -20,7 +20,9 @@ def environment() -> jinja2.Environment:
     shared = pages.environment()
     assert shared.loader
     own = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
-    return shared.overlay(loader=jinja2.ChoiceLoader([own, shared.loader]), auto_reload=False)
+    templates = shared.overlay(loader=jinja2.ChoiceLoader([own, shared.loader]), auto_reload=False)
+    templates.globals = shared.globals | {"standard": legend_for()}
+    return templates
 
 
 def render(template: str, **context: Any) -> str:

@@ -109,7 +109,7 @@ def static_routes() -> list[Route]:
 
 @cache
 def _static(name: str) -> str:
-    return render(name, legend=legend_for())
+    return render(name)
 
 
 async def _body(request: Request, kind: type[Body]) -> Body:

@@ -5,11 +5,13 @@ seat's own cards nor the deck. It has no risk, and nothing that names a conventi
 """
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
-from cgap.agents.interface import Discard, Event, HintColour, Knowledge, Move, Observation, Play
+from cgap.agents.interface import Discard, Event, HintColour, HintRank, Knowledge, Move, Observation, Play
 from cgap.agents.observer import Observer, moves_by_number
 from cgap.hanabi.game import N_RANKS, usual_hand_size
+from cgap.hanabi.numbering import SORTED_DECK
 from cgap.hanabi.table import Card
 
 Ending = Literal["perfect", "strikeout", "natural", "stopped"]
@@ -17,7 +19,7 @@ Ending = Literal["perfect", "strikeout", "natural", "stopped"]
 
 @dataclass
 class CardInHand:
-    # The how-manieth card of the deck it was, which everyone saw.
+    # How many cards were dealt before it, which everyone saw.
     order: int
     # None for the person's own.
     card: Card | None = None
@@ -74,18 +76,33 @@ class View:
         """The person's last move, and those since."""
         return self.history[_last_turn_of(self.own_seat, self.turn, len(self.hands)) :]
 
+    def choices(self, seat: int, slot: int) -> dict[str, int]:
+        """The legal moves that start from a card: "play", "discard", "colour" and "number"."""
+        moves: dict[str, Move] = {"play": Play(slot), "discard": Discard(slot)}
+        if card := self.hands[seat][slot].card:
+            moves = {
+                "colour": HintColour(card.suit, receiver=seat),
+                "number": HintRank(card.rank, receiver=seat),
+            }
+        numbers = _numbers(len(self.hands), self.own_seat)
+        return {name: numbers[move] for name, move in moves.items() if numbers[move] in self.legal}
+
+
+@cache
+def _numbers(n_players: int, seat: int) -> dict[Move, int]:
+    return {move: number for number, move in enumerate(moves_by_number(n_players, seat))}
+
 
 def view_of(observer: Observer, *, was_stopped: bool) -> View:
     seen = observer.observation()
     ending = _ending(seen) if observer.is_over else "stopped" if was_stopped else None
-    hands, history, last_draw = _followed(seen)
+    hands, history = _followed(seen)
     for seat, hand in enumerate(hands):
         for slot, held in enumerate(hand):
             held.known = seen.knowledge[seat][slot]
             held.card = None if seat == seen.seat else seen.hands[seat][slot]
     allowed = () if ending else seen.legal_moves
-    # The observation's moves are these very objects, and comparing hints by value is slow.
-    numbers = {id(move): n for n, move in enumerate(moves_by_number(seen.n_players, seen.seat))}
+    numbers = _numbers(seen.n_players, seen.seat)
     return View(
         own_seat=seen.seat,
         turn=seen.turn,
@@ -94,12 +111,12 @@ def view_of(observer: Observer, *, was_stopped: bool) -> View:
         lives=seen.lives,
         tokens=seen.tokens,
         deck_left=seen.deck_left,
-        turns_left=None if seen.deck_left else last_draw + seen.n_players + 1 - seen.turn,
+        turns_left=None if seen.deck_left else observer.last_turn + 1 - seen.turn,
         stacks=seen.stacks,
         discards=tuple(sorted(seen.discards)),
         hands=hands,
         history=history,
-        legal={numbers[id(move)]: move for move in allowed},
+        legal={numbers[move]: move for move in allowed},
     )
 
 
@@ -113,12 +130,12 @@ def _last_turn_of(seat: int, turn: int, n_players: int) -> int:
     return max(0, turn - 1 - (turn - 1 - seat) % n_players)
 
 
-def _followed(seen: Observation) -> tuple[list[list[CardInHand]], list[MadeMove], int]:
-    """The hands face down, the moves, and the turn of the last draw."""
+def _followed(seen: Observation) -> tuple[list[list[CardInHand]], list[MadeMove]]:
+    """The hands face down, and the moves."""
     size = usual_hand_size(seen.n_players)
     hands = [[CardInHand(s * size + slot) for slot in range(size)] for s in range(seen.n_players)]
-    n_drawn, last_draw = size * seen.n_players, 0
-    n_left = sum(map(len, seen.knowledge)) + len(seen.discards) + sum(seen.stacks) - n_drawn
+    n_drawn = size * seen.n_players
+    n_dealt = len(SORTED_DECK) - seen.deck_left
     first_recent, history = _last_turn_of(seen.seat, seen.turn, seen.n_players), []
     for turn, event in enumerate(seen.history):
         move, is_recent = event.move, turn >= first_recent
@@ -130,10 +147,10 @@ def _followed(seen: Observation) -> tuple[list[list[CardInHand]], list[MadeMove]
         places = (len(hand) - move.slot,)
         history.append(MadeMove(turn, event.seat, action, places, event.card, event.is_scored))
         del hand[move.slot]
-        if n_left:
+        if n_drawn < n_dealt:
             hand.append(CardInHand(n_drawn, is_just_drawn=is_recent))
-            n_drawn, n_left, last_draw = n_drawn + 1, n_left - 1, turn
-    return hands, history, last_draw
+            n_drawn += 1
+    return hands, history
 
 
 def _note_hint(turn: int, event: Event, hands: list[list[CardInHand]], is_recent: bool) -> MadeMove:
