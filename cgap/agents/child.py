@@ -95,11 +95,13 @@ class Server:
         place = SeatContext(environment, seat, games, agent_states, is_live)
         self._seats[key] = place, self._player.sit(place)
 
-    def choose(self, key: int, turns: list[list[int]]) -> tuple[list[int], Sequence[int]]:
+    def choose(
+        self, key: int, turns: list[list[int]]
+    ) -> tuple[list[int], Sequence[tuple[int, int]]]:
         seat = self._after(*self._seats[key], turns)
         return seat.choose().tolist(), seat.fallbacks
 
-    def finish(self, key: int, turns: list[list[int]]) -> tuple[Sequence[int], Loaded]:
+    def finish(self, key: int, turns: list[list[int]]) -> tuple[Sequence[tuple[int, int]], Loaded]:
         (finished := self._after(*self._seats.pop(key), turns)).finish()
         return finished.fallbacks, self.loaded()
 
