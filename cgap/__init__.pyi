@@ -23,6 +23,7 @@ from .commands.maintenance import recover as recover
 from .commands.measure import measure as measure
 from .commands.model import model as model
 from .commands.participants import participants as participants
+from .commands.play import play as play
 from .commands.power import power as power
 from .commands.query import connect as connect
 from .commands.query import ibis as ibis

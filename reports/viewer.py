@@ -1,5 +1,6 @@
 """One move, or a whole game, drawn as cards."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,12 +10,15 @@ from markupsafe import Markup
 from cgap.base.sql import Row
 from cgap.hanabi.game import AGENT, Game
 from cgap.hanabi.scenes import rank_names, scenes_of, suit_names
+from cgap.ingest.formats.hanab_live_decks import unlisted_cards
+from cgap.ingest.formats.hanab_live_export import for_the_site
+from cgap.ingest.formats.hanab_live_replays import why_site_stops
 from cgap.reports.pages import environment, render
 from cgap.reports.suit_styles import SuitStyle, suit_style
 
 _N_RISKIEST = 5
 # A longer name stands once, above its hand, and sentences say "Player 1".
-_SHORT_NAME = 16
+SHORT_NAME = 16
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ def legend_of(game: Game, real_names: Sequence[str | None] = ()) -> Legend:
     seats = [f"Player {seat + 1}" for seat in range(len(game.players))]
     kinds = zip(game.players, game.kinds or (), strict=True)
     known = real_names or [name if kind == AGENT else None for name, kind in kinds]
-    short = [name for name in real_names if name and len(name) <= _SHORT_NAME]
+    short = [name for name in real_names if name and len(name) <= SHORT_NAME]
     return Legend(
         names=short if len(set(short) - set(seats)) == len(seats) else seats,
         titles=[f"{s} ({name})" if name else s for s, name in zip(seats, known, strict=True)],
@@ -82,7 +86,8 @@ def render_move(shown: ShownGame, turn: int) -> str:
     return _render("move.html", shown, scene=scenes_of(shown.game, turn)[0])
 
 
-def render_game(shown: ShownGame, on_site: OnSite) -> str:
+def render_game(shown: ShownGame, link: str | None = None, lead: Markup | None = None) -> str:
+    """`link` is to the game on hanab.live, and `lead` stands at the top of the page."""
     from cgap.reports.charts import timeline  # Text needs no chart library.
 
     scenes = scenes_of(shown.game)
@@ -99,7 +104,19 @@ def render_game(shown: ShownGame, on_site: OnSite) -> str:
         timeline=timeline.timeline(plays, len(scenes) - 1) if plays else None,
         plot=timeline.PLOT,
         riskiest=[scenes[int(play["turn"])] for play in by_risk if play["p_loss"]],
-        on_site=on_site,
+        on_site=_on_site(shown, link),
+        lead=lead,
+    )
+
+
+def _on_site(shown: ShownGame, link: str | None) -> OnSite:
+    game, seats = shown.game, legend_of(shown.game, shown.real_names).names
+    why_not = why_site_stops(game)
+    return OnSite(
+        link=link,
+        json=None if why_not else json.dumps(for_the_site(game, seats), separators=(",", ":")),
+        why_no_json=why_not,
+        has_added_cards=bool(unlisted_cards(game)),
     )
 
 

@@ -18,6 +18,7 @@ from cgap.cli import (
     loading,
     maintenance,
     models,
+    playing,
     tables,
 )
 from cgap.cli.options import store_option
@@ -42,6 +43,7 @@ for _module in (
     models,
     conventions,
     explaining,
+    playing,
     exporting,
     maintenance,
 ):

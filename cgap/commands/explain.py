@@ -1,6 +1,5 @@
 """Take one move apart, or step through a whole game."""
 
-import json
 from pathlib import Path
 
 from cgap.analysis.conventions.moves import rules_of_moves
@@ -12,9 +11,6 @@ from cgap.base.output import write_text
 from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import rows_of
 from cgap.base.words import listed
-from cgap.ingest.formats.hanab_live_decks import unlisted_cards
-from cgap.ingest.formats.hanab_live_export import for_the_site
-from cgap.ingest.formats.hanab_live_replays import why_site_stops
 from cgap.ingest.remote.hanab_live_site import replay_url
 from cgap.reports import viewer
 from cgap.store.games import public_games
@@ -59,18 +55,8 @@ def view_game(
     shown = _find(str(game), dataset, names, store)
     may_name = names or str(game) == shown.row["source_id"]
     link = replay_url(shown.row["file"]) if may_name else None
-    why_not = why_site_stops(shown.game)
-    seats = viewer.legend_of(shown.game, shown.real_names).names
-    on_site = viewer.OnSite(
-        link=link,
-        json=None
-        if why_not
-        else json.dumps(for_the_site(shown.game, seats), separators=(",", ":")),
-        why_no_json=why_not,
-        has_added_cards=bool(unlisted_cards(shown.game)),
-    )
     path = Path(out or f"out/game-{shown.row['public_id']}.html")
-    return write_text(path, viewer.render_game(shown, on_site)), link
+    return write_text(path, viewer.render_game(shown, link)), link
 
 
 def _find(game: str, dataset: str | None, names: bool, store: StrPath | None) -> viewer.ShownGame:

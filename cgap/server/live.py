@@ -77,6 +77,8 @@ class LiveGame:
     async def move(self, turn: int, number: int) -> None:
         """Make the person's move, or raise MoveRefused. `turn` is the turn that they saw."""
         async with self._lock:
+            if turn >= 0 and self.record.moves[turn : turn + 1] == (number,):
+                raise MoveRefused("That move had been made already.")
             if turn != self.view.turn:
                 raise MoveRefused("The game had moved on, so that move was not made.")
             if number not in self.view.legal:
@@ -93,11 +95,11 @@ class LiveGame:
             try:
                 choice = await partner.choose(self._places[partner], record.moves)
                 await asyncio.sleep(due - time.monotonic())
-                diverged = {record.diverged_at, choice.diverged_at} - {None}
+                diverged = [t for t in (record.diverged_at, choice.diverged_at) if t is not None]
                 await self._make(
                     choice.number,
                     fallback_turns=record.fallback_turns + (turn,) * choice.is_fallback,
-                    diverged_at=min(diverged, default=None),  # type: ignore[type-var]
+                    diverged_at=min(diverged, default=None),
                 )
             except AgentFailed as failure:
                 await self._change(failure=f"the agent {partner.name} {failure}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import pairwise
 from operator import or_
 from typing import Self
 
@@ -72,10 +73,18 @@ class GameRecord(msgspec.Struct, frozen=True, kw_only=True):
             kinds=[HUMAN if seat == self.person_seat else AGENT for seat in seats],
             rules=self.rules,
             played_at=self.started_at,
-            fallbacks=[sum(t % n_players == seat for t in self.fallback_turns) for seat in seats],
+            move_seconds=self._seconds(),
+            # cgap knows who sat here, whatever their name looks like.
+            is_screenable=False,
         )
+        game.mark_fallbacks(self.fallback_turns)
         game.is_terminated = not _played(game).is_over
         return game
+
+    def _seconds(self) -> list[float | None]:
+        """Each move's, from the one before. A clock that was set back leaves one unknown."""
+        steps = pairwise((self.started_at or 0, *self.times))
+        return [end - start if end > start else None for start, end in steps]
 
 
 def _played(game: Game) -> Table:

@@ -8,7 +8,16 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from cgap.agents.interface import Discard, Event, HintColour, HintRank, Knowledge, Move, Observation, Play
+from cgap.agents.interface import (
+    Discard,
+    Event,
+    HintColour,
+    HintRank,
+    Knowledge,
+    Move,
+    Observation,
+    Play,
+)
 from cgap.agents.observer import Observer, moves_by_number
 from cgap.hanabi.game import N_RANKS, usual_hand_size
 from cgap.hanabi.numbering import SORTED_DECK
