@@ -1,10 +1,10 @@
 """The application of `cgap play`: one person's games, one after another.
 
-/                  leads to the latest game
-/games/N/          its table, with the routes of `routes`
-/games/N/result    the person's gap and the viewer, once it is over
-/games/N/again     deals the next game
-/games/N/stop      stops the server
+/                   leads to the latest game
+/games/ID/          its table, with the routes of `routes`
+/games/ID/result    the person's gap and the viewer, once it is over
+/games/ID/again     deals the next game
+/games/ID/stop      stops the server
 """
 
 import asyncio
@@ -66,7 +66,7 @@ class CasualGames:
             *table_routes(self._page),
         ]
         self.app = Starlette(
-            routes=[Route("/", self._latest), Mount("/games/{number:int}", routes=game_routes)],
+            routes=[Route("/", self._latest), Mount("/games/{id}", routes=game_routes)],
             # Another site could otherwise point its own name at this machine, and read the pages.
             middleware=[Middleware(TrustedHostMiddleware, ["127.0.0.1", "localhost"])],
         )
@@ -82,7 +82,7 @@ class CasualGames:
         setup, game_id = self._setup, uuid4().hex
         in_order: list[str | Partner] = [setup.person, *setup.partners]
         seats = in_order[-setup.seat :] + in_order[: -setup.seat]
-        deck_seed = game_id if setup.seed is None else f"{setup.seed}/{len(self._games)}"
+        deck_seed = uuid4().hex if setup.seed is None else f"{setup.seed}/{len(self._games)}"
         record = GameRecord.new(game_id, seats, deck_seed)
         self._games.append(LiveGame(record, setup.partners, save=self._save, delay=setup.delay))
 
@@ -102,12 +102,13 @@ class CasualGames:
         return future
 
     def _game(self, request: Request) -> LiveGame:
-        if not 1 <= (number := request.path_params["number"]) <= len(self._games):
-            raise HTTPException(404, "There is no such game.")
-        return self._games[int(number) - 1]
+        for game in self._games:
+            if game.record.id == request.path_params["id"]:
+                return game
+        raise HTTPException(404, "This game is no longer open. Use the address that cgap printed.")
 
     async def _latest(self, _request: Request) -> Response:
-        return RedirectResponse(f"/games/{len(self._games)}/", 303, HEADERS)
+        return RedirectResponse(f"/games/{self._games[-1].record.id}/", 303, HEADERS)
 
     async def _page(self, request: Request) -> GamePage:
         names = [partner.name for partner in self._setup.partners]

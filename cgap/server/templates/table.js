@@ -72,7 +72,7 @@ function markTouched(shown) {
   const fact = places.length > 1
     ? `cards ${listed} are ${value}${field === "rank" ? "s" : ""}`
     : `card ${listed} is ${field === "rank" ? "a " : ""}${value}`;
-  return `Tell ${seat.dataset.name}: ${fact}, and no other is.`;
+  return `Tell ${seat.dataset.name}: ${fact}.`;
 }
 
 function say(text) {
@@ -168,7 +168,7 @@ function moveFocus(across, down) {
   if (row < 0) return (picked ?? hands.at(-1)[0]).focus();
   const hand = hands.at((row + down) % hands.length);
   const place = hands[row].indexOf(document.activeElement);
-  (hand.at((place + across) % hand.length)).focus();
+  hand.at((place + across) % hand.length).focus();
 }
 
 document.addEventListener("click", (event) => {
