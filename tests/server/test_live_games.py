@@ -235,7 +235,7 @@ def test_the_view_agrees_with_the_viewer_at_every_turn(piers, n_players):
                 assert stored.deck[held.order] == 5 * drawn.card.suit + drawn.card.rank - 1
                 told = {str(held.told_rank), held.told_suit is not None and colours[held.told_suit]}
                 assert told - {"None", False} == {h.label for h in drawn.hints if h.is_touching}
-                for number in view.choices(seat, hands[0].index(held)).values():
+                for _, number in view.choices(seat, hands[0].index(held)):
                     assert number in view.legal
     assert views[-1].ending == "natural"
     assert [view.turns_left for view in views[-n_players - 2 :]] == [
