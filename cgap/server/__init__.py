@@ -1,10 +1,11 @@
-"""Pages on which people play. Only `routes` and what mounts it need the extra `host`.
+"""Pages on which people play. Only `routes`, `loopback` and the applications need the extra `host`.
 
 - `record`: `GameRecord`, all that must be saved of a game. It gives a `Game` for the store.
 - `partners`: `started_partners`, agents that sit in any number of games at once.
 - `live`: `LiveGame`, one person's game in progress. It saves each move before it makes it.
 - `view`: what the person may see of that game.
 - `routes`: `table_routes`, the game's page and its requests, to mount in an application.
+- `casual`, `results`, `loopback`: the application of `cgap play`, its last page, and its server.
 
     with started_partners(["piers"], n_players=3) as (piers,):
         record = GameRecord.new("game-1", ["Ada", piers, piers], deck_seed="7")  # or a saved one

@@ -2,6 +2,7 @@
 
 cgap's own agents take about a millisecond, and move in the loop itself. Any other works in a
 thread: one for each game if it is an object in memory, and one for each process if it has its own.
+Games that share a process take turns in it, so a hang holds them all up until the move's timeout.
 """
 
 import asyncio

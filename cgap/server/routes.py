@@ -45,8 +45,6 @@ class GamePage:
     # The link that is shown once the game is over.
     next_url: str = "../"
     next_label: str = "Continue"
-    # Whether the rules are open when the page loads, until the person has moved.
-    opens_rules: bool = False
 
 
 class _Next(msgspec.Struct):
@@ -138,7 +136,6 @@ def _context(page: GamePage) -> dict[str, Any]:
         "legend": legend_for(names),
         "heading": page.heading,
         "link": (page.next_url, page.next_label),
-        "opens_rules": page.opens_rules and view.turn <= view.own_seat,
     }
 
 

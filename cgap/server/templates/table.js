@@ -202,5 +202,4 @@ document.addEventListener("keydown", (event) => {
 
 // Another tab may have moved meanwhile.
 document.addEventListener("visibilitychange", () => document.hidden || send("state"));
-if ("opens" in rules.dataset) rules.showModal();
 if (state() === "waiting") send("next", { turn: turn() });
