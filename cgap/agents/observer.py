@@ -39,6 +39,15 @@ class Observer:
         self._history: list[Event] = []
         self._discards: list[Card] = []
 
+    @property
+    def is_over(self) -> bool:
+        return self._table.is_over
+
+    @property
+    def last_turn(self) -> int:
+        """Known once the deck is empty."""
+        return self._table["last_turn"]
+
     def notice(self, number: int) -> None:
         table, (seat, orders, score) = self._table, self._before
         move = moves_by_number(table.n_players, seat)[number]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 
 from cgap.agents.clones.clone import PROXY, human_proxy
@@ -109,7 +110,7 @@ def _reference_schedule(guests: Sequence[Player], n_players: int) -> Schedule:
         return Schedule(teams, PANEL_DECKS, 0, PANEL_NAME)
     # Networks are slow beside rule agents, and a store's first evaluation waits for these games.
     self_play = [[guest] * n_players for guest in guests]
-    return Schedule([*self_play, *teams], PANEL_DECKS // 2, 0, PANEL_NAME)
+    return Schedule([*self_play, *teams], ceil(PANEL_DECKS / 2), 0, PANEL_NAME)
 
 
 def slug(name: str) -> str:

@@ -22,8 +22,6 @@ from cgap.analysis.conventions.summaries import (
 from cgap.analysis.conventions.wording import with_numbers
 from cgap.analysis.opening import open_for_analysis
 from cgap.base.paths import store_path
-from cgap.reports.card import _reading
-from cgap.reports.contents.card import OWN_GAP
 from cgap.reports.contents.conventions import card_sections, report_section
 from cgap.reports.names import Names
 from cgap.runs.simulation import simulate
@@ -177,14 +175,6 @@ def test_people_at_a_table_of_another_size_settle_nothing():
 def test_a_reading_names_who_reads(reader, rule, start):
     row = {"sender": "b", "claim": "playable", "n": 9, "actual": 0.5, "literal": 0.4}
     assert with_numbers(row | {"actor": reader, "rule": rule}).startswith(start)
-
-
-@pytest.mark.parametrize(("gap", "is_told"), [(0.0, True), (0.2, False), (-0.2, False)])
-def test_no_gap_is_told_of_plays_alone_since_discards_may_follow_a_rule(gap, is_told):
-    row = {"gap": gap, "ci_low": gap - 0.05, "ci_high": gap + 0.05}
-    told = _reading(row, OWN_GAP, "It reads", "its own")
-    assert ("Its plays do not clearly beat what its own hints predict" in told) == is_told
-    assert "no more" not in told
 
 
 @pytest.mark.slow

@@ -202,12 +202,12 @@ def test_exported_observations_are_the_twins_and_name_nobody(capsys):
     n_moves = export_observations("moves.parquet", ["study"])
     table = pq.read_table("moves.parquet")
     assert n_moves == len(table) == sum(len(game["actions"]) for game in kept)
-    written = iter(table.to_pylist())
-    seats = "select source_id, seat, game_id, alias from seats join games using (game_id)"
+    written = {(row["game_id"], row["turn"]): row for row in table.to_pylist()}
+    seats = "select source_id, seat, public_id, alias from seats join games using (game_id)"
     stored = {(source_id, seat): rest for source_id, seat, *rest in tuples(seats)}
     for game in kept:
         for twin, number in turns(game):
-            row = next(written)
+            row = written[stored[str(game["id"]), twin.seat][0], twin.turn]
             assert (row["observation"], row["legal"]) == (twin.vector(twin.seat), twin.legal_mask())
             assert (row["turn"], row["seat"], row["move"]) == (twin.turn, twin.seat, number)
             assert [row["game_id"], row["player"]] == stored[str(game["id"]), twin.seat]

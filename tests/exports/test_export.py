@@ -231,7 +231,8 @@ def test_an_export_without_seals_is_known_by_its_aliases_and_an_edited_one_is_ne
     games = exported_games()
     bare = [{k: v for k, v in game.items() if k not in ("seal", "seatKinds")} for game in games]
     assert load(bare).already_present == 4
-    assert load([games[0] | {"players": ["Cy", "Di"]}]).loaded == 1
+    named = next(game for game in games if "unnamedSeats" not in game)
+    assert load([named | {"players": ["Cy", "Di"]}]).loaded == 1
     load(games, "relabelled", players="agent")
     assert value("select distinct setting from games where dataset = 'relabelled'") == "ai-ai"
 

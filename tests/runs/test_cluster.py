@@ -14,9 +14,12 @@ from cgap.store import loading
 
 
 def all_rows(store):
-    # A team's id depends on the store's key.
+    # A team's id and a game's public id depend on the store's key.
     return [
-        tuples(f"select columns(c -> c != 'team_id') from {table} order by all", store)
+        tuples(
+            f"select columns(c -> c not in ('team_id', 'public_id')) from {table} order by all",
+            store,
+        )
         for table in ("games", "plays", "hints", "discards", "rejects")
     ]
 
