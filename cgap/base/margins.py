@@ -6,6 +6,8 @@ from cgap.base.sql import Row
 
 # Sums of floats leave a gap that is exactly zero a little off it.
 ROUNDING = 1e-9
+# For an interval that has the agents as its sample.
+FEWEST_AGENTS = 3
 
 
 def margin(row: Row, column: str, prefix: str = "") -> float | None:
@@ -22,3 +24,8 @@ def is_clearly_above(one: Row, other: Row, column: str, prefix: str = "") -> boo
     if first is None or second is None:
         return False
     return bool(one[column] - other[column] > math.hypot(first, second) + ROUNDING)
+
+
+def share_that_may_be_missed(n_agents: int) -> float:
+    """A kind of agent that is this common is absent from one sample in twenty."""
+    return float(1 - 0.05 ** (1 / n_agents))

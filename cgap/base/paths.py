@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -55,9 +56,14 @@ def digest_of(files: Iterable[Path]) -> str:
     return hashlib.sha256(b"\0".join(file.read_bytes() for file in sorted(files))).hexdigest()[:16]
 
 
-def kernel_sources() -> list[Path]:
-    """The rules and the posterior, which every other kernel may call."""
-    return [PACKAGE / "hanabi/game.py", *(PACKAGE / "hanabi/kernels").glob("*.py")]
+def kernel_sources(package: Path) -> set[Path]:
+    """All that a package's kernels may call: its own files, the rules, and kernels it imports."""
+    own = set(package.glob("*.py"))
+    code = "".join(file.read_text(encoding="utf-8") for file in own)
+    modules = re.findall(r"^from cgap\.([\w.]+) import", code, re.MULTILINE)
+    imported = {PACKAGE / f"{module.replace('.', '/')}.py" for module in modules}
+    callees = {f for f in imported if f.is_file() and b"kernels.compiling" in f.read_bytes()}
+    return {*own, *callees, PACKAGE / "hanabi/game.py", *(PACKAGE / "hanabi/kernels").glob("*.py")}
 
 
 def package_digest() -> str:

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cgap.base.margins import FEWEST_AGENTS
 from cgap.stats.intervals import p_value
 
-FEWEST_AGENTS = 3
 _LEVEL = 0.975
 
 
@@ -59,11 +59,6 @@ def self_against_cross(totals: np.ndarray, sizes: np.ndarray, least_se: float = 
     low, high = low - (0, up, down), high + np.array([0, down, up])
     first, second, third = map(Estimate, values, low.tolist(), high.tolist())
     return Contrast(first, second, third, p_value(values[2], se[2], n_agents - 1))
-
-
-def share_that_may_be_missed(n_agents: int) -> float:
-    """A kind of agent that is this common is absent from one sample in twenty."""
-    return float(1 - 0.05 ** (1 / n_agents))
 
 
 def _ratios(totals: np.ndarray, sizes: np.ndarray, n_rows_of_cell: int) -> tuple[float, np.ndarray]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from cgap.base.margins import FEWEST_AGENTS, share_that_may_be_missed
 from cgap.base.sql import Row
 from cgap.base.words import count
 from cgap.reports.lines import Column
 from cgap.reports.matrices import Matrix
 from cgap.reports.numbers import P_VALUE, PERCENT, POINTS, SCORE, number
-from cgap.stats.crossplay import FEWEST_AGENTS, share_that_may_be_missed
 
 HEADERS = ("", "Self-play", "Cross-play", "Difference", "p")
 COLUMNS = {

@@ -23,7 +23,7 @@ Record = Any
 @cache
 def _cache_folder(package: Path) -> Path:
     # numba notices a change to a kernel's own file, but not to its callees' files.
-    sources = {*kernel_sources(), *package.glob("*.py")}
+    sources = kernel_sources(package)
     key = digest_of(sources) + ("-checked" if numba.config.BOUNDSCHECK else "")  # type: ignore[attr-defined]
     return Path(os.environ.get("NUMBA_CACHE_DIR") or cache_path() / "kernels") / key
 
