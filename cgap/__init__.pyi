@@ -15,6 +15,7 @@ from .commands.export import replicate as replicate
 from .commands.fetch import fetch as fetch
 from .commands.fetch import fetch_paper as fetch_paper
 from .commands.gap import gap as gap
+from .commands.host import host as host
 from .commands.ingest import ingest_logs as ingest_logs
 from .commands.learn import learn as learn
 from .commands.maintenance import check as check

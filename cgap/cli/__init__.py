@@ -15,6 +15,7 @@ from cgap.cli import (
     conventions,
     explaining,
     exporting,
+    hosting,
     loading,
     maintenance,
     models,
@@ -44,6 +45,7 @@ for _module in (
     conventions,
     explaining,
     playing,
+    hosting,
     exporting,
     maintenance,
 ):

@@ -65,6 +65,7 @@ def compare(
     selection = selection_from(
         measure=measure, where=[*listed(where), *size], join=join, on=on, person=person,
         study=study, pool=pool, uses=[strata, cluster, *(s for s in (a, b) if isinstance(s, str))],
+        store=store,
     )  # fmt: skip
     inference, store = Inference(cluster, method, seed), store_path(store)
     sides: list[Side] = []

@@ -5,9 +5,11 @@ from pathlib import Path
 
 from cgap.analysis.opening import writing
 from cgap.base.errors import CgapError
+from cgap.base.output import warn
 from cgap.base.paths import StrPath, store_path
 from cgap.base.study_file import read_study
 from cgap.base.words import listed
+from cgap.store.hosted import records_path
 from cgap.store.lake import ADDED, Lake
 
 
@@ -66,4 +68,6 @@ def _drop_named(folder: Path, name: str, is_table: bool) -> str:
         writer.remove(to_delete.__contains__)
         if of_dataset and name in writer.manifest.built:
             writer.manifest.built.remove(name)
+    if of_dataset and (records := records_path(folder, name)).exists():
+        warn(f"the server's records stay in {records}, and `cgap host` would store them again.")
     return f"the dataset {name}" if of_dataset else f"the table {name.lower()}"

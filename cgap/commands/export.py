@@ -66,7 +66,7 @@ def export(
             warn(line)
         return confirm() if confirm else True
 
-    chosen = selection_from(person=person, study=study, datasets=datasets)
+    chosen = selection_from(person=person, study=study, datasets=datasets, store=store)
     return export_store(
         out, chosen, asked, store, approves=approves, run=_run, version=cgap.__version__
     )

@@ -47,7 +47,7 @@ def gap(
     """
     selection = selection_from(
         measure=measure, where=where, join=join, on=on, person=person, study=study, pool=pool,
-        uses=[*listed(by), cluster],
+        uses=[*listed(by), cluster], store=store,
     )  # fmt: skip
     inference = Inference(cluster or (person if decisions else None), method, seed)
     by = listed(by) or selection.by

@@ -60,7 +60,7 @@ def model(
     """
     selection = selection_from(
         where=where, join=join, on=on, person=person, study=study, pool=pool,
-        uses=[*listed(formula), cluster],
+        uses=[*listed(formula), cluster], store=store,
     )  # fmt: skip
     texts = listed(formula) or (selection.study.models if selection.study else ())
     if not texts:

@@ -32,7 +32,7 @@ def participants(
     """
     selection = selection_from(
         where=where, join=join, on=on, person=person, study=study, datasets=listed(datasets),
-        uses=listed(by),
+        uses=listed(by), store=store,
     )  # fmt: skip
     with open_for_analysis(store) as connection:
         plays = select_moves(connection, selection)

@@ -37,8 +37,9 @@ def power(
     """
     planned = PlannedStudy(effect, games, within, seed)
     selection = selection_from(
-        where=where, join=join, on=on, person=person, study=study, datasets=listed(like)
-    )
+        where=where, join=join, on=on, person=person, study=study, datasets=listed(like),
+        store=store,
+    )  # fmt: skip
     if not selection.datasets:
         raise CgapError("say whose people to resample, with --like DATASET or --study FILE")
     with open_for_analysis(store) as connection:

@@ -47,7 +47,9 @@ def query(
         from cgap.analysis.selection.narrowing import narrow, show_only
         from cgap.analysis.selection.options import selection_from
 
-        chosen = selection_from(where=where, join=join, on=on, person=person, study=study)
+        chosen = selection_from(
+            where=where, join=join, on=on, person=person, study=study, store=store
+        )
         show_only(connection, narrow(connection, chosen, select_moves(connection, chosen)))
     if sample:
         for table, rows in copy_sample(connection, sample_steps(connection, sample)).items():

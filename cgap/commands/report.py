@@ -73,7 +73,7 @@ def report(
     """
     selection = selection_from(
         where=where, join=join, on=on, person=person, study=study, datasets=listed(datasets),
-        uses=[*listed(by), cluster],
+        uses=[*listed(by), cluster], store=store,
     )  # fmt: skip
     by = listed(by) or selection.by
     if decisions and (datasets or join or study):

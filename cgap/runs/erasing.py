@@ -13,6 +13,7 @@ from cgap.ingest.remote.hanab_live_site import forget_replies
 from cgap.store import links
 from cgap.store.access import private_workplace
 from cgap.store.erasure import FITS, Erasure, erase_from_set_aside, remove_private_copy
+from cgap.store.hosted import erase_hosted, find_hosted, records_path, with_hosted_tables
 from cgap.store.lake import ADDED, GAMES, read_shard
 from cgap.store.recovery import labels_of
 from cgap.store.traces import Traces, find_traces, is_numbered
@@ -36,6 +37,15 @@ def _site_cache(_: Path, traces: Traces) -> Iterator[str]:
         yield f"Deleted {count(n_files, 'file')} from the cache of hanab.live's replies."
 
 
+def _hosted_records(store: Path, traces: Traces) -> Iterator[str]:
+    for dataset, player, _ in list(find_hosted(store, traces.names)):
+        if player in traces.names:
+            path = records_path(store, dataset)
+            if not erase_hosted(path, player):
+                yield f"Not reached: {path}-wal, which is in use. It goes when the server stops."
+            yield f"Deleted them from the server's records of {dataset}."
+
+
 # Whatever else holds people, beside the lake and its derived files. Each erases the person, and
 # gives lines for the user. They run before the commit, so that a rerun after a crash still finds
 # the person in the lake, and must therefore be safe to repeat.
@@ -43,6 +53,7 @@ OTHER_COPIES: list[Callable[[Path, Traces], Iterator[str]]] = [
     _set_aside_catalogs,
     _private_copy,
     _site_cache,
+    _hosted_records,
 ]
 
 
@@ -57,7 +68,7 @@ def erase_person(
     """`ask` is told what will go, and raises an error if it must not."""
     with writing(store) as writer:
         erasure = _planned(writer, name, study, datasets, on)
-        summary = f"{name}: {listing(list(_amounts(erasure)))}"
+        summary = f"{name}: {listing(list(_amounts(erasure)) or ['what the server has saved'])}"
         ask(summary + "".join(f" ({line})" for line in _shared(erasure.traces)))
         notes = [line for erase in OTHER_COPIES for line in erase(store, erasure.traces)]
         erasure.apply()
@@ -74,15 +85,20 @@ def _planned(
 ) -> Erasure:
     lake, shards, connection = writer.lake, writer.manifest.shards, writer.draft().connection
     unlisted = {file: label for file, label in labels_of(lake, lake.unlisted()) if label}
+    # A hosted study's participant has two names, and may not have reached the lake yet.
+    within = datasets or (study.datasets if study and is_numbered(name) else ())
+    hosted = [row for row in find_hosted(lake.store, [name]) if not within or row[0] in within]
     stored = sorted(
         {shard.name for shard in shards if shard.kind != ADDED}
         | {label.name for label in unlisted.values() if label.kind != ADDED}
+        | {dataset for dataset, *_ in hosted}
     )
     tables = {
         label.name: read_shard(lake.folder / file)[0]
         for file, label in unlisted.items()
         if label.kind == ADDED
     } | {shard.name: lake.read(shard) for shard in shards if shard.kind == ADDED}
+    study = study and with_hosted_tables(study, lake.store)
     of_study = [table.name for table in study.tables] if study else []
     if unknown := [d for d in (*datasets, *(study.datasets if study else ())) if d not in stored]:
         raise CgapError(f"there is no dataset {unknown[0]!r}. The store has: {', '.join(stored)}")
@@ -99,15 +115,17 @@ def _planned(
     found = links.find_links(connection, tables, keys, study.person if study else None)
     linked = {table: (rows, found[table]) for table, rows in tables.items()}
     homes = datasets or (study.datasets if study else stored)
-    traces = find_traces(connection, name, datasets or stored, homes, linked, writer.manifest.key)
-    places = sorted({game["dataset"] for game in traces.games})
+    other_names = [other for _, *names in hosted for other in names]
+    key = writer.manifest.key
+    traces = find_traces(connection, name, datasets or stored, homes, linked, key, other_names)
+    places = sorted({game["dataset"] for game in traces.games} | {row[0] for row in hosted})
     if is_numbered(name) and len(places) > 1 and not datasets:
         raise CgapError(
             f"{name!r} is in {listing(places)}, and may be a different person in each. Say where "
             "to erase them, with --dataset or --study. Nothing was erased."
         )
     erasure = Erasure(writer, traces, found)
-    if not erasure.counts:
+    if not erasure.counts and not hosted:
         near = f" It occurs within {_some(sorted(erasure.mentions))}." if erasure.mentions else ""
         raise CgapError(
             f"no person in the store is called {name!r}, so nothing was erased.{near} If a table "

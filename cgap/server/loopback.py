@@ -16,10 +16,10 @@ from cgap.base.errors import CgapError
 _STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
-def listen(port: int) -> socket.socket:
+def listen(port: int, address: str = "127.0.0.1") -> socket.socket:
     """Port 0 is any free one."""
     try:
-        listener = socket.create_server(("127.0.0.1", port))
+        listener = socket.create_server((address, port))
     except OSError as error:
         reason = os.strerror(error.errno or 0).lower()
         raise CgapError(f"cannot listen on port {port}: {reason}. Choose another") from error

@@ -1,7 +1,7 @@
 """Find what stands for one person in a store: their names, their games and their rows."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import duckdb
@@ -87,6 +87,7 @@ def find_traces(
     homes: Sequence[str],
     tables: Mapping[str, tuple[pa.Table, Links]],
     key: str,
+    other_names: Collection[str] = (),
 ) -> Traces:
     """`name` is a player, a value in a table's column of people, or the alias of either.
 
@@ -94,7 +95,7 @@ def find_traces(
     """
     query = "select distinct player from seats where actor_kind != 'agent' and player is not null"
     players = {player for (player,) in connection.execute(query).fetchall()}
-    names = {name}
+    names = {name, *other_names}
     if ALIAS.fullmatch(name):
         known = players.union(
             *(_values(rows, found, links.OF_PEOPLE) for rows, found in tables.values())

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from cgap.base.definitions import GAME_GRAIN, GRAIN
 from cgap.base.errors import CgapError
 from cgap.base.measures import PLAY, Measure, measure_named
-from cgap.base.paths import StrPath
+from cgap.base.paths import StrPath, store_path
 from cgap.base.study_file import Study, StudyTable, read_study
 from cgap.base.words import listed
+from cgap.store.hosted import with_hosted_tables
 
 
 @dataclass(frozen=True)
@@ -80,11 +81,13 @@ def selection_from(
     pool: bool = False,
     datasets: Sequence[str] = (),
     uses: Sequence[str | None] = (),
+    store: StrPath | None = None,
 ) -> Selection:
     """From a command's arguments. `person` replaces the study file's, and `datasets` narrow it."""
     if study is not None and not isinstance(study, Study):
         study = read_study(study)
     if study:
+        study = with_hosted_tables(study, store_path(store), datasets)
         if others := [name for name in datasets if name not in study.datasets]:
             raise CgapError(f"{study.path} is about {', '.join(study.datasets)}, not {others[0]}")
         person, datasets = person or study.person, datasets or study.datasets

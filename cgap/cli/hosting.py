@@ -1,0 +1,44 @@
+"""The command that hosts a study."""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+import click
+
+import cgap
+from cgap.cli.options import say
+
+commands = click.Group()
+
+
+@commands.command()
+@click.argument("study", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="[default: 8000]")
+@click.option(
+    "--address", metavar="IP", default="127.0.0.1", show_default=True, help="To listen on."
+)
+@click.option(
+    "--rehearse",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Send N scripted participants through it, store their games as NAME-rehearsal, and exit.",
+)
+@click.option(
+    "--plant",
+    type=float,
+    metavar="POINTS",
+    help="In a rehearsal, make people's gap this much higher with the first agent.",
+)
+def host(study: Path, **arguments: Any) -> None:
+    """Serve a study in which people play agents. Its games and answers are stored.
+
+    \b
+    cgap host study.toml --rehearse 20
+    cgap host study.toml --port 8000
+    """
+    hosted = cgap.host(study, **arguments)
+    say(str(hosted))
+    if hosted.n_games:
+        chosen = ["--dataset", hosted.dataset] if arguments["rehearse"] else []
+        say(f"For the report: {shlex.join(['cgap', 'report', '--study', str(study), *chosen])}")

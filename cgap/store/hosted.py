@@ -1,0 +1,83 @@
+"""What a store holds of a hosted study: the server's SQLite file, and two added tables.
+
+The file is the only place that has the recruiter's ids.
+"""
+
+import re
+import sqlite3
+from collections.abc import Collection, Iterator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from cgap.base.study_file import Study, StudyTable
+from cgap.store.lake import ADDED, Lake
+
+_FOLDER = "hosted"
+_WAIT_SECONDS = 30
+
+
+def rehearsal_of(dataset: str) -> str:
+    return f"{dataset}-rehearsal"
+
+
+def records_path(store: Path, dataset: str) -> Path:
+    return store / _FOLDER / f"{_as_identifier(dataset)}.sqlite"
+
+
+def table_names(dataset: str) -> tuple[str, str]:
+    """The tables with a row for each participant, and for each game."""
+    return f"{_as_identifier(dataset)}_participants", f"{_as_identifier(dataset)}_games"
+
+
+def _as_identifier(dataset: str) -> str:
+    return re.sub(r"\W|^(?=\d)", "_", dataset.lower(), flags=re.ASCII)
+
+
+def with_hosted_tables(study: Study, store: Path, datasets: Collection[str] = ()) -> Study:
+    """A study that `cgap host` has stored joins its tables, and by default compares its arms.
+
+    datasets: if this is the study's rehearsal, that takes the study's place.
+    """
+    if not study.host or not Lake(store).exists():
+        return study
+    if list(datasets) == [rehearsal_of(study.datasets[0])]:
+        study = replace(study, datasets=list(datasets))
+    people, games = table_names(study.datasets[0])
+    added = {shard.name for shard in Lake(store).manifest().shards if shard.kind == ADDED}
+    if not {people, games} <= added:
+        return study
+    own = [StudyTable(people, {"player": "player"}), StudyTable(games, {"source_id": "source_id"})]
+    others = [table for table in study.tables if table.name not in (people, games)]
+    return replace(study, tables=[*own, *others], by=study.by or ["arm"])
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """A commit is on disk when it returns, and what is deleted is overwritten."""
+    connection = sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+    connection.row_factory = sqlite3.Row
+    for setting in ("synchronous = full", "secure_delete = on", "foreign_keys = on"):
+        connection.execute(f"pragma {setting}")
+    return connection
+
+
+def find_hosted(store: Path, names: Collection[str]) -> Iterator[tuple[str, str, str]]:
+    """The dataset, player and recruiter's id of each participant who has one of these names."""
+    query = (
+        "select (select value from study where key = 'dataset'), player, recruiter_id "
+        "from recruits where ?1 = player or recruiter_id = ?1"
+    )
+    for path in sorted((store / _FOLDER).glob("*.sqlite")):
+        with closing(connect(path)) as connection:
+            if connection.execute("pragma user_version").fetchone()[0]:
+                found = [tuple(row) for name in names for row in connection.execute(query, [name])]
+                yield from dict.fromkeys(found)
+
+
+def erase_hosted(path: Path, player: str) -> bool:
+    """False if a reader kept the log, with its earlier copies of their rows, from being emptied."""
+    with closing(connect(path)) as connection:
+        connection.execute("delete from participants where player = ?", [player])
+        connection.execute("vacuum")
+        is_blocked, *_ = connection.execute("pragma wal_checkpoint(truncate)").fetchone()
+    return not is_blocked
