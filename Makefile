@@ -13,7 +13,7 @@ KERNEL_TESTS := tests/hanabi tests/agents/test_built_in_agents.py tests/agents/t
 	tests/ingest/test_fast_parser.py tests/ingest/test_formats.py tests/ingest/test_fuzz.py
 
 .PHONY: report install tools test test-slow test-bounds lint sql snapshots human-proxy
-.PHONY: bench bench-conventions bench-intervals bench-proxy bench-scale people-rules
+.PHONY: bench bench-conventions bench-host bench-intervals bench-proxy bench-scale people-rules
 
 report: install
 	$(BIN)/cgap build
@@ -62,6 +62,9 @@ bench: tools
 	$(BIN)/python tests/benchmarks/environment.py
 	$(BIN)/python tests/benchmarks/policies.py
 	$(BIN)/python tests/benchmarks/agent_speed.py
+
+bench-host: tools
+	PYTHONPATH=tests $(BIN)/python tests/benchmarks/hosting.py
 
 bench-intervals: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/intervals.py
