@@ -4,7 +4,6 @@ import asyncio
 import json
 import os
 import random
-import signal
 import socket
 import subprocess
 import sys
@@ -48,18 +47,18 @@ def server_process(folder, port):
     with subprocess.Popen(
         command, cwd=folder, env=environment, stderr=subprocess.PIPE, text=True
     ) as process:
+        children, said = [], ""
         try:
-            said = []
-            for line in process.stderr:
-                said.append(line)
-                if "serving" in line:
-                    break
-            assert "serving" in "".join(said), said
+            while "serving" not in said:
+                assert (line := process.stderr.readline()), said
+                said += line
+            children = psutil.Process(process.pid).children(recursive=True)
             yield process
         finally:
-            with suppress(psutil.NoSuchProcess):
-                for one in [server := psutil.Process(process.pid), *server.children(True)]:
-                    one.send_signal(signal.SIGKILL)
+            process.kill()
+            for child in children:
+                with suppress(psutil.NoSuchProcess):
+                    child.kill()
 
 
 def kill_repeatedly(folder, n_kills, n_people=6, seed=0):

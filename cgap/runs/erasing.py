@@ -39,7 +39,7 @@ def _site_cache(_: Path, traces: Traces) -> Iterator[str]:
 
 def _hosted_records(store: Path, traces: Traces) -> Iterator[str]:
     for dataset, player, _ in list(find_hosted(store, traces.names)):
-        if player in traces.names:
+        if player in traces.names and dataset in traces.datasets:
             path = records_path(store, dataset)
             if not erase_hosted(path, player):
                 yield f"Not reached: {path}-wal, which is in use. It goes when the server stops."
@@ -115,7 +115,7 @@ def _planned(
     found = links.find_links(connection, tables, keys, study.person if study else None)
     linked = {table: (rows, found[table]) for table, rows in tables.items()}
     homes = datasets or (study.datasets if study else stored)
-    other_names = [other for _, *names in hosted for other in names]
+    other_names = [other for _, *names in hosted for other in names if not is_numbered(other)]
     key = writer.manifest.key
     traces = find_traces(connection, name, datasets or stored, homes, linked, key, other_names)
     places = sorted({game["dataset"] for game in traces.games} | {row[0] for row in hosted})

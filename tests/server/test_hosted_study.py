@@ -8,8 +8,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx
+import pyarrow as pa
 import pytest
-from helpers import rows, tuples, value
+from helpers import ROOT, rows, tuples, value
 from hosted import careful_move, kill_repeatedly, write_study
 
 import cgap
@@ -17,7 +18,7 @@ from cgap.base.paths import store_path
 from cgap.server.study import guard
 from cgap.server.study.hosting import opened_site
 from cgap.server.study.researcher import researcher_path
-from cgap.server.study.storing import store_study
+from cgap.server.study.storing import store_study, storing_meanwhile
 from cgap.server.study.summary import take_snapshot
 from cgap.server.study.visitor import Visitor
 from cgap.store.hosted import connect, records_path
@@ -243,6 +244,26 @@ def test_an_erased_person_leaves_no_byte_and_does_not_come_back(is_stored):
     assert {path.parent.name for path, data in files.items() if b"stays5f3a" in data} == {"hosted"}
     assert value("select count(*) from games") == len(rows("from added.pilot_games")) == 2
     assert len(rows("from added.pilot_participants")) == 1
+
+
+@pytest.mark.slow
+def test_another_process_stores_the_last_games_when_the_server_stops(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setattr("cgap.server.study.storing.store_study", None)  # Not this one.
+    with hosting() as site, storing_meanwhile(store_path(), site.records.path):
+        site.send("ada")
+        site.send("bob", n_moves_left=1)
+    assert tuples("select count(*), count_if(is_completed) from games") == [(3, 2)]
+
+
+@pytest.mark.slow
+def test_erasing_a_participant_spares_whoever_has_their_short_id_elsewhere():
+    with hosting() as site:
+        site.send("7", n_moves_left=1)
+        player = site.entries()["7"].who.player
+    cgap.add(pa.table({"player": ["7"]}), "others")
+    cgap.drop(person=player)
+    assert not site.entries() and rows("from added.others") == [{"player": "7"}]
 
 
 @pytest.mark.slow

@@ -121,7 +121,7 @@ def held_places(connection: sqlite3.Connection, settings: Settings) -> set[int]:
 
 def read_setup(connection: sqlite3.Connection) -> Setup | None:
     row = connection.execute("select value from study where key = 'setup'").fetchone()
-    return row and msgspec.json.decode(row[0], type=Setup)  # type: ignore[no-any-return]
+    return row and msgspec.json.decode(row[0], type=Setup)
 
 
 class Records:

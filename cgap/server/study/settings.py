@@ -26,7 +26,7 @@ PARTICIPANT_COLUMNS = {
 }  # fmt: skip
 GAME_COLUMNS = {
     "source_id": "string", "player": "string", "arm": "string", "partner_number": "int64",
-    "game_with_partner": "int64", "is_agent_failure": "bool", "diverged_at": "int64",
+    "game_with_partner": "int64", "agent_failure": "string", "diverged_at": "int64",
 }  # fmt: skip
 DEFAULT_CONSENT = (
     "In this study you play a card game with a computer partner. Your moves, their times and your "

@@ -62,7 +62,7 @@ class Snapshot:
             "arm": entry.partners[partner],
             "partner_number": partner + 1,
             "game_with_partner": with_partner + 1,
-            "is_agent_failure": record.failure is not None,
+            "agent_failure": record.failure,
             "diverged_at": record.diverged_at,
             **entry.answers.get(asked.name, {}),
         }
