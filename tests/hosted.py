@@ -50,7 +50,8 @@ def server_process(folder, port):
         children, said = [], ""
         try:
             while "serving" not in said:
-                assert (line := process.stderr.readline()), said
+                line = process.stderr.readline()
+                assert line, said
                 said += line
             children = psutil.Process(process.pid).children(recursive=True)
             yield process

@@ -224,6 +224,22 @@ def test_a_game_that_goes_on_after_a_restart_is_stored_once():
 
 
 @pytest.mark.slow
+def test_a_game_is_marked_if_its_agent_moves_otherwise_after_a_restart():
+    agent = "def act(seen):\n    return seen.legal_moves[{}]\n"
+    Path("bot.py").write_text(agent.format("-1"))
+    with hosting(agents=["bot.py:act"]) as site:
+        ada = site.send("ada", is_careful=True, n_moves_left=2)
+        (begun,) = site.entries()["ada"].games
+    Path("bot.py").write_text(agent.format("-1 - 1"))
+    with hosting(agents=["bot.py:act"]) as site:
+        site.send("ada", cookies=ada.client.cookies)
+        site.send("bob")
+        site.store()
+        assert site.entries()["ada"].games[0].moves[:3] == begun.moves
+    assert tuples("select diverged_at from added.pilot_games") == [(1,), (None,)]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("is_stored", [True, False])
 def test_an_erased_person_leaves_no_byte_and_does_not_come_back(is_stored):
     with hosting(questions=QUESTIONS) as site:
