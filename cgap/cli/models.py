@@ -31,6 +31,7 @@ _SHOWN = ("kind", "term", "estimate", "bound_low", "bound_high", "ci_low", "ci_h
 @options.join_options
 @options.person_option
 @options.study_option
+@options.datasets_option
 @click.option("--pool", is_flag=True, help="Fit all datasets, settings and kinds of actor as one.")
 @options.column_option(
     "--cluster",

@@ -114,6 +114,7 @@ def estimate_options(*measures: Measure) -> Callable[[Command], Command]:
         join_options,
         person_option,
         study_option,
+        datasets_option,
         click.option("--pool", is_flag=True, help="Keep nothing apart but the columns of --by."),
         column_option(
             "--cluster",

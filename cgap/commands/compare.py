@@ -45,6 +45,7 @@ def compare(
     on: str | Sequence[str] = (),
     person: str | None = None,
     study: StrPath | None = None,
+    datasets: str | Sequence[str] = (),
     pool: bool = False,
     cluster: str | None = None,
     method: str = "jackknife",
@@ -66,7 +67,7 @@ def compare(
     selection = selection_from(
         measure=measure, where=[*listed(where), *size], join=join, on=on, person=person,
         study=study, pool=pool, uses=[strata, cluster, *(s for s in (a, b) if isinstance(s, str))],
-        store=store,
+        datasets=listed(datasets), store=store,
     )  # fmt: skip
     inference, store = Inference(cluster, method, seed), store_path(store)
     sides: list[Side] = []

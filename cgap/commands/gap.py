@@ -27,6 +27,7 @@ def gap(
     on: str | Sequence[str] = (),
     person: str | None = None,
     study: StrPath | None = None,
+    datasets: str | Sequence[str] = (),
     pool: bool = False,
     decisions: Decisions | None = None,
     seed: int = 0,
@@ -42,12 +43,13 @@ def gap(
     join, on:  added tables whose columns the others may use, and the columns to match.
     person:    the column that says who is who, if the names in the logs do not.
     study:     a study file, for its dataset, tables, `person`, exclusions and `by`.
+    datasets:  only these. With `study`, it may be the study's rehearsal.
     decisions: an added table to measure in place of Hanabi moves. Its intervals need `person`
                or `cluster`, which may be "row".
     """
     selection = selection_from(
         measure=measure, where=where, join=join, on=on, person=person, study=study, pool=pool,
-        uses=[*listed(by), cluster], store=store,
+        datasets=listed(datasets), uses=[*listed(by), cluster], store=store,
     )  # fmt: skip
     inference = Inference(cluster or (person if decisions else None), method, seed)
     by = listed(by) or selection.by
@@ -57,8 +59,8 @@ def gap(
             f"nothing predicts the {measured.title}, so it has no gap. To compare two groups, use "
             f"`cgap compare --measure {measure}`."
         )
-    if decisions and (join or study or measured != PLAY):
-        raise CgapError("--join, --on, --study and --measure are for Hanabi moves, not for --table")
+    if decisions and (join or study or datasets or measured != PLAY):
+        raise CgapError("--join, --on, --study, --dataset and --measure do not go with --table")
     with open_for_analysis(store) as connection:
         if decisions:
             relation = select_decisions(connection, decisions, inference.cluster, selection.where)

@@ -45,6 +45,7 @@ def model(
     on: str | Sequence[str] = (),
     person: str | None = None,
     study: StrPath | None = None,
+    datasets: str | Sequence[str] = (),
     pool: bool = False,
     cluster: str | None = None,
     store: StrPath | None = None,
@@ -60,7 +61,7 @@ def model(
     """
     selection = selection_from(
         where=where, join=join, on=on, person=person, study=study, pool=pool,
-        uses=[*listed(formula), cluster], store=store,
+        datasets=listed(datasets), uses=[*listed(formula), cluster], store=store,
     )  # fmt: skip
     texts = listed(formula) or (selection.study.models if selection.study else ())
     if not texts:

@@ -10,6 +10,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from cgap.base.errors import CgapError
 from cgap.base.study_file import Study, StudyTable
 from cgap.store.lake import ADDED, Lake
 
@@ -50,6 +51,17 @@ def with_hosted_tables(study: Study, store: Path, datasets: Collection[str] = ()
     own = [StudyTable(people, {"player": "player"}), StudyTable(games, {"source_id": "source_id"})]
     others = [table for table in study.tables if table.name not in (people, games)]
     return replace(study, tables=[*own, *others], by=study.by or ["arm"])
+
+
+def check_played(study: Study, store: Path) -> None:
+    """Refuse a study that is hosted or rehearsed in this store, and has no game in it yet."""
+    if not study.host or not Lake(store).exists():
+        return
+    dataset, stored = study.datasets[0], {shard.dataset for shard in Lake(store).manifest().shards}
+    is_rehearsed = rehearsal_of(dataset) in stored
+    if dataset not in stored and (is_rehearsed or records_path(store, dataset).exists()):
+        advice = f" For its rehearsal, give --dataset {rehearsal_of(dataset)}." * is_rehearsed
+        raise CgapError(f"nobody has played a whole game of {dataset} yet.{advice}")
 
 
 def connect(path: Path) -> sqlite3.Connection:

@@ -9,7 +9,7 @@ from cgap.base.measures import PLAY, Measure, measure_named
 from cgap.base.paths import StrPath, store_path
 from cgap.base.study_file import Study, StudyTable, read_study
 from cgap.base.words import listed
-from cgap.store.hosted import with_hosted_tables
+from cgap.store.hosted import check_played, with_hosted_tables
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,7 @@ def selection_from(
         study = with_hosted_tables(study, store_path(store), datasets)
         if others := [name for name in datasets if name not in study.datasets]:
             raise CgapError(f"{study.path} is about {', '.join(study.datasets)}, not {others[0]}")
+        check_played(study, store_path(store))
         person, datasets = person or study.person, datasets or study.datasets
     return Selection(
         measure,
