@@ -26,6 +26,8 @@ from cgap.hanabi.numbering import SORTED_DECK, TABLE_SIZES
 from cgap.server.sitting import Choice, Sitting
 
 Answer = TypeVar("Answer")
+# Longer than this process takes to notice a signal that an agent's got at the same time.
+_SIGNAL_SECONDS = 0.3
 
 
 class _Stopped(Exception):
@@ -87,9 +89,13 @@ class Place:
 
 
 class Partner:
-    """An agent for any number of games. If its process dies, one game ends and the rest go on."""
+    """An agent for any number of games. If its process dies, one game ends and the rest go on.
 
-    def __init__(self, agent: object, n_players: int) -> None:
+    stop: is set when the server stops. A failure after that ends no game.
+    """
+
+    def __init__(self, agent: object, n_players: int, stop: threading.Event | None = None) -> None:
+        self._stop = stop
         self._load: Callable[[], Player] = partial(find_player, agent)
         self._threads = [first := _AgentThread(self._load)]
         try:
@@ -130,6 +136,7 @@ class Partner:
             except _Stopped:
                 continue
             except Exception as error:
+                await self._wait_if_stopping()
                 raise AgentFailed.of(error) from error
 
     def leave(self, place: Place, moves: Sequence[int]) -> None:
@@ -144,6 +151,13 @@ class Partner:
     def close(self) -> None:
         for thread in self._threads:
             thread.close()
+
+    async def _wait_if_stopping(self) -> None:
+        """A service manager signals the agents' processes too, which is no fault of theirs."""
+        if self._stop:
+            await asyncio.sleep(_SIGNAL_SECONDS)
+            if self._stop.is_set():
+                await asyncio.Future()  # Until the server cuts the request off.
 
     async def _in_time(self, thread: _AgentThread, job: Callable[[Player], Choice]) -> Choice:
         answer = asyncio.wrap_future(thread.submit(job))
@@ -175,7 +189,9 @@ def _try_out(player: Player, n_players: int) -> None:
 
 
 @contextmanager
-def started_partners(agents: Sequence[object], n_players: int) -> Iterator[list[Partner]]:
+def started_partners(
+    agents: Sequence[object], n_players: int, stop: threading.Event | None = None
+) -> Iterator[list[Partner]]:
     """A partner for each agent, the same one if it is given twice. They stop with the block."""
     if n_players not in TABLE_SIZES:
         raise CgapError(f"a game has 2 to 5 players, not {n_players!r}")
@@ -183,7 +199,7 @@ def started_partners(agents: Sequence[object], n_players: int) -> Iterator[list[
     with ExitStack() as started:
         partners = {}
         for key, agent in dict(zip(keys, agents, strict=True)).items():
-            partners[key] = Partner(agent, n_players)
+            partners[key] = Partner(agent, n_players, stop)
             started.callback(partners[key].close)
         with_distinct_names(partner.player for partner in partners.values())
         yield [partners[key] for key in keys]

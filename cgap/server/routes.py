@@ -45,6 +45,8 @@ class GamePage:
     # The link that is shown once the game is over.
     next_url: str = "../"
     next_label: str = "Continue"
+    # Where a participant can leave the study, at any time.
+    leave_url: str | None = None
 
 
 class _Next(msgspec.Struct):
@@ -136,6 +138,7 @@ def _context(page: GamePage) -> dict[str, Any]:
         "legend": legend_for(names),
         "heading": page.heading,
         "link": (page.next_url, page.next_label),
+        "leave_url": page.leave_url,
     }
 
 

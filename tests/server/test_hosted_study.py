@@ -4,7 +4,8 @@ import asyncio
 import csv
 import random
 import re
-from contextlib import closing, contextmanager
+import threading
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -70,9 +71,9 @@ class Site:
 
 
 @contextmanager
-def hosting(**host):
+def hosting(stop=None, **host):
     settings, path = write_study(**host), records_path(store_path(), "pilot")
-    with asyncio.Runner() as runner, opened_site(path, "pilot", settings) as (site, records):
+    with asyncio.Runner() as runner, opened_site(path, "pilot", settings, stop) as (site, records):
         yield Site(site.app, records, runner.run)
 
 
@@ -140,6 +141,45 @@ def test_too_many_requests_hold_up_only_their_sender(monkeypatch):
         monkeypatch.setattr(guard, "WINDOW_SECONDS", 1e12)
         assert [site.get(ada, "/stop").status_code for _ in range(4)] == [200, 200, 200, 429]
         assert site.get(bob, "/stop").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("address", "n_admitted"),
+    [("9.9.9.{n}, 8.8.8.8", 2), ("2600::{n}", 2), ("8.8.8.{n}", 4), ("192.168.0.7", 4)],
+)
+def test_only_a_few_ids_begin_from_one_address(address, n_admitted):
+    with hosting(per_address=2) as site:
+        for n in (1, 2, 3, 4):
+            visitor = site.visitor(f"id{n}")
+            visitor.client.headers["x-forwarded-for"] = address.format(n=n)
+            assert site.consent(visitor).status_code == (200 if n <= n_admitted else 403)
+        assert len(site.entries()) == n_admitted
+
+
+def test_a_participant_can_leave_during_a_game():
+    with hosting() as site:
+        assert 'href="/stop"' in site.get(site.send("ada", n_moves_left=1), "/games/1/").text
+
+
+@pytest.mark.parametrize("is_stopping", [True, False])
+def test_an_agent_that_dies_with_the_server_ends_no_game(is_stopping):
+    killed = "import os\ndef act(seen):\n    os.kill(os.getpid(), 15)\n"
+    Path("bot.py").write_text(killed)
+    with hosting(stop := threading.Event(), agents=["bot.py:act"]) as site:
+        ada = site.send("ada", n_moves_left=1)
+        if is_stopping:
+            stop.set()
+        with suppress(TimeoutError):
+            asked = ada.client.post("/games/1/next", json={"turn": 1})
+            site.run(asyncio.wait_for(asked, 1 if is_stopping else None))
+        assert site.entries()["ada"].games[0].is_over != is_stopping
+
+
+def test_a_study_without_games_says_that_nobody_has_played():
+    with hosting() as site:
+        site.store()
+    with pytest.raises(cgap.CgapError, match=r"nobody has played a whole game of pilot yet\.$"):
+        cgap.report(study="study.toml")
 
 
 def test_a_lab_link_admits_one_participant_and_an_id_none():
@@ -301,3 +341,8 @@ def test_a_rehearsal_recovers_a_planted_difference_in_the_report():
     title = r"arm eger-full minus arm eger-intentional is (\S+) \((\S+) to"
     difference, low = map(float, re.search(title, page).groups())
     assert low > 0 and difference == pytest.approx(20, abs=10)
+    with pytest.raises(cgap.CgapError, match="give --dataset pilot-rehearsal"):
+        cgap.gap(study="study.toml")
+    chosen = {"study": "study.toml", "datasets": hosted.dataset, "where": "actor_kind = 'human'"}
+    full, intentional = cgap.gap(**chosen)["gap"].to_pylist()
+    assert 100 * (full - intentional) == pytest.approx(difference, abs=0.1)

@@ -29,7 +29,7 @@ from starlette.routing import Mount, Route
 from cgap.server.pages import neutral_names, render
 from cgap.server.partners import Partner
 from cgap.server.routes import HEADERS, GamePage, table_routes
-from cgap.server.study.guard import RateLimit, read_form
+from cgap.server.study.guard import NewcomerLimit, RateLimit, read_form
 from cgap.server.study.progress import Progress, Step
 from cgap.server.study.questions import LONGEST_ANSWER, QUIZ, n_wrong
 from cgap.server.study.records import Participant, Records
@@ -53,6 +53,7 @@ class StudySite:
         self._progress, self._links = Progress(records, partners), records.setup.links()
         # Two studies on one machine share a browser's cookies.
         self._cookie = f"cgap-{self._setup.secret_for('cookie')[:8]}"
+        self._newcomers = NewcomerLimit(self._settings.per_address)
         self._style = render("study/study.css")
         self.app = Starlette(
             routes=[
@@ -94,6 +95,8 @@ class StudySite:
         if form.get("_consent") == self._settings.consent_version:
             if not _TOKEN.fullmatch(token):
                 raise HTTPException(403, _USE_YOUR_LINK)
+            if not self._links:
+                self._newcomers.admit(request, recruiter_id)
             await self._records.enrol(token, recruiter_id, session_hash)
             return _redirect("/study")
         # The token is set before it is saved, so that a lost reply locks nobody out.
@@ -166,6 +169,7 @@ class StudySite:
             heading=f"Game {number + 1} of {self._settings.n_games}",
             names=self._partner_names(number),
             next_url="/study",
+            leave_url="/stop",
         )
 
     def _partner_names(self, game: int) -> list[str]:

@@ -1,7 +1,8 @@
-"""Limits on how many requests come in, and on what a form may hold."""
+"""Limits on how many requests and newcomers come in, and on what a form may hold."""
 
+import ipaddress
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl
@@ -42,6 +43,41 @@ class RateLimit:
         sender = self.player_of(request) or hash(request.client and request.client.host)
         self._counts[sender] += 1
         return self._counts[sender] > MOST_REQUESTS
+
+
+@dataclass
+class NewcomerLimit:
+    """Anyone can make up a recruiter's id, so only a few begin from one address on the internet.
+
+    It keeps a hash of the address, in memory. The researcher's own network has no limit.
+    """
+
+    most: int
+    _ids: defaultdict[int, set[str]] = field(default_factory=lambda: defaultdict(set))
+
+    def admit(self, request: Request, recruiter_id: str) -> None:
+        if network := _public_network(request):
+            ids = self._ids[hash(network)]
+            if recruiter_id not in ids and len(ids) >= self.most:
+                raise HTTPException(
+                    403,
+                    "Too many people have already taken part from your internet connection. "
+                    "Please use another one, or write to the researcher.",
+                )
+            ids.add(recruiter_id)
+
+
+def _public_network(request: Request) -> str | None:
+    # A proxy, on whichever machine, puts the address that it saw last.
+    forwarded = ",".join(request.headers.getlist("x-forwarded-for")).rpartition(",")[2].strip()
+    try:
+        address = ipaddress.ip_address(forwarded or (request.client or [""])[0])
+    except ValueError:
+        return None
+    address = getattr(address, "ipv4_mapped", None) or address
+    # One home has a whole range of IPv6 addresses.
+    network = ipaddress.ip_network((address, 32 if address.version == 4 else 56), strict=False)
+    return str(network) if address.is_global else None
 
 
 async def read_form(request: Request) -> dict[str, str]:

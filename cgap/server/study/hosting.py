@@ -48,9 +48,9 @@ class HostedStudy:
 
 @contextmanager
 def opened_site(
-    path: Path, dataset: str, settings: Settings
+    path: Path, dataset: str, settings: Settings, stop: threading.Event | None = None
 ) -> Iterator[tuple[StudySite, Records]]:
-    with started_partners(settings.agents, settings.n_players) as partners:
+    with started_partners(settings.agents, settings.n_players, stop) as partners:
         arms = [partner.name for partner in partners]
         if repeated := [arm for arm in arms if arms.count(arm) > 1]:
             raise CgapError(f"[host] lists the agent {repeated[0]} twice")
@@ -62,8 +62,8 @@ def serve_study(
     store: Path, dataset: str, settings: Settings, listener: socket.socket
 ) -> HostedStudy:
     check_tables(store, dataset)
-    path, url = records_path(store, dataset), _url(listener)
-    with opened_site(path, dataset, settings) as (site, records):
+    path, url, stop = records_path(store, dataset), _url(listener), threading.Event()
+    with opened_site(path, dataset, settings, stop) as (site, records):
         if not Lake(store).exists():
             with writing(store):
                 pass
@@ -79,7 +79,7 @@ def serve_study(
                 warn("[host] has no `consent`, so participants see only a short notice")
 
         with storing_meanwhile(store, path):
-            loopback.serve(site.app, listener, threading.Event(), announce)
+            loopback.serve(site.app, listener, stop, announce)
     return _collected(path)
 
 

@@ -51,6 +51,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=
     quiz_attempts: Count = 3
     questions: tuple[Question, ...] = ()
     id_parameter: Text = "PROLIFIC_PID"
+    # How many people may begin from one address on the internet.
+    per_address: Count = 5
     links: Count | None = None
     codes: dict[Ending, Text] = {}
     completion_url: str | None = None
