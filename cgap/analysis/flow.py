@@ -55,7 +55,7 @@ def participant_flow(
         ("partly out", place, f"Analysed, with some games excluded: {reason}")
         for place, reason in enumerate(reasons)
     ]
-    steps += [("finished", None, "Analysed, and finished every game")]
+    steps += [("finished", None, "Analysed, and finished every game that they began")]
     rows = []
     for step, place, words in steps:
         found = Counter(

@@ -137,7 +137,7 @@ def test_the_flow_says_who_is_left_out_and_why(study):
         ["Excluded: practice", 0, 0, 0],
         ["Analysed", 7, 3, 4],
         ["Analysed, with some games excluded: practice", 7, 3, 4],
-        ["Analysed, and finished every game", 7, 3, 4],
+        ["Analysed, and finished every game that they began", 7, 3, 4],
     ]
     assert cgap.query("select count(*) from games", study="s.toml").fetchall() == [(14,)]
     Path("s.toml").write_text(text.replace('"last"', '"first"'))
