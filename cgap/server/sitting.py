@@ -31,8 +31,9 @@ class Sitting:
         self._environment = Environment(np.frombuffer(game.deck, np.uint8)[None], n_players)
         states = np.zeros((1, n_players), AGENT_STATE)
         states["rng_state"] = [hash64(f"{game.source_id} {n}".encode()) for n in range(n_players)]
+        games = [game]  # One list, by which a program knows that its seats share a game.
         self._seats = {
-            seat: player.sit(SeatContext(self._environment, seat, [game], states, is_live=True))
+            seat: player.sit(SeatContext(self._environment, seat, games, states, is_live=True))
             for seat in seats
         }
         self._diverged_at: int | None = None
