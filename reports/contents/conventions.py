@@ -19,6 +19,7 @@ from cgap.analysis.conventions.wording import with_numbers
 from cgap.base.definitions import GRAIN
 from cgap.base.sql import Row
 from cgap.base.words import count
+from cgap.hanabi.game import HUMAN
 from cgap.reports.charts.rows import dots
 from cgap.reports.figure import Figure
 from cgap.reports.lines import Column
@@ -29,6 +30,7 @@ from cgap.reports.results import Result
 from cgap.reports.viewer import legend_of
 
 _SIDES = {SAYS: "What its hints say", READS: "How it reads"}
+_SIDES_OF_PEOPLE = {SAYS: "What their hints say", READS: "How they read"}
 _COLUMNS = (
     *GRAIN,
     "actor",
@@ -49,9 +51,13 @@ def title_of(row: Row) -> str:
     return f"{in_words(row['actor'])}{partner} in {Names().dataset(row)} ({mark_of(row).meaning})"
 
 
+def _sides(key: Row) -> dict[str, str]:
+    return _SIDES_OF_PEOPLE if key["actor_kind"] == HUMAN else _SIDES
+
+
 def _heading(row: Row) -> str:
     if "sender" not in row:
-        return f"{title_of(row)}. {_SIDES[row['side']]}"
+        return f"{title_of(row)}. {_sides(row)[row['side']]}"
     sender = title_of(row | {"actor": row["sender"]})
     return f"Readings of {in_words(row['actor'])}, against the hints of {sender}"
 
@@ -116,9 +122,14 @@ def _command(key: Row, *options: str) -> str:
     return shlex.join(["cgap", "conventions", *chosen, *options])
 
 
-def _section(blocks: Sequence[_Block]) -> Markup:
+def _section(blocks: Sequence[_Block], explains_pictures: bool = True) -> Markup:
     page = render(
-        "rules.html", blocks=blocks, sentence=with_numbers, evidence=_evidence, legend_of=legend_of
+        "rules.html",
+        explains_pictures=explains_pictures,
+        blocks=blocks,
+        sentence=with_numbers,
+        evidence=_evidence,
+        legend_of=legend_of,
     )
     return Markup(page)
 
@@ -141,24 +152,27 @@ def report_section(leaders: Sequence[tuple[Conventions, GapShare]], names: Names
     return _section(blocks) if blocks else Markup()
 
 
-def card_sections(for_card: CardConventions | None) -> dict[str, Markup]:
-    """By their titles."""
+def card_sections(for_card: CardConventions | None, is_pooled: bool = False) -> dict[str, Markup]:
+    """By their titles. is_pooled: the games are both self-play and play with others."""
     if for_card is None:
         return {}
     found, key = for_card.conventions, for_card.conventions.sample.key
     lead, note = _lead_and_note(found, for_card.gap_share)
+    note += " Its games with itself and with others are taken together here." * is_pooled
     blocks = [
         _Block("", [], lead=lead),
-        *(_Block(title, found.on(side)[:3]) for side, title in _SIDES.items() if found.on(side)),
+        *(_Block(title, found.on(on)[:3]) for on, title in _sides(key).items() if found.on(on)),
         _Block("", [], note, _command(key)),
     ]
     sections = {"Its conventions": _section(blocks)}
     if any(finding.row["n"] for finding in for_card.for_people):
-        sections["Where people will misread it"] = _misreading_section(for_card.for_people, key)
+        sections["Where people will misread it"] = _section(
+            _misreading_blocks(for_card.for_people, key), explains_pictures=not found.findings
+        )
     return sections
 
 
-def _misreading_section(readings: Sequence[Finding], key: Row) -> Markup:
+def _misreading_blocks(readings: Sequence[Finding], key: Row) -> list[_Block]:
     misread, borne_out, unclear = (
         [one for one in readings if one.row["verdict"] == verdict]
         for verdict in (MISREAD, BORNE_OUT, UNCLEAR)
@@ -176,10 +190,8 @@ def _misreading_section(readings: Sequence[Finding], key: Row) -> Markup:
         "literal chances differ, or on people at a table of another size."
     )
     others = {"Borne out as well as by their own hints": borne_out, "Unclear": unclear}
-    return _section(
-        [
-            _Block("", misread, lead=lead),
-            *(_Block(title, own, has_pictures=False) for title, own in others.items() if own),
-            _Block("", [], note if unclear else "", _command(key, "--against", "people")),
-        ]
-    )
+    return [
+        _Block("", misread, lead=lead),
+        *(_Block(title, own, has_pictures=False) for title, own in others.items() if own),
+        _Block("", [], note if unclear else "", _command(key, "--against", "people")),
+    ]

@@ -64,6 +64,17 @@ def test_random_hints_have_no_rule_and_the_unexplained_gap_is_said_first(peekers
     assert text_of(card["Its conventions"]).startswith(UNEXPLAINED)
 
 
+def test_people_are_spoken_of_as_people_and_not_said_to_have_a_code(peekers):
+    load([peeking_game(seed, slot=0) for seed in range(300)], players="human")
+    people = in_one_line(cgap.conventions("test"))
+    agent = in_one_line(cgap.conventions("peeking", store=peekers))
+    for words in ("Only the hint since a player's last turn", "How they read", "they pick"):
+        assert words in people
+        assert words not in agent
+    assert "follow a code" in agent
+    assert not re.search("follow a code|How it reads|too few", people)
+
+
 def test_a_habit_of_taking_the_oldest_card_is_not_credited_to_hints():
     load([peeking_game(seed, slot=0) for seed in range(300)], players="agent")
     assert cgap.conventions("test")["rule"].to_pylist() == [

@@ -66,17 +66,26 @@ def explained(
     gap, share = rows[0]["partners_gap"], rows[0]["gap_share"]
     if share is None:
         return GapShare(gap)
-    its = "their" if sample.key["actor_kind"] == HUMAN else "its"
-    told = f"rules explain {share:.0%} of {its} partners' gap of {100 * gap:.1f} points."
+    are_people = sample.key["actor_kind"] == HUMAN
+    told = (
+        f"rules explain {share:.0%} of {'their' if are_people else 'its'} partners' gap, which is "
+        f"{100 * gap:.1f} points in the games on which the rules were measured."
+    )
     if sample.has_other_senders:
         return GapShare(gap, share, f"The {told} Those partners get hints from others too.")
     if gap < _LARGE_GAP or not rows[0]["is_most_left"]:
         return GapShare(gap, share, f"The {told}")
-    other_cause = f"{its} partners go by more than the last hint"
-    if len(games) < _AMPLE_GAMES:
-        other_cause = f"{len(games)} games are too few to find the rules"
-    sentence = (
-        f"Most of the gap is unexplained: the {told} {its.capitalize()} hints follow a code that "
-        f"these rules do not describe, or {other_cause}."
-    )
+    too_few = f"{len(games)} games are too few to find the rules" * (len(games) < _AMPLE_GAMES)
+    if are_people:
+        sentence = (
+            f"Rules about the last hint leave most of the gap unexplained: the {told} Only the "
+            "hint since a player's last turn is counted. The rest may come from earlier hints and "
+            "moves, or from conventions that these rules cannot describe"
+            f"{too_few and f', or {too_few}'}."
+        )
+    else:
+        sentence = (
+            f"Most of the gap is unexplained: the {told} Its hints follow a code that these rules "
+            f"do not describe, or {too_few or 'its partners go by more than the last hint'}."
+        )
     return GapShare(gap, share, sentence, is_unexplained=True)

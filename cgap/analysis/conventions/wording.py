@@ -116,19 +116,28 @@ def with_numbers(row: Row) -> str:
     actual, literal = f"{row['actual']:.0%}", f"{row['literal']:.0%}"
     if row["side"] == SAYS:
         return f"{row['rule']}: {actual}, where the hints alone say {literal}."
-    return f"{row['rule']}: {actual}, where the card's literal chances explain {literal}."
+    rule = row["rule"]
+    if row["actor_kind"] == HUMAN:
+        rule = _with_reader(rule, "they", is_plural=True)
+    return f"{rule}: {actual}, where the card's literal chances explain {literal}."
 
 
-def _reading_with_numbers(row: Row) -> str:
-    reader, sender = (PEOPLE if row[name] == HUMAN else row[name] for name in ("actor", "sender"))
-    is_plural = reader == PEOPLE or "people_rate" in row
-    rule = row["rule"][0].lower() + row["rule"][1:]
+def _with_reader(rule: str, reader: str, *, is_plural: bool) -> str:
+    """Gives a reading's verb its subject."""
+    rule = rule[0].lower() + rule[1:]
     reading = re.sub(
         r"\b(play|pick)s\b", lambda verb: f"{reader} {verb[1 if is_plural else 0]}", rule, count=1
     )
     # An agent's name keeps its case.
     if is_plural or not rule.startswith("plays"):
-        reading = reading[0].upper() + reading[1:]
+        return reading[0].upper() + reading[1:]
+    return reading
+
+
+def _reading_with_numbers(row: Row) -> str:
+    reader, sender = (PEOPLE if row[name] == HUMAN else row[name] for name in ("actor", "sender"))
+    is_plural = reader == PEOPLE or "people_rate" in row
+    reading = _with_reader(row["rule"], reader, is_plural=is_plural)
     if not row["n"]:
         return f"{reading}. No hint from {sender} calls for that."
     rate = f"After hints from {sender}, that card is {row['claim']} {row['actual']:.0%} of the time"
