@@ -79,7 +79,10 @@ def _finding(score: Row) -> str:
         return "Agents like these score more with each other than with themselves."
     if score["ci_high"] < 0.05:
         return f"These {score['n_agents']} lose nothing in cross-play."
+    most = f"{score['ci_high']:.1f} points"
+    if score["ci_high"] >= score["self_play"]:
+        most = "the whole score"
     return (
         f"These {score['n_agents']} do not establish a loss in cross-play for agents like them: "
-        f"it may be none, or up to {score['ci_high']:.1f} points."
+        f"it may be none, or up to {most}."
     )

@@ -74,7 +74,7 @@ def what_conventions_rest_on(rows: Sequence[Row]) -> Iterator[str]:
     )
     is_unmirrored = any(row["note"] for row in probed)
     ending = "; the order of the cards cannot be probed" * is_unmirrored
-    yield f"{claim}: it keeps {', and '.join(kept)}{ending}."
+    yield f"{claim}: it has {', and '.join(kept)}{ending}."
 
 
 def _kept(unchanged: Row, row: Row, is_first: bool) -> str:

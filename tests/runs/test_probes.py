@@ -28,7 +28,7 @@ def test_a_colour_code_fails_under_recolour_and_not_under_mirror():
     none, recolour, mirror, said = probed(planted.colour_code)
     assert max(recolour["gap_change_ci_high"], recolour["score_change_ci_high"]) < 0
     assert (mirror["gap"], mirror["score"]) == (none["gap"], none["score"])
-    assert said.startswith(f"Its conventions rest on {COLOURS}, and not on {ORDER}: it keeps")
+    assert said.startswith(f"Its conventions rest on {COLOURS}, and not on {ORDER}: it has")
 
 
 @pytest.mark.parametrize("n_players", [2, 3])
@@ -36,12 +36,12 @@ def test_the_top_of_the_ladder_loses_under_mirror_and_not_under_recolour(n_playe
     _, recolour, mirror, said = probed("ladder-4", 200, n_players=n_players)
     assert abs(recolour["gap_change"]) < 0.02 and abs(recolour["score_change"]) < 1
     assert mirror["gap_change_ci_high"] < -0.1 and mirror["score_change_ci_high"] < -5
-    assert said.startswith(f"Its conventions rest on {ORDER}, and not on {COLOURS}: it keeps")
+    assert said.startswith(f"Its conventions rest on {ORDER}, and not on {COLOURS}: it has")
 
 
 def test_a_convention_without_colours_or_slots_rests_on_neither():
     *_, said = probed(planted.lone_card)
-    assert said.startswith(f"Its gap does not rest on {COLOURS}, nor on {ORDER}: it keeps")
+    assert said.startswith(f"Its gap does not rest on {COLOURS}, nor on {ORDER}: it has")
 
 
 def test_an_agent_that_plays_only_safe_cards_keeps_its_gap_of_zero():
