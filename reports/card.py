@@ -6,7 +6,9 @@ from dataclasses import replace
 from markupsafe import Markup
 
 from cgap.analysis.conventions.summaries import CardConventions
+from cgap.base.definitions import GRAIN
 from cgap.base.sql import Row
+from cgap.hanabi.game import AGENT
 from cgap.reports.contents import shared_gap
 from cgap.reports.contents.card import (
     FIGURES,
@@ -18,6 +20,7 @@ from cgap.reports.contents.card import (
 )
 from cgap.reports.contents.conventions import card_sections
 from cgap.reports.contents.probes import what_conventions_rest_on
+from cgap.reports.contents.proxy import prediction_figure
 from cgap.reports.contents.verdict import (
     company_name,
     forecast,
@@ -79,7 +82,7 @@ def notices(numbers: Row) -> list[str]:
 
 def verdict(numbers: Row) -> list[str]:
     rest = (forecast, _findings) if leads_with_prediction(numbers) else (_findings, forecast)
-    parts = (_with_people, _sharing, _probed, *rest)
+    parts = (_with_people, _sharing, *rest)
     return [sentence for part in parts for sentence in part(numbers)]
 
 
@@ -124,6 +127,7 @@ def _probed(numbers: Row) -> Iterator[str]:
 
 def _findings(numbers: Row) -> Iterator[str]:
     yield from measured(numbers, "itself")
+    yield from _probed(numbers)
     yield from measured(numbers, "others")
 
 
@@ -131,12 +135,19 @@ def _sections(numbers: Row, conventions_found: CardConventions | None) -> dict[s
     """They are about one group of games, which their titles name if the card has several."""
     if conventions_found is None:
         return {}
-    group = _group_name(conventions_found.conventions.sample.key, numbers, is_by_setting=True)
+    key = conventions_found.conventions.sample.key
+    group = _group_name(key, numbers, is_by_setting=True)
     whose = "Their " if is_about_people(numbers) else "Its "
     return {
         title.replace("Its ", whose) + f" ({group})" * bool(group): html
-        for title, html in card_sections(conventions_found).items()
+        for title, html in card_sections(conventions_found, _is_pooled(key, numbers)).items()
     }
+
+
+def _is_pooled(key: Row, numbers: Row) -> bool:
+    """Whether an agent's group of games holds both self-play and play with other agents."""
+    rows = (row for row in own_rows(numbers) if all(row[name] == key[name] for name in GRAIN))
+    return key["actor_kind"] == AGENT and {row["company"] for row in rows} >= {"itself", "others"}
 
 
 def _group_name(row: Row, numbers: Row, is_by_setting: bool) -> str:
@@ -160,7 +171,9 @@ def _laid_out(numbers: Row, key: str) -> FilledFigure:
         return _group_name(row, numbers, key in _BY_SETTING)
 
     figure = (FIGURES | FOR_PEOPLE if is_about_people(numbers) else FIGURES)[key]
-    if key != "prediction":
+    if key == "prediction":
+        figure = prediction_figure(numbers["with_proxy"][0])
+    else:
         figure = replace(figure, heading=heading)
     first = figure.columns[0].name
     rows: Sequence[Row] = [

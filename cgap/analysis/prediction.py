@@ -75,7 +75,7 @@ def weakness(agent: str, share: float, losses: Row, loss_margin: float) -> list[
         )
     else:
         return []
-    return [f"The prediction is weak: {reason}. The truth may lie outside the range."]
+    return [f"The prediction is weak: {reason}. The truth may lie outside the predicted range."]
 
 
 def rank(
@@ -120,7 +120,9 @@ def ranking(higher: Row, lower: Row, measure: str, is_clear: bool) -> tuple[Row 
     is_outscored = scores_clearly_more(lower, higher)
     is_upheld = scores_clearly_more(higher, lower) or not (is_outscored or is_losing(higher))
     if is_clear and is_upheld:
-        doubt = ", but its prediction is weak" * higher["is_weak"]
+        doubts = ["its prediction is weak"] * higher["is_weak"]
+        doubts += ["its own games with the proxy go badly"] * is_losing(higher)
+        doubt = f", but {' and '.join(doubts)}" * bool(doubts)
         return higher, f"{high} ranks above {low} by predicted {measure} with people{doubt}."
     for better, worse in ((higher, lower), (lower, higher)):
         if measure == "gap" and is_losing(worse) and scores_clearly_more(better, worse):

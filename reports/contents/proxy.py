@@ -1,7 +1,9 @@
 """Predictions for people, and how well such predictions did in validation."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from cgap.analysis.outcomes import share_in_words
 from cgap.base.sql import Row
 from cgap.reports.charts.rows import dots
 from cgap.reports.charts.squares import scatter
@@ -15,12 +17,6 @@ PREDICTED_SCORE = Column("mean_score", "Score", SCORE, "score_")
 PREDICTED_LENIENT = Column("mean_score_lenient", "Lenient score", SCORE, "lenient_")
 
 
-def _origin(row: Row) -> str:
-    if row["is_predicted"]:
-        return "Predicted"
-    return "The paper" if row["published"] else "Measured in HanabiData"
-
-
 PREDICTION = Figure(
     "predicted-with-people",
     "Predicted with people",
@@ -31,9 +27,19 @@ PREDICTION = Figure(
     lambda row: f"with {row['partner'] or 'people'}",
     (PREDICTED_GAP, PREDICTED_SCORE, PREDICTED_LENIENT, PREDICTED_LOSS),
     dots,
-    heading=lambda _, row: _origin(row),
     order=lambda row: -1 if row["is_predicted"] else bool(row["published"]),
 )
+
+
+def prediction_figure(played: Row) -> Figure:
+    """played: the agent's games with the proxy, whose strike-outs stand above the predicted gap."""
+
+    def origin(row: Row) -> str:
+        if row["is_predicted"]:
+            return f"Predicted: {share_in_words(played['strikeout_rate'])} strike-outs"
+        return "The paper" if row["published"] else "Measured in HanabiData"
+
+    return replace(PREDICTION, heading=lambda _, row: origin(row))
 
 
 def _mean_error(rows: Sequence[Row], predicted: str, actual: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from cgap.analysis.card import COMPANIES
 from cgap.analysis.outcomes import is_losing, outcome_in_words, scores_clearly_more
+from cgap.analysis.shared_gap import SMALL_GAP
 from cgap.base.attrition import needs_bounds
 from cgap.base.margins import ROUNDING
 from cgap.base.sql import Row
@@ -15,6 +16,7 @@ from cgap.reports.lines import Column
 from cgap.reports.names import unusual
 
 _MOST_TABLES_TOLD = 3
+_BUT_BADLY = "but in games that go badly"
 
 
 def own_rows(numbers: Row, companies: Sequence[str] = COMPANIES) -> list[Row]:
@@ -74,9 +76,9 @@ def _prediction(predicted: Row, played: Row, trust: Row) -> str:
     if predicted["gap"] is None:
         return f"{outcome} The proxy never played a card, so it predicts no gap for people."
     reached = f"{outcome} The proxy's gap there is {PREDICTED_GAP.texts(predicted)[0]} points"
-    if is_losing(played):
-        return " ".join([f"{reached}, but in games that go badly.", *trust["warnings"]])
-    if trust["is_weak"]:
+    if is_losing(played) and predicted["gap"] > ROUNDING:
+        return " ".join([f"{reached}, {_BUT_BADLY}.", *trust["warnings"]])
+    if is_losing(played) or trust["is_weak"]:
         return " ".join([f"{reached}.", *trust["warnings"]])
     if predicted["ci_low"] is None:
         return f"{reached}, from too few games for a prediction."
@@ -99,10 +101,12 @@ def measured(numbers: Row, company: str) -> Iterator[str]:
             text = f"{lead} {outcome_in_words(own, is_plural)}.{_place(own, numbers)}"
         else:
             text = f"{lead} finished no game."
-        if company != "people":
-            text += _reading(own, OWN_GAP)
-        if company != "itself":
+        if company == "others":
+            text += _both_readings(own)
+        elif company == "people":
             text += _reading(own, PARTNERS_GAP)
+        elif not _is_told_already(own, numbers):
+            text += _reading(own, OWN_GAP)
         yield text
     if n_more := len(tables[_MOST_TABLES_TOLD:]):
         yield f"The table below has {count(n_more, 'more row')} for such games."
@@ -134,6 +138,27 @@ def _place(own: Row, numbers: Row) -> str:
     return f" That score is within noise of each {whom}."
 
 
+def _is_told_already(alone: Row, numbers: Row) -> bool:
+    """The verdict on whether strangers share a gap gives it, if the agent took risks."""
+    return bool(numbers["shared_gap"]) and not unusual(alone) and alone["ceiling_share"] is not None
+
+
+def _is_undercut(row: Row, column: Column) -> bool:
+    """A gap above zero that the outcome of its games speaks against."""
+    gap, (low, _) = row[column.name], column.ends(row)
+    return gap is not None and (gap if low is None else low) > ROUNDING and is_losing(row)
+
+
+def _both_readings(row: Row) -> str:
+    if not (_is_undercut(row, OWN_GAP) and _is_undercut(row, PARTNERS_GAP)):
+        return _reading(row, OWN_GAP) + _reading(row, PARTNERS_GAP)
+    its = "its" if row["actor_kind"] == AGENT else "their"
+    return (
+        f" {its.title()} plays have a gap of {OWN_GAP.told(row)} points, and {its} partners' "
+        f"plays one of {PARTNERS_GAP.told(row)}, {_BUT_BADLY}."
+    )
+
+
 def _reading(row: Row, column: Column) -> str:
     gap, (low, high) = row[column.name], column.ends(row)
     if gap is None:
@@ -148,12 +173,13 @@ def _reading(row: Row, column: Column) -> str:
     if column is OWN_GAP and row["ceiling_share"] is None:
         return f" {players} plays were all known to be safe, which leaves no room for a gap."
     told = f"a gap of {column.told(row)} points"
-    if (gap if low is None else low) > ROUNDING and is_losing(row):
-        return f" {players} plays have {told}, but in games that go badly."
+    if _is_undercut(row, column):
+        return f" {players} plays have {told}, {_BUT_BADLY}."
     if low is None:
         return f" {players} plays have {told}, from too few games for an interval."
     if low > ROUNDING:
-        return f" {who} more from {whose} hints than they say: {told}."
+        more = "slightly more" if high < SMALL_GAP else "more"
+        return f" {who} {more} from {whose} hints than they say: {told}."
     if high < -ROUNDING:
         return f" {players} plays fail more often than {whose} hints predict: {told}."
     return f" {players} plays do not clearly beat what {whose} hints predict: {told}."

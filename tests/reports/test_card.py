@@ -137,7 +137,7 @@ def test_a_card_has_the_prediction_whose_games_count_nowhere_else(evaluation, op
 def test_agents_are_ranked_for_people_and_a_weak_prediction_is_named(evaluation):
     found = cgap.compare("blind", "eger-full", with_people=True, games=150)
     assert found.comparisons[0].summary["ci_high"] < 0
-    assert found.notes[0] == "eger-full ranks above blind by predicted gap with people."
+    assert found.notes[0].startswith("eger-full ranks above blind by predicted gap with people")
     (weak,) = found.notes[2:]
     assert re.match(r"The prediction is weak: \d+% of the situations that blind", weak)
     (stored,) = cgap.compare(

@@ -20,7 +20,7 @@ from cgap.base.measures import PLAY
 from cgap.commands.explain import _find
 from cgap.hanabi.scenes import Candidate, Judgement, scenes_of
 from cgap.reports import card
-from cgap.reports.contents import findings, main, proxy, studies
+from cgap.reports.contents import crossplay, findings, main, proxy, studies
 from cgap.reports.contents.columns import CUE_COLUMNS, GAP_COLUMNS
 from cgap.reports.figure import FilledFigure
 from cgap.reports.lines import Line
@@ -80,6 +80,22 @@ def predicted(*teams, strikeouts=0.2, weak=(), reach=0.05, **more):
     )
 
 
+def with_strangers(*teams):
+    judged = {"verdict": "unclear", "partners": []}
+    return numbers(*teams, shared_gap=judged, with_trained=[team(partner="me")])
+
+
+def prediction_headings(change):
+    found = predicted(partner="me", **change)
+    found["queries"]["prediction"] = ""
+    return " ".join(line.heading for line in card._laid_out(found, "prediction").lines)
+
+
+def encoding(names):
+    scores = {"declared_score": 3, "better_score": 20, "n_games": 9}
+    return card.encoding_warning(dict(zip(("declared", "better"), names, strict=True)) | scores)
+
+
 def verdict(found):
     """Of one row, several, or a card's numbers. ^ marks the start."""
     found = [found] if "company" in found else found
@@ -113,6 +129,11 @@ CARD = [
     ("reads more", verdict, team(), team(score=2)),
     ("Its partners read more from its hints", verdict, team("people"), team("people", **LOSING)),
     ("go badly", verdict, team(**LOSING), team(own=0.01, **LOSING)),
+    ("and its partners' plays one of +10.0", verdict,
+     team("others", **LOSING), team("others", theirs=0.01, **LOSING)),
+    ("slightly more", verdict, team(own=0.008, reach=0.007), team(own=0.025, reach=0.01)),
+    ("It reads more", verdict, numbers(team()), with_strangers(team())),
+    ("It reads more", verdict, with_strangers(team(), team(**THREE)), with_strangers(team())),
     ("fail more often", verdict, team(own=-0.1), team(own=-0.01)),
     ("do not clearly beat", verdict, team(own=0.01), team(own=0.03)),
     ("too few games for an interval", verdict, team(reach=None), team()),
@@ -147,6 +168,10 @@ CARD = [
     ("anywhere from 1.0 to 23.0", verdict, predicted(), predicted(weak=WEAK)),
     ("56% of games. The proxy's gap there is +31.9 points, but in games that go badly", verdict,
      predicted(strikeouts=0.56), predicted()),
+    ("but in games", verdict, predicted(strikeouts=1), predicted(strikeouts=1, gap=-0.03)),
+    ("Predicted: 56% strike-outs", prediction_headings, {"strikeouts": 0.56}, {}),
+    ("one more column", encoding, ("hle", "jaxmarl"), ("jaxmarl", "hle")),
+    ("one column fewer", encoding, ("jaxmarl", "hle"), ("hle", "jaxmarl")),
     ("prediction is weak", verdict, predicted(weak=WEAK), predicted()),
     ("too few games for a prediction", verdict, predicted(reach=None), predicted()),
     ("never played a card", verdict, predicted(**NO_PLAYS), predicted()),
@@ -189,6 +214,10 @@ def compared(*changes):
     return FilledFigure(studies.difference(PLAY), "", found).title
 
 
+def crossplay_loss(most):
+    return crossplay._finding({"n_agents": 3, "self_play": 23.7, "ci_low": -5, "ci_high": most})
+
+
 def planned(change):
     terms = {"power": 0.8, "is_within": True, "team_size": 1, "several": True} | change
     study, answer = PlannedStudy(5, 1, terms["is_within"]), terms | {"n_people": 40}
@@ -210,6 +239,10 @@ COMMANDS = [
     ("in games that go badly", ranked, (THROWS, THROWS, True), (GOOD, GOOD, True)),
     ("within the error", ranked, (GOOD, GOOD, False), (GOOD, GOOD, True)),
     ("its prediction is weak", ranked, (GOOD | {"is_weak": True}, GOOD, True), (GOOD, GOOD, True)),
+    ("its own games with the proxy go badly", ranked,
+     (team(score=4, **LOSING), THROWS, True), (GOOD, THROWS, True)),
+    ("up to the whole score", crossplay_loss, 25, 9),
+    ("up to 9.0 points", crossplay_loss, 9, 25),
     ("unlike those in its data", weak, (0.3, 0.2), (0.05, 0.2)),
     ("60% of the proxy's plays fail", weak, (0.05, 0.6), (0.05, 0.4)),
     ("more than chance explains", compared, {}, {"p_value": 0.2}),
@@ -283,6 +316,22 @@ def forecasts(predictor):
     return caption(FilledFigure(proxy.FIGURES[0], "", [row]) if predictor else [row])
 
 
+def left_out(guesses):
+    """The control, whose true gap is 0, is no agent that people met."""
+    clone, signal = guesses
+    found = [("clone", clone, 0.2), ("clone", 0.1, 0), ("hint signal", signal, 0.2)]
+    lines = [
+        Line("", name, {"is_predicted": name == "clone", "gap": guess, "actual": actual})
+        for name, guess, actual in found
+    ]
+    return proxy.FIGURES[0].title(lines, ())
+
+
+def known_gaps(errors):
+    lines = [Line("", "", {"predicted": 0.2 + error, "actual": 0.2}) for error in errors]
+    return proxy.FIGURES[1].title(lines, ())
+
+
 def report_page(change):
     counts = {
         "dataset": "d", "n_games": 9, "n_counted": 9, "n_truncated": 0, "n_screened": 0,
@@ -340,6 +389,8 @@ REPORT = [
     ("95%, over decks", caption, [gap(0.1)], [gap(0.1, None)]),
     ("fewer than three", caption, [gap(0.1, None)], [gap(0.1)]),
     ("fewer than three", forecasts, None, "clone"),
+    ("by 2.0 points on average, and the hint signal by 5.0", left_out, (0.18, 0.25), (0.25, 0.18)),
+    ("miss 2 known gaps by 3.0 points", known_gaps, (0.04, -0.02), (0.04, 0.04)),
     ("covers games cut short: 2 for me", caption, [gap(0.1, n_truncated=2)], [gap(0.1)]),
     ("No play counts here yet", report_page, {"is_empty": True}, {}),
     ("the gaps cover 2 games cut short", report_page, {"n_truncated": 2}, {}),
@@ -380,6 +431,11 @@ CASES = [*CARD, *COMMANDS, *REPORT, *EXPLAIN]
 def test_a_sentence_appears_only_where_it_is_true(words, write, true, false):
     assert words in write(true)
     assert words not in write(false)
+
+
+def test_conventions_are_called_pooled_only_over_self_play_and_other_partners():
+    assert card._is_pooled(GROUP, numbers(team(), team("others")))
+    assert not card._is_pooled(GROUP, numbers(team(), team("others", **THREE)))
 
 
 def test_a_summary_has_no_blank_cell():
