@@ -8,10 +8,11 @@ TRAINER := .venv/.trainer
 COMPILE := $(BIN)/python -m compileall -qq -j 0 -x 'site-packages/.*/tests/' \
 	.venv/lib cgap cgap/ingest cgap/reports || true
 # Workers that start on different files share the compiling, and build fewer fixtures twice.
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 KERNEL_TESTS := tests/hanabi tests/agents/test_built_in_agents.py tests/agents/test_clones.py \
-	tests/analysis/test_conventions.py tests/analysis/test_measure_arrays.py \
-	tests/ingest/test_fast_parser.py tests/ingest/test_formats.py tests/ingest/test_fuzz.py
+	tests/agents/test_trained_agents.py tests/analysis/test_conventions.py \
+	tests/analysis/test_measure_arrays.py tests/ingest/test_fast_parser.py \
+	tests/ingest/test_formats.py tests/ingest/test_fuzz.py
 
 .PHONY: report install tools test test-slow test-bounds lint sql snapshots human-proxy
 .PHONY: bench bench-conventions bench-host bench-intervals bench-proxy bench-scale people-rules
@@ -48,7 +49,7 @@ test-slow: tools
 
 # A kernel that reads out of bounds raises here, where it would otherwise read on.
 test-bounds: tools
-	NUMBA_BOUNDSCHECK=1 $(PYTEST) -m "not slow" $(KERNEL_TESTS)
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) -k "not slow or fuzz" $(KERNEL_TESTS)
 
 lint: tools
 	$(BIN)/ruff check .

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import duckdb
 
+from cgap.agents.compiled.registry import BUILT_IN
 from cgap.agents.player import HOW_TO_RENAME, Player
 from cgap.agents.schedule import LARGEST_BATCH, Schedule
+from cgap.agents.trained.network import TRAINED_AGENTS
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.sql import Row, rows_of
@@ -22,8 +24,8 @@ class IdentityCheck:
     def __init__(self, dataset: str, schedule: Schedule) -> None:
         self._dataset, self._n_players = dataset, len(schedule.teams[0])
         self._players = {player.name: player for team in schedule.teams for player in team}
-        # A compiled agent never changes.
-        self.names = [name for name, player in self._players.items() if not player.is_compiled]
+        # A compiled or trained agent never changes.
+        self.names = [name for name in self._players if name not in (*BUILT_IN, *TRAINED_AGENTS)]
         self._stored: list[Row] = []
 
     def replay_stored_games(self, connection: duckdb.DuckDBPyConnection) -> None:
@@ -76,7 +78,7 @@ class IdentityCheck:
                 raise self._changed(team)
 
     def _changed(self, team: Sequence[Player]) -> CgapError:
-        names = " or ".join(dict.fromkeys(p.name for p in team if not p.is_compiled))
+        names = " or ".join(dict.fromkeys(p.name for p in team if p.name in self.names))
         return CgapError(
             f"{names} does not play as it did in its games in {self._dataset}: it has changed, or "
             f"it draws random numbers that cgap does not seed. Nothing was stored. {_ADVICE}"

@@ -56,6 +56,7 @@ def test_agents_in_two_folders_each_import_their_own_modules(workers, monkeypatc
     assert tuples("select distinct actor, slot from plays order by 2") == [("old", 0), ("new", 3)]
 
 
+@pytest.mark.slow
 def test_an_edit_counts_at_once_and_the_callers_modules_stay_its_own(monkeypatch):
     write_bot(".", 1)
     monkeypatch.syspath_prepend(Path.cwd())
@@ -95,6 +96,7 @@ def test_each_seat_of_each_game_has_its_own_copy_of_an_instance():
     assert "Give its class, or a method `new_game()`" in self_play(used)[0].reason
 
 
+@pytest.mark.slow
 def test_an_agent_that_has_changed_is_not_pooled_with_its_earlier_games():
     write_bot(".", 1)
     cgap.simulate("bot.py:act", games=3, dataset="d")
@@ -140,6 +142,7 @@ def act(obs):
 """
 
 
+@pytest.mark.slow
 def test_an_agent_keeps_its_directory_and_its_output_to_itself(monkeypatch, capfd):
     monkeypatch.setattr("cgap.reports.card.render_card", lambda numbers: "")
     monkeypatch.setattr("cgap.runs.evaluation.PANEL_DECKS", 1)
@@ -180,6 +183,7 @@ def act(obs):
         ("time.sleep(600)", "gave no answer for 2 seconds"),
     ],
 )
+@pytest.mark.slow
 def test_an_agent_that_dies_or_hangs_is_named_and_its_games_are_kept(failure, reason, monkeypatch):
     if "sleep" in failure:
         monkeypatch.setenv("CGAP_MOVE_TIMEOUT", "2")

@@ -54,6 +54,7 @@ def test_only_a_wrong_encoding_is_named(trained_on, declared):
     assert better(VectorPolicy(takes_one_shape, encoding=declared)) == wanted
 
 
+@pytest.mark.slow
 def test_luck_is_not_taken_for_a_better_encoding():
     rng = np.random.default_rng(5)
 

@@ -57,6 +57,7 @@ def as_json(event, n_players):
 
 
 @pytest.mark.parametrize("n_players", [2, 3, 4, 5])
+@pytest.mark.slow
 def test_a_program_is_told_what_a_python_agent_sees_and_no_more(n_players):
     seen = []
 
@@ -130,6 +131,7 @@ def test_games_are_in_flight_together_unless_the_program_objects(asked, most):
         ("answer['why'] = 'x' * 10**6", "wrote a line of more than 2,000 bytes"),
     ],
 )
+@pytest.mark.slow
 def test_a_program_that_fails_is_named_and_its_games_are_kept(failure, reason, monkeypatch):
     if "sleep" in failure:
         monkeypatch.setenv("CGAP_MOVE_TIMEOUT", "2")
@@ -152,6 +154,7 @@ def test_a_command_is_no_shell_script_and_its_name_has_no_folders():
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs node on PATH")
+@pytest.mark.slow
 def test_the_manuals_agent_plays_its_convention():
     Path("bot.js").write_text(blocks("programs.md", "javascript")[0])
     for n_players in (2, 5):

@@ -57,6 +57,7 @@ def test_a_seed_gives_the_same_games_in_any_order_and_on_any_number_of_processes
     ]
 
 
+@pytest.mark.slow
 def test_an_exception_names_agent_game_and_turn_and_keeps_the_finished_games():
     Path("mine.py").write_text(AGENT)
     with pytest.raises(cgap.CgapError) as raised:

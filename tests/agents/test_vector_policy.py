@@ -50,6 +50,7 @@ def moves_in_openspiel(game, choose):
 
 @pytest.mark.parametrize("n_players", [2, 3, 5])
 @pytest.mark.parametrize("every_turn", [False, True])
+@pytest.mark.slow
 def test_a_recurrent_policy_plays_as_it_does_in_openspiel(n_players, every_turn):
     sizes = set()
 

@@ -104,6 +104,7 @@ def test_it_agrees_with_statsmodels_and_with_refitting_without_each_person():
         ("score", "score", "dataset = 'even'", "arm", None),
     ],
 )
+@pytest.mark.slow
 def test_two_levels_give_what_compare_gives(outcome, measure, where, factor, cluster):
     a, b = {"arm": "ab", "partner": ("calm", "wild")}[factor]
     ours = terms(f"{outcome} ~ {factor}", where, cluster=cluster)[f"{factor}[T.{b}]"]

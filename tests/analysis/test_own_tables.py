@@ -21,6 +21,7 @@ def pilot():
     cgap.add("arms.csv", "arms")
 
 
+@pytest.mark.slow
 def test_a_joined_column_groups_the_gap_in_the_command_in_sql_and_in_ibis(pilot):
     joined = "from plays join games using (game_id) left join arms using (source_id)"
     expected = dict(tuples(f"select arm, avg(p_loss - is_loss::int) {joined} group by 1"))

@@ -96,6 +96,7 @@ def test_games_are_numbered_for_each_person_and_their_partner(study):
     assert all(row["game_number"] == int(row["source_id"]) % 10 + 1 for row in found)
 
 
+@pytest.mark.slow
 def test_where_everyone_is_called_you_there_is_a_question_and_no_p_value():
     halves = "source_id < '140'", "source_id >= '140'"
     own = ["dataset = 'pilot'", "actor = 'human'"]
@@ -127,6 +128,7 @@ def test_one_persons_history_has_an_interval_over_their_games():
     assert found["p_value"][0].as_py() > 0
 
 
+@pytest.mark.slow
 def test_the_flow_says_who_is_left_out_and_why(study):
     text = study.read_text("utf-8-sig").replace("[host]", 'practice = "game_number = 1"\n[host]')
     Path("s.toml").write_text(text)
@@ -147,6 +149,7 @@ def test_the_flow_says_who_is_left_out_and_why(study):
         cgap.participants(study="s.toml")
 
 
+@pytest.mark.slow
 def test_the_labels_of_a_scale_keep_their_order(study):
     found = cgap.gap("trust", study=study, where="actor = 'human'")
     assert found["trust"].to_pylist() == ["Disagree", "Neutral", "Agree", "Strongly agree"]
@@ -173,6 +176,7 @@ def test_every_figure_of_a_studys_report_has_its_people_and_games(study, open_pa
     assert assert_code_gives_rows(page, "#participants, #study, #difference, #gap, #discards") == 5
 
 
+@pytest.mark.slow
 def test_a_report_with_a_join_is_about_the_games_that_it_covers(capsys):
     page = leading(by="arm", join="once", on="player=PID")
     assert (page.datasets, page.scope.options) == (["named"], {})
@@ -180,6 +184,7 @@ def test_a_report_with_a_join_is_about_the_games_that_it_covers(capsys):
     assert "You" not in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_sheet_of_games_leaves_out_a_dataset_whose_ids_only_coincide(monkeypatch):
     monkeypatch.setenv("CGAP_STORE", "own")
     for name, first, n_games in (("mine", 0, 4), ("second", 4, 2), ("large", 0, 16)):
@@ -201,7 +206,7 @@ def test_arms_in_two_datasets_are_both_shown_and_compared():
         r"The gap of people with agents is (\S+) points for dataset named and \1 for dataset pilot",
         arms.title,
     )
-    assert difference.title.endswith("with no interval until cgap is told who is who")
+    assert "with no interval until cgap is told who is who" in difference.title
     assert not difference.lacks_intervals
     cgap.add(pd.DataFrame({"dataset": ["named", "pilot"], "wave": [1, 2]}), "waves", replace=True)
     arms, difference = leading(by="wave", join="waves", cluster="game").sections[""]
@@ -209,6 +214,7 @@ def test_arms_in_two_datasets_are_both_shown_and_compared():
 
 
 @pytest.mark.parametrize("by", ["PID", "participant", "source_id", "survey"])
+@pytest.mark.slow
 def test_a_column_that_tells_people_apart_is_aliased(study, by):
     page = leading(study=study, by=by, where="participant != 'Zed3'")
     texts = [

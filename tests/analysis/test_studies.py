@@ -95,6 +95,7 @@ def test_the_unit_is_chosen_named_and_the_same_in_views_and_commands():
     assert own["note"].to_pylist() == ["jackknife over games"]
 
 
+@pytest.mark.slow
 def test_any_column_can_be_the_unit_and_no_interval_has_its_reason():
     options = {"join": "arms", "where": "setting = 'human-ai'"}
     agents, people = cgap.gap(cluster="lab", **options).to_pylist()
@@ -109,6 +110,7 @@ def test_any_column_can_be_the_unit_and_no_interval_has_its_reason():
     )
 
 
+@pytest.mark.slow
 def test_the_bootstrap_is_seeded_and_has_a_limit(monkeypatch):
     def resampled(seed):
         where = "setting = 'human-ai' and actor = 'human'"
@@ -177,6 +179,7 @@ def test_sides_without_a_common_group_are_contrasted_on_what_tells_them_apart():
         cgap.compare("study", "nobody")
 
 
+@pytest.mark.slow
 def test_a_comparison_takes_a_unit_a_method_and_any_measure():
     sides = "partner = 'calm'", "partner = 'wild'"
     by_lab = cgap.compare(*sides, join="arms", cluster="lab").comparisons[0].summary

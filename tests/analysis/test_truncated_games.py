@@ -167,6 +167,7 @@ def test_the_other_views_of_scores():
     assert tuples(bands) == [("cut short", 1)] * 2
 
 
+@pytest.mark.slow
 def test_the_papers_figures_keep_the_papers_rule():
     games = [naive.random_game(n, (f"p{n % 3}", "eger-full")) for n in range(6)]
     load([*games[:4], *map(cut, games[4:])], "hanabidata", agents=["eger-full"], store="paper")
@@ -208,6 +209,7 @@ def test_pages_say_when_games_were_cut_short(dataset):
 
 
 @pytest.mark.parametrize("dataset", ["stay", "early"])
+@pytest.mark.slow
 def test_power_and_conventions_say_when_games_were_cut_short(dataset):
     found = cgap.power(dataset, 20, 2), cgap.conventions(dataset, "human", side="says", most=1)
     for result in found:

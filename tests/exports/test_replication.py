@@ -65,6 +65,7 @@ def test_an_exclusion_that_names_someone_lists_seats_instead(folder):
     assert "host" not in study
 
 
+@pytest.mark.slow
 def test_replicate_checks_the_numbers_and_leaves_the_package_as_it_is(folder):
     package = shutil.copytree(folder / "package", Path("package"))
     before, expected = decoded(package), json.loads((package / "expected.json").read_text())
@@ -102,6 +103,7 @@ def test_what_will_leave_is_listed_before_anything_is_written(folder, capsys):
     assert "Latitude" not in listed and not Path("package").exists()
 
 
+@pytest.mark.slow
 def test_person_alone_finds_its_table_and_a_column_needs_a_key(folder):
     shutil.copytree(folder / "store", "store")
     cgap.export("store", "package", person="participant")
@@ -148,6 +150,7 @@ def test_you_is_still_nobody_in_a_package(folder, capsys):
     assert row["p_value"] is None and "'You'" in row["note"]
 
 
+@pytest.mark.slow
 def test_rows_about_another_dataset_stay_behind(capsys):
     for dataset, name in (("ours", "Ann"), ("theirs", "Bob")):
         load([random_game(len(dataset), (name, "bot"))], dataset, agents=["bot"])

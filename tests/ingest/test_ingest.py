@@ -48,6 +48,7 @@ def ingest(content, dataset="test", name="upload", **options):
     return cgap.ingest_logs(name, dataset, **options)
 
 
+@pytest.mark.slow
 def test_the_container_changes_nothing():
     singles = {f"logs/{n}.json": json.dumps(game).encode() for n, game in enumerate(GAMES)}
     strays = {

@@ -68,6 +68,7 @@ def by(*columns):
     return titles(by=columns, join=["survey", *["sides"] * ("side" in columns)])
 
 
+@pytest.mark.slow
 def test_three_arms_get_an_overall_test_and_two_do_not():
     assert by("tier")["tests"].startswith(f"{SUBJECT} differs by tier (p = ")
     assert re.fullmatch(
@@ -76,6 +77,7 @@ def test_three_arms_get_an_overall_test_and_two_do_not():
     assert list(by("half")) == ["study", "difference"]
 
 
+@pytest.mark.slow
 def test_two_factors_get_their_interaction():
     assert "shows an interaction of half and side (p" in by("half", "side")["tests"]
     plain = by("arm", "half")

@@ -77,6 +77,7 @@ def test_the_report_on_the_real_corpora(real_store, open_page):
     assert_sensible(page)
 
 
+@pytest.mark.slow
 def test_a_users_report_is_about_their_study(pilot, open_page):
     page = open_page(pilot / "out/report.html", 360)
     assert re.match(
@@ -102,6 +103,7 @@ def test_a_users_report_is_about_their_study(pilot, open_page):
     assert page.locator("#gap-by-lives-left table").is_visible()
 
 
+@pytest.mark.slow
 def test_the_code_under_every_figure_gives_its_rows(pilot, open_page, monkeypatch):
     monkeypatch.setenv("CGAP_STORE", str(pilot / "store"))
     assert assert_code_gives_rows(open_page(pilot / "out/report.html")) > 20
@@ -118,6 +120,7 @@ def test_the_code_of_the_standard_reports_own_figures(
     assert assert_code_gives_rows(open_page(standard), own) > 6
 
 
+@pytest.mark.slow
 def test_examples_belong_to_their_number(pilot, open_page):
     page = open_page(pilot / "out/report.html")
     page.locator("#partners").get_by_text("Real plays behind").click()
@@ -239,6 +242,7 @@ def test_the_cues_title_is_of_the_actor_with_the_largest_gap():
     assert findings.cue(lines, CUE_COLUMNS).startswith("Of the +1.0 points of b")
 
 
+@pytest.mark.slow
 def test_a_report_on_a_table_has_its_own_file_and_its_code_runs(open_page):
     table = {"p drop": [0.2, 0.6] * 20, "failed": [0, 0, 0, 1] * 10, "who": [*"abcde"] * 8}
     cgap.add(pd.DataFrame(table | {"form.player": "Zebedee"}), "handovers")

@@ -27,12 +27,15 @@ from cgap.reports.lines import Line
 from cgap.reports.names import Names
 from cgap.reports.pages import environment
 from cgap.reports.report import Report, Scope
+from cgap.store.loading import fallback_note
 
 GROUP = {
     "dataset": "d", "n_players": 2, "variant": "No Variant", "hand_size": 5, "setting": "ai-ai",
     "actor_kind": "agent", "actor": "me", "unit": "decks", "n_games": 100, "n_plays": 900,
 }  # fmt: skip
 PEOPLE = {"actor_kind": "human", "actor": "human", "setting": "human-human"}
+
+FALLBACKS = {"actor": "me", "share": 0.1, "n_fallbacks": 4, "n_left_out": 4}
 
 
 def around(name, middle, reach, prefix=""):
@@ -64,7 +67,7 @@ def numbers(*teams, **more):
     for company in ("people", "itself", "others"):
         found[f"with_{company}"] = [row for row in teams if row["company"] == company]
     return found | {
-        "actor": "me", "dataset": "d", "panel": "p", "reference_panel": "p", "n_fallbacks": 0,
+        "actor": "me", "dataset": "d", "panel": "p", "reference_panel": "p", "fallback_notes": [],
         "shared_gap": None, "trust_in_prediction": None, "queries": {},
     } | more  # fmt: skip
 
@@ -177,7 +180,9 @@ CARD = [
     ("never played a card", verdict, predicted(**NO_PLAYS), predicted()),
     ("is weak", notices, numbers(warnings=WEAK), predicted(weak=WEAK)),
     ("9 of 109 games did not finish", notices, numbers(team(n_truncated=9)), numbers(team())),
-    ("4 of its moves were fallbacks", notices, numbers(n_fallbacks=4), numbers()),
+    ("are left out of its gaps", fallback_note, FALLBACKS, FALLBACKS | {"n_left_out": 0}),
+    ("they still count", fallback_note, FALLBACKS | {"n_left_out": 0}, FALLBACKS),
+    ("are fallbacks", notices, numbers(fallback_notes=[fallback_note(FALLBACKS)]), numbers()),
     ("say little about it", lambda share: str(fallback_warnings([{"actor": "me", "share": share}])),
      0.6, 0.1),
     ("none finished", card_page, numbers(team(**UNFINISHED)), numbers(team())),

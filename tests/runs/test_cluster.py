@@ -24,6 +24,7 @@ def all_rows(store):
     ]
 
 
+@pytest.mark.slow
 def test_threads_give_the_rows_of_one(monkeypatch):
     games = [random_game(seed) for seed in range(20)]
     path = write_lines([games[n % 20] | {"id": n % 350} for n in range(400)])

@@ -69,6 +69,7 @@ def test_a_stopped_evaluation_is_never_the_latest_and_gets_no_card():
         cgap.evaluate(dataset="eval-act-3", actor="act")
 
 
+@pytest.mark.slow
 def test_games_of_the_first_panel_still_open_and_meet_no_other(monkeypatch):
     with monkeypatch.context() as first_release:
         first_release.setattr(evaluation, "name_of_panel", lambda *_: "panel-v1")
@@ -80,6 +81,7 @@ def test_games_of_the_first_panel_still_open_and_meet_no_other(monkeypatch):
         evaluations().latest(["act", "blind"])
 
 
+@pytest.mark.slow
 def test_two_checkpoints_with_one_name_are_kept_apart():
     for folder, slot in (("old", 0), ("new", 1)):
         Path(folder).mkdir()
@@ -112,6 +114,7 @@ def test_an_evaluation_whose_name_is_taken_while_it_plays_gets_the_next():
     assert cgap.check() == []
 
 
+@pytest.mark.slow
 def test_the_marks_on_a_card_are_evaluations_at_the_same_table():
     result = cgap.evaluate("piers", n_players=3, games=3)
     numbers = result.numbers

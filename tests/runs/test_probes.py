@@ -24,6 +24,7 @@ def probed(agent, n_games=30, seed=31, n_players=2):
     return *rows, " ".join(what_conventions_rest_on(rows))
 
 
+@pytest.mark.slow
 def test_a_colour_code_fails_under_recolour_and_not_under_mirror():
     none, recolour, mirror, said = probed(planted.colour_code)
     assert max(recolour["gap_change_ci_high"], recolour["score_change_ci_high"]) < 0
@@ -39,6 +40,7 @@ def test_the_top_of_the_ladder_loses_under_mirror_and_not_under_recolour(n_playe
     assert said.startswith(f"Its conventions rest on {ORDER}, and not on {COLOURS}: it has")
 
 
+@pytest.mark.slow
 def test_a_convention_without_colours_or_slots_rests_on_neither():
     *_, said = probed(planted.lone_card)
     assert said.startswith(f"Its gap does not rest on {COLOURS}, nor on {ORDER}: it has")
@@ -51,6 +53,7 @@ def test_an_agent_that_plays_only_safe_cards_keeps_its_gap_of_zero():
 
 
 @pytest.mark.parametrize("agent", ["simple", "piers", "bergh", "blind", "offbelief-1"])
+@pytest.mark.slow
 def test_nothing_is_said_of_an_agent_without_a_gap(agent):
     assert probes_for_card(find_player(agent), 100, 77, 2) == []
     assert not probed(agent, 100, 77)[-1]
@@ -68,6 +71,7 @@ def test_few_games_leave_the_question_open():
     ("agent", "reason"),
     [(planted.Tracker, "follows its partner's slots"), (planted.CheckingTracker, "AssertionError")],
 )
+@pytest.mark.slow
 def test_a_mirror_is_not_applicable_to_an_agent_that_tracks_draws(agent, reason):
     _, recolour, mirror, said = probed(agent)
     assert (mirror["gap"], mirror["score"], recolour["note"]) == (None, None, None)
@@ -75,6 +79,7 @@ def test_a_mirror_is_not_applicable_to_an_agent_that_tracks_draws(agent, reason)
     assert ORDER not in said and said.endswith("cannot be probed.")
 
 
+@pytest.mark.slow
 def test_a_python_agent_with_a_convention_of_slots_is_not_taken_for_a_tracker():
     *_, mirror, said = probed(planted.newest_touched)
     assert mirror["note"] is None
@@ -116,6 +121,7 @@ def test_without_a_probe_the_numbers_are_those_of_stored_games():
     assert {name: none[name] for name in stored} == pytest.approx(stored)
 
 
+@pytest.mark.slow
 def test_the_command_gives_a_row_for_each_probe_beside_the_baseline_and_a_chart():
     arguments = ["probe", "offbelief-4", "--games", "60", "--seed", "9", "--format", "json"]
     printed = CliRunner().invoke(cli, arguments, catch_exceptions=False)

@@ -65,6 +65,7 @@ def varied_store():
     return Path("store")
 
 
+@pytest.mark.slow
 def test_every_view_opens_in_plain_duckdb_and_has_the_grain_that_it_states(varied_store):
     empty = []
     with duckdb.connect(varied_store / "cgap.duckdb", read_only=True) as plain:

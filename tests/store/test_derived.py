@@ -40,6 +40,7 @@ def edit_the_sql(monkeypatch, name, old, new):
     monkeypatch.setitem(definitions(), name, replace(item, text=item.text.replace(old, new)))
 
 
+@pytest.mark.slow
 def test_tables_have_their_declared_columns(simulated_store):
     catalog.install(declared := duckdb.connect())
     with cgap.connect(simulated_store) as connection:
@@ -50,6 +51,7 @@ def test_tables_have_their_declared_columns(simulated_store):
             assert columns == list(column_types(table).items())
 
 
+@pytest.mark.slow
 def test_only_new_games_or_a_new_version_of_the_rows_are_replayed(monkeypatch):
     load(GAMES[:5])
     replays = spy_on(monkeypatch, derive, "from_games")
@@ -96,6 +98,7 @@ def test_a_measurement_is_kept_until_something_under_it_changes(monkeypatch):
     assert tuples("from paper_measurements") == []
 
 
+@pytest.mark.slow
 def test_the_screen_runs_only_on_a_dataset_with_a_suspect(monkeypatch):
     screens = spy_on(monkeypatch, screening, "screen")
     load(GAMES[:5], players="human")
@@ -109,6 +112,7 @@ def test_the_screen_runs_only_on_a_dataset_with_a_suspect(monkeypatch):
     assert len(screens) == 2
 
 
+@pytest.mark.slow
 def test_small_files_are_merged_and_an_open_connection_reads_on(monkeypatch):
     load(GAMES[:9], "test", store="at-once")
     monkeypatch.setattr("cgap.store.compaction._MOST_SMALL_PARTS", 2)
@@ -127,6 +131,7 @@ def test_small_files_are_merged_and_an_open_connection_reads_on(monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["it's elsewhere?", "seat=9/[a]*"])
+@pytest.mark.slow
 def test_a_moved_store_is_pointed_anew_and_never_shows_anothers_rows(name):
     load(GAMES[:5])
     before = plays_of("test")

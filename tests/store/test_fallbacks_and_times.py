@@ -104,6 +104,7 @@ def test_times_reach_the_moves_and_change_no_id():
 @pytest.mark.parametrize(
     ("name", "out"), [("games", "out.jsonl"), ("hints", "out.csv"), ("store", "out")]
 )
+@pytest.mark.slow
 def test_times_leave_only_if_they_are_named(name, out):
     load([timed()], players="human")
     load([random_game(4)], players="human")

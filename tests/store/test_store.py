@@ -220,6 +220,7 @@ def test_files_are_synced_before_they_are_renamed(earlier, monkeypatch):
 
 
 @pytest.mark.parametrize("limit", [2000, 100_000], ids=["for no shard", "for no catalog"])
+@pytest.mark.slow
 def test_a_full_disk_harms_nothing(earlier, limit):
     def fill_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))

@@ -45,6 +45,7 @@ def other_name(manifest):
 
 @pytest.mark.parametrize("change", [other_key, other_name])
 @pytest.mark.parametrize("release", ["this", "without a checksum", "without labels"])
+@pytest.mark.slow
 def test_a_changed_manifest_is_refused_and_recovered(change, release):
     if release == "without labels":
         shutil.copytree(ROOT / "tests/data/store-v1", STORE)
