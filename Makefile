@@ -68,7 +68,7 @@ bench: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/speed.py
 	$(BIN)/python tests/benchmarks/environment.py
 	$(BIN)/python tests/benchmarks/policies.py
-	$(BIN)/python tests/benchmarks/agent_speed.py
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python tests/benchmarks/agent_speed.py
 
 bench-host: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/hosting.py
