@@ -46,8 +46,9 @@ def real_store(corpora, simulated_store, tmp_path_factory):
     return store
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """While it is open, an event loop runs in this thread, and no test can start its own."""
     from playwright.sync_api import sync_playwright
 
     executable = shutil.which("chromium") or shutil.which("google-chrome")

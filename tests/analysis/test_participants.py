@@ -210,7 +210,7 @@ def test_arms_in_two_datasets_are_both_shown_and_compared():
     assert not difference.lacks_intervals
     cgap.add(pd.DataFrame({"dataset": ["named", "pilot"], "wave": [1, 2]}), "waves", replace=True)
     arms, difference = leading(by="wave", join="waves", cluster="game").sections[""]
-    assert arms.title.endswith("for wave 2") and difference.title.endswith("within chance")
+    assert arms.title.endswith("for wave 2") and ", within chance" in difference.title
 
 
 @pytest.mark.parametrize("by", ["PID", "participant", "source_id", "survey"])
