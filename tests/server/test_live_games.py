@@ -5,7 +5,6 @@ import random
 import sys
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
@@ -77,12 +76,6 @@ async def play_on(*games, until=100):
     await asyncio.gather(*map(play, games))
 
 
-def run(coroutine):
-    """In a thread, because the browser's tests leave an event loop running in this one."""
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(asyncio.run, coroutine).result()
-
-
 def client_of(game, **page):
     async def find(_request):
         return GamePage(game, **page)
@@ -104,10 +97,10 @@ def piers():
 def test_a_resumed_game_goes_as_it_would_have(agent, n_players, seat):
     with started_partners([agent], n_players) as (partner,):
         whole, first = (new_game(partner, n_players, seat) for _ in range(2))
-        run(play_on(whole))
-        run(play_on(first, until=11))
+        asyncio.run(play_on(whole))
+        asyncio.run(play_on(first, until=11))
         saved = msgspec.json.decode(msgspec.json.encode(first.record), type=GameRecord)
-        run(play_on(resumed := LiveGame(saved, [partner])))
+        asyncio.run(play_on(resumed := LiveGame(saved, [partner])))
     assert len(whole.record.moves) > 11
     assert resumed.record.moves == whole.record.moves
     assert resumed.record.is_over and resumed.record.diverged_at is None
@@ -121,9 +114,9 @@ def test_the_record_stands_and_is_marked_if_the_agent_has_changed():
         return seen.legal_moves[-1 if seen.turn < changes_at[0] else -2]
 
     with started_partners([act], 2) as (partner,):
-        run(play_on(first := new_game(partner), until=8))
+        asyncio.run(play_on(first := new_game(partner), until=8))
         changes_at[0] = 3
-        run(play_on(resumed := LiveGame(first.record, [partner]), until=12))
+        asyncio.run(play_on(resumed := LiveGame(first.record, [partner]), until=12))
     assert resumed.record.moves[:8] == first.record.moves and len(resumed.record.moves) == 12
     assert (first.record.diverged_at, resumed.record.diverged_at) == (None, 3)
 
@@ -137,14 +130,14 @@ def test_a_move_that_is_not_saved_is_not_made(piers):
         saved.append(record)
 
     whole, game = new_game(piers), new_game(piers, save=save)
-    run(play_on(whole, until=6))
+    asyncio.run(play_on(whole, until=6))
     for turn in range(6):
         is_full = True
         with pytest.raises(OSError, match="full"):
-            run(step(game))
+            asyncio.run(step(game))
         assert game.view.turn == turn
         is_full = False
-        run(step(game))
+        asyncio.run(step(game))
         assert saved[-1] == game.record
     assert game.record.moves == whole.record.moves and game.record.diverged_at is None
 
@@ -160,7 +153,7 @@ def test_requests_for_one_turn_move_once(piers):
             await client.post("next", json={"turn": 2})
         return game.record, answers
 
-    record, answers = run(twice())
+    record, answers = asyncio.run(twice())
     assert len(record.moves) == 2
     assert [(answer.status_code, answer.json()["refusal"]) for answer in answers] == [
         (200, None),
@@ -176,7 +169,7 @@ def test_a_person_makes_only_their_own_legal_moves(piers):
     # A discard at 8 tokens, no move at all, and the agent's turn.
     for refusing, number in ((game, 0), (game, 99), (game, -1), (second, 5)):
         with pytest.raises(MoveRefused, match="not allowed"):
-            run(refusing.move(0, number))
+            asyncio.run(refusing.move(0, number))
     assert game.record.moves == second.record.moves == ()
 
 
@@ -193,7 +186,10 @@ def test_a_person_makes_only_their_own_legal_moves(piers):
 )
 def test_bad_requests_move_nothing(piers, content, headers, status):
     game, headers = new_game(piers), {"content-type": "application/json"} | headers
-    assert run(client_of(game).post("move", content=content, headers=headers)).status_code == status
+    assert (
+        asyncio.run(client_of(game).post("move", content=content, headers=headers)).status_code
+        == status
+    )
     assert game.record.moves == ()
 
 
@@ -212,8 +208,8 @@ def test_the_browser_learns_nothing_of_the_own_hand_the_deck_or_the_agent(piers)
     assert other[:5] != deck[:5]
     for change in ({}, {"moves": (hint,), "times": (1,)}, {"failure": "piers saw red 1"}):
         record = replace(game.record, **change)
-        texts = run(sent(record))
-        assert texts == run(sent(replace(record, deck=other, id="other")))
+        texts = asyncio.run(sent(record))
+        assert texts == asyncio.run(sent(replace(record, deck=other, id="other")))
         assert not any(word in text for word in ("piers", "Ada", "risk", "%") for text in texts)
 
 
@@ -225,7 +221,7 @@ def test_the_view_agrees_with_the_viewer_at_every_turn(piers, n_players):
         while views.append(game.view) or not game.is_over:
             await step(game)
 
-    run(watch())
+    asyncio.run(watch())
     stored, colours = game.record.to_game(), ["red", "yellow", "green", "blue", "purple"]
     for view, scene in zip(views, scenes_of(stored), strict=True):
         assert (view.score, view.tokens, view.lives) == (scene.score, scene.tokens, scene.lives)
@@ -252,7 +248,7 @@ def test_different_agents_share_a_table_and_fallbacks_are_kept(piers):
 
     with started_partners([unsure], 3) as (other,):
         game = LiveGame(GameRecord.new("g", [piers, "Ada", other], "1"), [piers, other])
-        run(play_on(game, until=6))
+        asyncio.run(play_on(game, until=6))
     stored = game.record.to_game()
     assert (stored.players, stored.kinds) == (
         ["piers", "Ada", "unsure"],
@@ -271,7 +267,7 @@ def test_an_agent_in_memory_that_hangs_or_cheats_ends_its_own_game(monkeypatch):
         return Play(9) if seen.n_players == 4 else seen.legal_moves[-1]
 
     with started_partners([act], 2) as (partner,):
-        run(play_on(*(games := [new_game(partner, n) for n in (3, 4, 2)]), until=6))
+        asyncio.run(play_on(*(games := [new_game(partner, n) for n in (3, 4, 2)]), until=6))
     release.set()
     hung, cheated, fine = (game.record for game in games)
     assert hung.failure == "the agent act gave no answer for 0.5 seconds"
@@ -286,16 +282,16 @@ def test_games_share_a_python_agents_process_and_outlive_it(monkeypatch):
     with started_partners(["agent.py:Agent"], 2) as (partner,):
         alone = [new_game(partner, key=str(n)) for n in range(5)]
         for game in alone:
-            run(play_on(game, until=30))
+            asyncio.run(play_on(game, until=30))
         Path("fail").touch()
         together = [new_game(partner, key=str(n)) for n in range(5)]
         failing = [new_game(partner, 5, seat) for seat in (0, 2)]
         late = GameRecord.new("late", [partner, partner, "Ada", partner, partner], "1")
-        run(play_on(*together, *failing, until=30))
+        asyncio.run(play_on(*together, *failing, until=30))
         Path("fail").unlink()
-        run(play_on(hanging := LiveGame(late, [partner]), until=9))
+        asyncio.run(play_on(hanging := LiveGame(late, [partner]), until=9))
         Path("fail").touch()
-        run(play_on(hanging))
+        asyncio.run(play_on(hanging))
     assert [game.record.moves for game in together] == [game.record.moves for game in alone]
     assert {(game.record.failure, game.record.diverged_at) for game in together} == {(None, None)}
     assert "raised ZeroDivisionError" in failing[0].record.failure
@@ -307,7 +303,7 @@ def test_a_program_that_holds_one_game_gets_a_process_for_each():
     Path("bot.py").write_text(ONE_GAME_PROGRAM)
     with started_partners([f"exec:{sys.executable} bot.py"], 3) as (partner,):
         games = [new_game(partner, 3, seat, key=str(seat)) for seat in range(3)]
-        run(play_on(*games, until=9))
+        asyncio.run(play_on(*games, until=9))
     assert [(game.record.failure, game.view.turn) for game in games] == [(None, 9)] * 3
 
 
@@ -323,5 +319,5 @@ def test_times_run_from_when_the_table_is_first_shown(piers):
     )
     assert record.to_game().move_seconds == [3, 1.5, None]
     game, before = new_game(piers), time.time()
-    run(game.start())
+    asyncio.run(game.start())
     assert game.record.to_game().played_at >= before
