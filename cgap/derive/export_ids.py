@@ -7,6 +7,7 @@ from an export keeps the id that it came with, so one id follows it through any 
 
 import hmac
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import pyarrow as pa
 
@@ -47,8 +48,15 @@ def with_order(table: pa.Table, games: Sequence[Game]) -> pa.Table:
 
 
 def keyed_id(fingerprint: int, key: str) -> int:
-    digest = hmac.digest(f"ids {key}".encode(), fingerprint.to_bytes(8), "sha256")
-    return int.from_bytes(digest[:8])
+    # `hmac.digest` gives up Python's lock on every call, which stalls an ingest's threads.
+    keyed = _hmac_with(key).copy()
+    keyed.update(fingerprint.to_bytes(8))
+    return int.from_bytes(keyed.digest()[:8])
+
+
+@lru_cache(maxsize=4)
+def _hmac_with(key: str) -> hmac.HMAC:
+    return hmac.new(f"ids {key}".encode(), digestmod="sha256")
 
 
 def public_hash(fingerprint: int, hides_nobody: bool, key: str) -> int:
