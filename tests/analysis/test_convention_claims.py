@@ -53,6 +53,7 @@ def peekers(tmp_path_factory):
     return folder / "store"
 
 
+@pytest.mark.slow
 def test_random_hints_have_no_rule_and_the_unexplained_gap_is_said_first(peekers):
     found = cgap.conventions("peeking", store=peekers)
     assert len(found) == 0
@@ -93,6 +94,7 @@ def test_the_report_explains_the_gap_of_whole_games_whatever_plays_it_keeps(peek
     assert UNEXPLAINED in page
 
 
+@pytest.mark.slow
 def test_a_gap_that_is_explained_or_absent_is_not_called_unexplained(simulated_store):
     ladder = cgap.conventions("ladder", "ladder-2", games=120, store=simulated_store)
     assert 0.9 < ladder["gap_share"][0].as_py() <= 1
@@ -151,6 +153,7 @@ def test_only_a_clear_shortfall_is_a_misreading(actual, literal, se, verdict):
     assert verdict_on(theirs, own, 4) == verdict
 
 
+@pytest.mark.slow
 def test_people_misread_random_hints_and_not_hints_like_their_own(peekers, simulated_store):
     found = conventions_for_card(sampler(peekers), "peeking", "peeker")
     first = misreadings(found)[0]
@@ -166,6 +169,7 @@ def test_people_misread_random_hints_and_not_hints_like_their_own(peekers, simul
     assert text_of(card_sections(found)[MISREADING]).startswith("None of the 3 ways")
 
 
+@pytest.mark.slow
 def test_people_at_a_table_of_another_size_settle_nothing():
     load([peeking_game(seed, 5) for seed in range(20)], players="agent")
     found = conventions_for_card(sampler(None), "test", "peeker")

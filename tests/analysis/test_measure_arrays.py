@@ -51,6 +51,7 @@ def two_players():
     return arrays([naive.random_game(seed) for seed in range(12)])
 
 
+@pytest.mark.slow
 def test_arrays_give_the_numbers_of_a_store_that_is_told_no_table_size():
     results = {}
     for n in TABLE_SIZES:

@@ -191,6 +191,7 @@ def test_a_level_of_two_people_has_no_interval():
     assert found["partner[T.wild]"]["p_value"] is not None
 
 
+@pytest.mark.slow
 def test_uneven_quitting_gives_the_score_the_bounds_of_compare_and_no_p_value():
     where = "dataset = 'quitting'"
     ours = terms("score ~ arm", where)["arm[T.b]"]
@@ -235,6 +236,7 @@ def test_a_study_has_planned_models_and_a_chart_for_each():
         ("gap ~ played_at", "lack a value of played_at"),
     ],
 )
+@pytest.mark.slow
 def test_a_model_that_cannot_be_fitted_says_why(formula, message):
     with pytest.raises(CgapError, match=message):
         cgap.model(formula, join="survey", where=OF_PEOPLE)

@@ -38,6 +38,7 @@ def test_a_joined_column_groups_the_gap_in_the_command_in_sql_and_in_ibis(pilot)
     )
 
 
+@pytest.mark.slow
 def test_a_join_that_would_double_or_miss_every_play_is_refused(pilot):
     cgap.add(pd.DataFrame({"source_id": ["1", "1"], "arm": ["a", "b"]}), "twice")
     cgap.add(pd.DataFrame({"game": ["1"], "arm": ["a"]}), "unkeyed")
@@ -90,6 +91,7 @@ def test_decisions_that_cannot_be_counted_are_refused_by_row():
         assert words in message
 
 
+@pytest.mark.slow
 def test_text_stays_text_in_every_format():
     cgap.add(pd.DataFrame({"=name": ["=1+1", "007", "a|b_\x1b[2J"], "x": [-1.5, 2, None]}), "t")
     shown = {

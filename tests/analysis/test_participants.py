@@ -113,6 +113,7 @@ def test_where_everyone_is_called_you_there_is_a_question_and_no_p_value():
     assert "About" in cgap.power("pilot", 30, 2, join="sessions", person="participant").notes[0]
 
 
+@pytest.mark.slow
 def test_one_persons_history_has_an_interval_over_their_games():
     (you,) = cgap.gap(where=["dataset = 'pilot'", "actor = 'human'"]).to_pylist()
     assert (you["n_clusters"], "if they are several" in you["note"]) == (24, True)
@@ -200,6 +201,7 @@ def test_a_plain_report_asks_who_you_is():
     assert leading(datasets="named").scope.unidentified == []
 
 
+@pytest.mark.slow
 def test_arms_in_two_datasets_are_both_shown_and_compared():
     arms, difference = leading(by="dataset").sections[""]
     assert re.fullmatch(

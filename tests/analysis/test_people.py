@@ -112,6 +112,7 @@ def suspects():
     return games
 
 
+@pytest.mark.slow
 def test_the_screen_removes_bots_games_and_suspects_seats():
     load(suspects(), players="human")
     times = {"twin1": [0, 30, 70], "twin2": [500, 530, 570], "Ann": [0, 900, 4000], "Bob": [5]}

@@ -64,6 +64,7 @@ def gap_where(condition):
     return tuples(f"select avg(p_loss - is_loss::int) from {joined} where {condition}")[0][0]
 
 
+@pytest.mark.slow
 def test_any_grouping_keeps_people_agents_and_settings_apart():
     found = cgap.gap("arm", join="arms", where="dataset = 'study'").to_pylist()
     assert [(row["setting"], row["actor_kind"], row["arm"]) for row in found] == [
@@ -149,6 +150,7 @@ def test_keys_without_a_match_are_named(capsys):
     assert "ages has no row for these values of player" in said
 
 
+@pytest.mark.slow
 def test_a_comparison_is_of_like_with_like_and_says_whose_plays():
     with_agents, in_pairs, of_agents = cgap.compare(*ARMS, join="arms").comparisons
     summary = with_agents.summary
@@ -226,6 +228,7 @@ def test_macros_take_no_grouping_and_columns_of_any_name():
     )
 
 
+@pytest.mark.slow
 def test_power_rises_with_people_and_its_curve_is_drawn():
     with pytest.raises(cgap.CgapError, match="several groups"):
         cgap.power("study", 5, 8)

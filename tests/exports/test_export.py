@@ -206,6 +206,7 @@ def test_of_a_survey_only_named_columns_leave_with_a_key_that_cgap_finds():
     assert exported("strangers", columns=["age"]) == [{"age": 200}]
 
 
+@pytest.mark.slow
 def test_an_export_is_the_same_games_however_far_it_has_travelled():
     games = [random_game(seed, (f"p{seed}", "bot")) for seed in range(3)]
     load([*games, games[0] | {"id": None}, games[0] | {"id": "x"}], "own", agents=["bot"])

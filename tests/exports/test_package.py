@@ -94,6 +94,7 @@ def test_tables_and_views_have_the_same_numbers_and_aliases(folder):
     assert cgap.check("moved") == []
 
 
+@pytest.mark.slow
 def test_commands_give_the_same_numbers(folder):
     shutil.copytree(folder / "package", "store")
     for options in ({"by": ["arm"], "join": "arms"}, {"method": "bootstrap"}):
@@ -109,6 +110,7 @@ def test_commands_give_the_same_numbers(folder):
     assert [row["dataset"] for row in rows("from datasets", "again")] == ["study"]
 
 
+@pytest.mark.slow
 def test_published_records_go_into_a_package():
     load([random_game(seed, PEOPLE[:2]) for seed in range(12)], "raw", players="human")
     files = writers.published(rows(writers.PUBLISHED_PLAYS))

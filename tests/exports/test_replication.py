@@ -140,6 +140,7 @@ def test_an_exclusion_takes_no_column_along_whose_values_few_share(folder, capsy
     assert '"far", as a list of seats' in listed and '"own", as a list of seats' in listed
 
 
+@pytest.mark.slow
 def test_you_is_still_nobody_in_a_package(folder, capsys):
     with pytest.raises(cgap.CgapError, match="give --person participant"):
         cgap.export("store", "package", columns=["arm"], store=folder / "store")

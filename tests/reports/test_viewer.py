@@ -15,6 +15,7 @@ SCENE = ".scene:visible"
 SUITS = ("red", "yellow", "green", "blue", "purple")
 
 
+@pytest.mark.slow
 def test_the_viewer_steps_through_a_game_by_keyboard_chart_and_lists(open_page):
     load([game := random_game(1, "ABC", slips=0.1)])
     page, plays = open_page(cgap.view_game(1)[0], 1280), rows("from plays order by turn")

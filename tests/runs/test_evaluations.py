@@ -101,6 +101,7 @@ def test_two_checkpoints_with_one_name_are_kept_apart():
     assert notes == ["the name act now stands for eval-act-2. It stood for eval-act."]
 
 
+@pytest.mark.slow
 def test_an_evaluation_whose_name_is_taken_while_it_plays_gets_the_next():
     def act(obs):
         if not store_path().joinpath("lake").exists():

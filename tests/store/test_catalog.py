@@ -21,6 +21,7 @@ def test_a_views_sql_changes_only_with_its_version():
     assert snapshots.versions() == json.loads(snapshots.VERSIONS.read_text()), "run make snapshots"
 
 
+@pytest.mark.slow
 def test_the_dictionary_is_current():
     assert snapshots.DICTIONARY.read_text(encoding="utf-8") == snapshots.dictionary(), (
         "run make snapshots"

@@ -66,6 +66,7 @@ def test_only_new_games_or_a_new_version_of_the_rows_are_replayed(monkeypatch):
     assert [len(batch.games) for batch, _ in replays] == [10, 5, 10]
 
 
+@pytest.mark.slow
 def test_two_versions_on_one_store_replay_once_each_and_keep_each_others_files(monkeypatch):
     load(GAMES[:5])
     ours, replays = versions.FILES_VERSION, spy_on(monkeypatch, derive, "from_games")

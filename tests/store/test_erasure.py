@@ -76,6 +76,7 @@ def test_every_file_of_the_store_and_the_cache_loses_the_person():
 
 
 @pytest.mark.parametrize("has_study", [True, False])
+@pytest.mark.slow
 def test_a_sheet_says_whose_games_they_are(tmp_path, has_study):
     build_study(tmp_path)
     said = cgap.drop(person=PEOPLE[0], study="study.toml" if has_study else None)

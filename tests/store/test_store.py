@@ -374,6 +374,7 @@ def test_a_damaged_catalog_is_made_again(earlier, damage):
 
 
 @pytest.mark.parametrize("finder", ["check", "a query"])
+@pytest.mark.slow
 def test_a_derived_file_that_rots_is_made_again(earlier, finder):
     (file,) = STORE.glob("derived/*/plays-*")
     content, status = file.read_bytes(), file.stat()
@@ -406,6 +407,7 @@ def everything():
     return [tuples(f"from {table} order by all") for table in tables]
 
 
+@pytest.mark.slow
 def test_shards_that_a_restored_manifest_lacks_are_kept_and_can_be_taken_back(earlier, capsys):
     older = MANIFEST.read_bytes()
     cgap.ingest_logs(["later.jsonl", write_lines([BROKEN])], "test")

@@ -88,6 +88,7 @@ def test_damaged_ids_store_no_game_twice():
 
 @pytest.mark.parametrize("step", [(recovery, "_take"), (lake, "put_in_place")])
 @pytest.mark.parametrize("loss", [Path.unlink, lambda file: file.write_text("{")])
+@pytest.mark.slow
 def test_an_interrupted_recovery_leaves_the_manifest_lost(monkeypatch, step, loss):
     def interrupt(*_):
         raise KeyboardInterrupt

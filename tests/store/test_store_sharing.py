@@ -81,6 +81,7 @@ def make_read_only(monkeypatch, folder):
 
 
 @pytest.mark.parametrize("state", ["as it was", "without derived", "of another version"])
+@pytest.mark.slow
 def test_a_read_only_copy_opens_unchanged_and_is_replayed_at_most_once(monkeypatch, state):
     load(GAMES)
     before, copy = plays_of("test"), shutil.copytree(STORE, Path("copy"))
