@@ -94,7 +94,7 @@ people-rules: tools
 bench-scale: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/scale.py $(GAMES)
 
-# docs/trainer.md has the options.
+# docs/reference/trainer.md has the options.
 LEVEL ?= 1
 SEED ?= 0
 

@@ -20,8 +20,8 @@ from cgap.cli import cli
 from cgap.store import catalog
 
 VERSIONS = ROOT / "tests/data/view_versions.json"
-DICTIONARY = ROOT / "docs/dictionary.md"
-REFERENCE = ROOT / "docs/reference.md"
+DICTIONARY = ROOT / "docs/reference/dictionary.md"
+REFERENCE = ROOT / "docs/reference/commands.md"
 
 
 def versions():

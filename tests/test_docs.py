@@ -17,12 +17,12 @@ import cgap
 from cgap.cli import cli
 from cgap.reports.results import Result
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @pytest.mark.slow
 def test_the_tutorial_runs():
-    Path("my_agent.py").write_text(blocks("agents.md", "python")[0])
+    Path("my_agent.py").write_text(blocks("reference/agents.md", "python")[0])
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     script = ["bash", "-euo", "pipefail", "-c", "".join(blocks("tutorial.md", "sh"))]
     result = subprocess.run(script, env=os.environ | {"PATH": path}, capture_output=True, text=True)
@@ -34,12 +34,16 @@ def test_the_tutorial_runs():
     assert value("select min(gap) from gap_by_actor where actor = 'my_agent:act'") > 0.05
 
 
-@pytest.mark.parametrize("query", blocks("queries.md", "sql"), ids=lambda query: query[:30])
+@pytest.mark.parametrize(
+    "query", blocks("reference/queries.md", "sql"), ids=lambda query: query[:30]
+)
 def test_each_sql_example_gives_rows(query, simulated_store):
     assert rows(query, simulated_store)
 
 
-@pytest.mark.parametrize("code", blocks("queries.md", "python"), ids=lambda code: code[-30:])
+@pytest.mark.parametrize(
+    "code", blocks("reference/queries.md", "python"), ids=lambda code: code[-30:]
+)
 def test_each_python_example_gives_rows(code, simulated_store, monkeypatch):
     monkeypatch.setenv("CGAP_STORE", str(simulated_store))
     exec(code, names := {})
@@ -65,7 +69,7 @@ def test_the_notebook_runs_and_its_results_are_short():
 
 
 def test_the_openspiel_recipe_gives_a_log_that_loads():
-    exec(blocks("logs.md", "python")[0], {})
+    exec(blocks("reference/logs.md", "python")[0], {})
     assert cgap.ingest_logs("openspiel.txt", "recipe").loaded == 20
 
 

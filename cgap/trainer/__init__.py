@@ -1,1 +1,1 @@
-"""Train two-player policies by self-play or off-belief learning. See docs/trainer.md."""
+"""Train two-player policies by self-play or off-belief learning. See docs/reference/trainer.md."""

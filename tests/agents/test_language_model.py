@@ -203,7 +203,7 @@ def test_the_servers_message_is_shown_without_the_key(endpoint, quoted):
 
 def test_the_manuals_options_reach_the_server(endpoint):
     endpoint.script = lambda _: completion("play 0")
-    exec(blocks("language-models.md", "python")[0], names := {})
+    exec(blocks("reference/language-models.md", "python")[0], names := {})
     game_with(names["agent"])
     request = json.loads(endpoint.requests[0][2])
     assert (request["temperature"], request["top_k"], "max_requests" in request) == (0.7, 40, False)

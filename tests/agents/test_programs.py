@@ -156,7 +156,7 @@ def test_a_command_is_no_shell_script_and_its_name_has_no_folders():
 @pytest.mark.skipif(not shutil.which("node"), reason="needs node on PATH")
 @pytest.mark.slow
 def test_the_manuals_agent_plays_its_convention():
-    Path("bot.js").write_text(blocks("programs.md", "javascript")[0])
+    Path("bot.js").write_text(blocks("reference/programs.md", "javascript")[0])
     for n_players in (2, 5):
         cgap.simulate("exec:node bot.js", games=30, n_players=n_players, dataset=f"d{n_players}")
     assert all(row["ci_low"] > 0.05 for row in rows("from gap_by_actor"))

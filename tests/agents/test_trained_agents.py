@@ -38,7 +38,7 @@ REFERENCE = {
 
 
 def naive_chances(table):
-    """The 45 chances, as docs/trained-agents.md words them."""
+    """The 45 chances, as docs/reference/trained-agents.md words them."""
     cards = list(product(range(5), range(1, 6)))
     played = Counter((suit, rank) for suit, rank in cards if rank <= table.stacks[suit])
     kept = Counter(table.deck) - Counter(table.discards)

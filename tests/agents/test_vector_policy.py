@@ -15,7 +15,9 @@ from cgap.agents.roster import find_player
 from cgap.hanabi.numbering import move_table
 
 NUMPY, JAX, TORCH = re.findall(
-    r"^```python\n(.*?)^```", (ROOT / "docs/policies.md").read_text(), re.MULTILINE | re.DOTALL
+    r"^```python\n(.*?)^```",
+    (ROOT / "docs/reference/policies.md").read_text(),
+    re.MULTILINE | re.DOTALL,
 )
 
 

@@ -198,7 +198,7 @@ def test_the_documented_query_gives_the_numbers_of_the_rule(simulated_store):
     found = cgap.conventions(
         "ladder", "ladder-4", games=100, rows="rows.parquet", store=simulated_store
     ).to_pylist()
-    (query,) = blocks("conventions.md", "sql")
+    (query,) = blocks("reference/conventions.md", "sql")
     assert found[0]["condition"] in query
     for rule in found:
         chosen = f"side = '{rule['side']}' and claim = '{rule['claim']}' and {rule['condition']}"

@@ -236,7 +236,7 @@ def test_an_export_with_no_standard_game_says_why_and_writes_nothing():
 
 
 def manual(language):
-    text = (ROOT / "docs/training.md").read_text(encoding="utf-8")
+    text = (ROOT / "docs/reference/training.md").read_text(encoding="utf-8")
     return "".join(re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL))
 
 

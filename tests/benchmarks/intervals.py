@@ -1,4 +1,4 @@
-"""How often the default interval holds the truth, in each design: the table of docs/method.md.
+"""How often the default interval holds the truth, by design: see docs/reference/method.md.
 
 The rows on HanabiData need that dataset, through $CGAP_MIRROR or a download.
 """

@@ -1,4 +1,4 @@
-"""How often the intervals of `cgap model` hold the truth: the table of docs/models.md."""
+"""How often the intervals of `cgap model` hold the truth: the table of docs/reference/models.md."""
 
 import model_designs
 import numpy as np

@@ -17,7 +17,7 @@ from cgap.server.study.settings import read_settings
 def test_the_example_and_the_manuals_files_are_valid():
     example = read_settings(read_study(ROOT / "examples/full-against-intentional.toml"))
     assert (example.agents, example.design) == (("eger-full", "eger-intentional"), "within")
-    Path("manual.toml").write_text("\n".join(blocks("hosting.md", "toml")))
+    Path("manual.toml").write_text("\n".join(blocks("reference/hosting.md", "toml")))
     assert len(read_settings(read_study("manual.toml")).questions) == 3
 
 

@@ -204,7 +204,7 @@ def test_a_game_is_known_after_the_one_that_took_its_usual_id_is_dropped():
 
 def test_polars_reads_the_derived_files_as_the_manual_shows(simulated_store, monkeypatch):
     monkeypatch.setenv("CGAP_STORE", str(simulated_store))
-    manual = (ROOT / "docs/store.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/store.md").read_text(encoding="utf-8")
     exec(manual.split("```python\n")[1].split("```")[0], names := {})
     assert isinstance(names["gaps"], polars.DataFrame)
     ours = "select dataset, avg(p_loss - is_loss::integer) from counted_plays group by 1"
@@ -229,5 +229,5 @@ print(duckdb.__version__, *counts)
     ).split()
     with cgap.connect() as connection:
         assert counts == [str(len(connection.execute(f"from {n}").fetchall())) for n in names]
-    manual = (ROOT / "docs/store.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/store.md").read_text(encoding="utf-8")
     assert f"DuckDB {version} or later" in manual

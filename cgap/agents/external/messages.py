@@ -1,4 +1,4 @@
-"""What an `exec:` agent is told, as lines of JSON. docs/programs.md is the protocol.
+"""What an `exec:` agent is told, as lines of JSON. docs/reference/programs.md is the protocol.
 
 A request is joined from pieces that are encoded once, since a fast program waits for little else.
 """

@@ -1,4 +1,4 @@
-"""A trained network as an agent, and its file. docs/trained-agents.md has the format."""
+"""A trained network as an agent, and its file. docs/reference/trained-agents.md has the format."""
 
 from functools import cache, cached_property
 from pathlib import Path

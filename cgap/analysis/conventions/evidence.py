@@ -2,7 +2,8 @@
 
 The side `says` is about what an actor's hints mean, and `reads` about what it plays and discards.
 A baseline uses only what the hints state, with no convention. A control has what else could move
-the outcomes: for `says` the position, and for `reads` the true cards. See docs/conventions.md.
+the outcomes: for `says` the position, and for `reads` the true cards.
+See docs/reference/conventions.md.
 """
 
 from collections.abc import Sequence

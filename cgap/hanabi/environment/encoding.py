@@ -1,4 +1,4 @@
-"""What a seat sees, as the Hanabi Learning Environment's vector. docs/training.md has the layout.
+"""What a seat sees, as the Hanabi Learning Environment's vector: docs/reference/training.md.
 
 Seats are counted from the observer. Each section's function writes a row from the place `at`, and
 returns the place where the next section starts. They must run in order: see `_bits`.
