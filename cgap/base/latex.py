@@ -1,21 +1,19 @@
 """Tables in LaTeX. They need only the package booktabs."""
 
 import re
-from collections.abc import Sequence
+import sys
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from cgap.base.latex_text import escaped, printed_length
 
 # A list of cells, or a heading that spans the table.
 TableRow = Sequence[str] | str
 
 # Widths in points, at \footnotesize.
 _DIGIT, _LETTER, _PADDING = 4.4, 4.8, 6
-_ESCAPES = {ord(char): f"\\{char}" for char in "&%$#_{}"} | {
-    ord(char): command
-    for char, command in {
-        "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
-        "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}",
-        "−": "$-$", "–": "--", "²": "$^2$", "×": r"$\times$", "χ": r"$\chi$", "η": r"$\eta$",
-    }.items()
-} | dict.fromkeys(range(32), " ")  # fmt: skip
+# Of an article's text: its width in points, and how many lines of a table fit under a caption.
+_TEXT_WIDTH, _MOST_LINES = 345, 38
 
 
 def latex_table(
@@ -28,36 +26,61 @@ def latex_table(
     """With `fits_page`, the type is small and text wraps, so that the table is as wide as the text.
 
     That suits a few chosen columns. A query may have too many for it, and gets natural widths.
+    A long table comes in parts, each with the header, between which a page can break.
     """
-    head = [_escaped(header) for header in headers]
+    head = [escaped(header) for header in headers]
     columns = ["r" if numeric else "l" for numeric in is_numeric]
+    text_width = sys.maxsize
     if fits_page:
-        head, columns = _fitted(headers, [r for r in rows if not isinstance(r, str)], is_numeric)
+        cells = [row for row in rows if not isinstance(row, str)]
+        head, columns, text_width = _fitted(headers, cells, is_numeric)
 
     def line(row: TableRow) -> str:
         if isinstance(row, str):
             whole = rf"\multicolumn{{{len(headers)}}}{{@{{}}p{{\linewidth}}@{{}}}}"
             return rf"{whole}{{\bfseries {_breakable(row)}}} \\"
         cells = (
-            rf"\raggedright {_breakable(cell)}" if fits_page and not numeric else _escaped(cell)
+            rf"\raggedright {_breakable(cell)}" if fits_page and not numeric else escaped(cell)
             for cell, numeric in zip(row, is_numeric, strict=True)
         )
         # \raggedright redefines \\.
         return " & ".join(cells) + (r" \tabularnewline" if fits_page else r" \\")
 
-    table = "\n".join([
-        rf"\begin{{tabular}}{{@{{}}{''.join(columns)}@{{}}}}",
-        r"\toprule", " & ".join(head) + r" \\", r"\midrule", *map(line, rows), r"\bottomrule",
-        r"\end{tabular}",
-    ])  # fmt: skip
+    def tabular(part: Sequence[TableRow]) -> str:
+        return "\n".join([
+            rf"\begin{{tabular}}{{@{{}}{''.join(columns)}@{{}}}}",
+            r"\toprule", " & ".join(head) + r" \\", r"\midrule", *map(line, part), r"\bottomrule",
+            r"\end{tabular}",
+        ])  # fmt: skip
+
+    table = "\n\\par\\bigskip\\noindent\n".join(map(tabular, _parts(rows, text_width)))
     small = r"\footnotesize\setlength{\tabcolsep}{3pt}\noindent"
     return f"{{{small}\n{table}}}\n" if fits_page else f"{table}\n"
 
 
+def _parts(rows: Sequence[TableRow], text_width: int) -> Iterator[list[TableRow]]:
+    """Each fits a page, and starts with the heading under which its rows stand."""
+    part: list[TableRow] = []
+    heading: list[TableRow] = []
+    n_lines = 0
+    for row in rows:
+        if isinstance(row, str):
+            heading = [row]
+            continue
+        height = max(len(textwrap.wrap(cell, max(1, int(text_width / _DIGIT)))) for cell in row)
+        if part and n_lines + height > _MOST_LINES:
+            yield part
+            part, n_lines = [], 0
+        lead = [text for text in heading if text not in part]
+        part += [*lead, row]
+        n_lines += len(lead) + max(1, height)
+    yield part
+
+
 def _fitted(
     headers: Sequence[str], rows: Sequence[Sequence[str]], is_numeric: Sequence[bool]
-) -> tuple[list[str], list[str]]:
-    """Each column's header and specifier. Columns of text share what the numbers leave."""
+) -> tuple[list[str], list[str], int]:
+    """Each column's header and specifier, and the width of text, which has what numbers leave."""
     widths = [
         _width(header, [row[place] for row in rows]) if is_numeric[place] else 0
         for place, header in enumerate(headers)
@@ -68,7 +91,9 @@ def _fitted(
         rf"\parbox[t]{{{width}pt}}{{\raggedleft {text}\strut}}" if width else text
         for text, width in zip(map(_breakable, headers), widths, strict=True)
     ]
-    return [rf"\raggedright {head[0]}", *head[1:]], ["r" if width else share for width in widths]
+    columns = ["r" if width else share for width in widths]
+    text_width = (_TEXT_WIDTH - taken) // widths.count(0)
+    return [rf"\raggedright {head[0]}", *head[1:]], columns, text_width
 
 
 def _width(header: str, cells: Sequence[str]) -> int:
@@ -77,14 +102,11 @@ def _width(header: str, cells: Sequence[str]) -> int:
         len(c) + 0.7 * len(re.findall("[−+%]", c)) - 0.4 * len(re.findall("[., ()]", c))
         for c in cells
     )
-    return round(max(cell * _DIGIT, max(map(len, header.split())) * _LETTER) + 1)
-
-
-def _escaped(text: str) -> str:
-    return text.translate(_ESCAPES)
+    word = max(map(printed_length, header.split()), default=0)
+    return round(max(cell * _DIGIT, word * _LETTER) + 1)
 
 
 def _breakable(text: str) -> str:
     """A long name may break after any few letters."""
     pieces = re.split(r"(?<=\S{8})(?=\S{4})(?<=[-_/:.])|(?<=[^\s/:._-]{12})(?=\S)", text)
-    return r"\allowbreak{}".join(map(_escaped, pieces))
+    return r"\allowbreak{}".join(map(escaped, pieces))
