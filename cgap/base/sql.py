@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import Any
 
 import duckdb
 
 Row = dict[str, Any]
-# Double quotes would get in the way of pasting a query into a shell.
-_PLAIN = ("dataset", "actor")
 
 
 def rows_of(connection: duckdb.DuckDBPyConnection, sql: str, *parameters: object) -> list[Row]:
@@ -81,11 +80,23 @@ def struct(columns: Iterable[str]) -> str:
 def equal_to(values: Mapping[str, object]) -> str:
     """The condition that each column has its value, or is NULL if that is None."""
     conditions = (
-        f"{column if column in _PLAIN else identifier(column)} "
-        + ("is null" if value is None else f"= {quote(str(value))}")
+        f"{_as_typed(column)} " + ("is null" if value is None else f"= {quote(str(value))}")
         for column, value in values.items()
     )
     return " and ".join(conditions) or "true"
+
+
+def _as_typed(name: str) -> str:
+    """For SQL that a user reads: in quotes only if it needs them."""
+    is_plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and name.lower() not in _keywords()
+    return name if is_plain else identifier(name)
+
+
+@cache
+def _keywords() -> set[str]:
+    with duckdb.connect() as connection:
+        found = connection.execute("select keyword_name from duckdb_keywords()").fetchall()
+    return {word for (word,) in found}
 
 
 def among(column: str, texts: Iterable[str]) -> str:
