@@ -3,60 +3,72 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cgap.base.measures import PLAY
 from cgap.base.sql import Row
+from cgap.reports.charts.rows import dots
 from cgap.reports.charts.squares import curves
-from cgap.reports.contents import findings, studies
-from cgap.reports.contents.columns import CALIBRATION_COLUMNS, FAILED, GAP, PREDICTED, risk_band
+from cgap.reports.contents import findings
+from cgap.reports.contents.columns import (
+    CALIBRATION_COLUMNS,
+    FAILED,
+    GAP,
+    PREDICTED,
+    how_to_read_dots,
+    risk_band,
+)
 from cgap.reports.figure import Figure, FilledFigure, anchor_of
-from cgap.reports.lines import Column
+from cgap.reports.lines import Column, Line
+from cgap.reports.names import value_in_words
 from cgap.reports.pages import render
 
 _DECISIONS = Column("n_plays", "Decisions")
-_WHOLE = replace(
-    studies.grouped_gap(PLAY, ()),
-    name="gap",
-    label=lambda _: "all decisions",
-    title=lambda lines, _: f"Decisions {findings.how_often(lines[0], 'the baseline predicts')}",
-    how_to_read="Right of zero, decisions succeed more often than the baseline predicts.",
-    columns=(GAP, PREDICTED, FAILED, _DECISIONS),
-)
 _CALIBRATION = Figure(
     "calibration",
     "Calibration",
-    "On the diagonal, decisions fail as often as the baseline predicts.",
+    "On the diagonal, decisions fail as often as the baseline predicts. "
+    + how_to_read_dots("decisions"),
     "",
     lambda _: "",
     (*CALIBRATION_COLUMNS[:2], _DECISIONS),
-    curves(PREDICTED, has_diagonal=True),
+    curves(PREDICTED, count=_DECISIONS, has_diagonal=True),
     part=risk_band,
 )
 
 Found = tuple[str, Sequence[Row]]
 
 
+def gap_of_decisions(by: Sequence[str]) -> Figure:
+    """`by` are the user's columns that label the rows."""
+    return Figure(
+        "-".join(["by", *(anchor_of(name.removeprefix("by_")) for name in by)]) if by else "gap",
+        findings.spread("The gap") if by else _overall,
+        "Right of zero, decisions succeed more often than the baseline predicts.",
+        "",
+        lambda row: ", ".join(f"{n} {value_in_words(row[n])}" for n in by) or "all decisions",
+        (GAP, PREDICTED, FAILED, _DECISIONS),
+        dots,
+        heading=lambda *_: "",
+        user_columns=by,
+    )
+
+
+def _overall(lines: Sequence[Line], _columns: Sequence[Column]) -> str:
+    return f"Decisions {findings.how_often(lines[0], 'the baseline predicts')}"
+
+
 def decision_figures(
-    overall: Found, groupings: Sequence[Found], calibration: Found
+    overall: Found, groupings: Sequence[Found], calibration: Found, unit: str
 ) -> list[FilledFigure]:
-    """Each argument has the code that gives some rows, and the rows."""
-    figures = [FilledFigure(_WHOLE, *overall)]
-    for code, rows in groupings:
-        column = next(iter(rows[0]))
-        # A user's column may have any name, so no name but the results' may mean anything.
-        figure = replace(
-            _WHOLE,
-            name=f"by-{anchor_of(column.removeprefix('by_'))}",
-            title=findings.spread("The gap"),
-            label=studies.grouped_gap(PLAY, [column]).label,
-            heading=lambda *_: "",
-        )
-        figures.append(FilledFigure(figure, code, rows))
-    columns = _CALIBRATION.columns
+    """Each has the code that gives some rows, and the rows. Intervals are over `unit`."""
+    figures = [
+        FilledFigure(gap_of_decisions([]), *overall),
+        *(FilledFigure(gap_of_decisions(list(own[0])[:1]), how, own) for how, own in groupings),
+        FilledFigure(_CALIBRATION, *calibration),
+    ]
     if "ci_low" not in calibration[1][0]:
-        columns = [replace(column, interval=None) for column in columns]
-    figures.append(FilledFigure(replace(_CALIBRATION, columns=columns), *calibration))
+        columns = [replace(column, interval=None) for column in _CALIBRATION.columns]
+        figures[-1].figure = replace(_CALIBRATION, columns=columns)
     for place, item in enumerate(figures, 1):
-        item.number = f"Figure {place}"
+        item.number, item.figure = f"Figure {place}", replace(item.figure, independent=unit)
     return figures
 
 

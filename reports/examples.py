@@ -1,55 +1,56 @@
-"""Real plays for the rows of a figure."""
+"""Which rows of a figure get real moves as examples, and which moves belong to a row."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from cgap.base.definitions import GRAIN
 from cgap.base.sql import Row
-from cgap.hanabi.game import Game
-from cgap.reports.figure import FilledFigure
-from cgap.reports.lines import Line
-from cgap.reports.names import in_words
+from cgap.reports.lines import Column, Line
 
 
-@dataclass
-class Examples:
-    # The rows of `example_plays`, the most telling first.
-    candidates: Sequence[Row]
-    # For each figure's name, its lines that have examples, with these.
-    links: dict[str, list[tuple[Line, list[Row]]]] = field(default_factory=dict)
-    _shown: dict[tuple[int, int], Row] = field(default_factory=dict)
-
-    def find(self, item: FilledFigure) -> None:
-        """The best of each kind among the very plays that each drawn row counts."""
-        if item.figure.examples is None:
-            return
-        keys = (*GRAIN, *item.figure.examples)
-        best: dict[tuple[object, ...], dict[str, Row]] = defaultdict(dict)
-        for play in self.candidates:
-            best[tuple(play[key] for key in keys)].setdefault(play["example"], play)
-        for line in {line[:2]: line for line in item.drawn}.values():
-            if found := best[tuple(line.row.get(key) for key in keys)]:
-                plays = [found[kind] for kind in sorted(found)]
-                self.links.setdefault(item.figure.name, []).append((line, plays))
-                self._shown |= {(play["game_id"], play["turn"]): play for play in plays}
-
-    @property
-    def plays(self) -> list[Row]:
-        """Each that a figure links to."""
-        return list(self._shown.values())
+def most_telling(lines: Sequence[Line], column: Column) -> list[Line]:
+    """The two ends, which a title names, then the first group, then the furthest from zero."""
+    ends = [end(lines, key=lambda line: line.row[column.name]) for end in (max, min)]
+    first = lines[0].heading
+    return sorted(
+        lines,
+        key=lambda line: (line not in ends, line.heading != first, -abs(line.row[column.name])),
+    )
 
 
-def with_scenes(plays: Sequence[Row], games: Mapping[int, Game]) -> list[Row]:
-    """`games` has each play's game, by its fingerprint."""
-    # Imported here, since it waits for numba.
-    from cgap.reports.viewer import render_scene
+def largest_of_each_label(size: Callable[[Row], float]) -> Callable[..., list[Line]]:
+    """For a chart in which a label has several parts."""
 
-    return [
-        play | {"scene": render_scene(games[play["fingerprint"]], play["turn"]), "who": _who(play)}
-        for play in plays
-    ]
+    def choose(lines: Sequence[Line], _column: Column) -> list[Line]:
+        labels = dict.fromkeys(line[:2] for line in lines)
+        parts = ([line for line in lines if line[:2] == label] for label in labels)
+        return [max(own, key=lambda line: size(line.row)) for own in parts]
+
+    return choose
 
 
-def _who(play: Row) -> str:
-    return f"{in_words(play['actor'])} with {in_words(play['partner'])}"
+def same(*columns: str) -> Callable[[Line], Row]:
+    return lambda line: {name: line.row[name] for name in columns}
+
+
+@dataclass(frozen=True)
+class ExampleRule:
+    # A play, a hint, a discard or a game.
+    shows: str = "play"
+    # What a move must have, beyond the grain, to be one of those that a row counts.
+    values: Callable[[Line], Row] = lambda _: {}
+    # The lines in the order in which they deserve examples, and how many get them.
+    rank: Callable[[Sequence[Line], Column], list[Line]] = most_telling
+    most: int = 6
+
+    def for_line(self, line: Line, candidates: Sequence[Row]) -> list[Row]:
+        """One of each kind. `candidates` have the best first."""
+        grain = {name: line.row[name] for name in GRAIN if name in line.row}
+        wanted = (grain | self.values(line) | {"shows": self.shows}).items()
+        best: dict[str, Row] = {}
+        for move in candidates:
+            if wanted <= move.items():
+                best.setdefault(move["example"], move)
+        found = [best[kind] for kind in sorted(best)]
+        # A lone game is both the best and the worst.
+        return found[: len({(move["game_id"], move["turn"]) for move in found})]

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
+from itertools import islice
+from operator import itemgetter
 from urllib.parse import quote
 
 from markupsafe import Markup
@@ -12,15 +13,16 @@ from markupsafe import Markup
 from cgap.analysis.naming import questions_in
 from cgap.base.citations import citation
 from cgap.base.definitions import definitions, names_used
-from cgap.base.output import as_csv, write_text
+from cgap.base.output import as_csv
 from cgap.base.sql import Row
 from cgap.base.words import listing
-from cgap.reports.charts.base import Chart, Spec, save, to_svg
+from cgap.reports.charts.base import NARROW, WIDE, Chart, Spec, to_svg
 from cgap.reports.charts.squares import heat_map
+from cgap.reports.examples import ExampleRule
 from cgap.reports.latex import latex_lines, latex_matrix
 from cgap.reports.lines import Column, Line, largest
 from cgap.reports.matrices import Matrix, matrix_of
-from cgap.reports.names import Names
+from cgap.reports.names import PUBLISHED, Names, mark_of
 from cgap.reports.numbers import SCORE
 
 MOST_LISTED = 200
@@ -46,8 +48,11 @@ class Figure:
     part: Callable[[Row], str] | None = None
     heading: Callable[[Names, Row], str] = Names.group
     order: Callable[[Row], float] = lambda _: 0
-    # The columns, beyond the grain, that a real play must share with a row to be its example.
-    examples: Sequence[str] | None = None
+    examples: ExampleRule | None = None
+    # Columns that only label a row. Users name them, so such a name must mean nothing to cgap.
+    user_columns: Sequence[str] = ()
+    # What an interval needs three of.
+    independent: str = "people, teams or decks"
     # The column by which the largest rows are chosen, if it is not one of the usual counts.
     count_column: str | None = None
     # Further findings from its lines, as sentences under each of a few leads.
@@ -69,6 +74,8 @@ class FilledFigure:
     note: str = ""
     # Keys that the rows have only for the chart's sake.
     hidden: Sequence[str] = ()
+    # Moves that could be its examples, best first.
+    candidates: Sequence[Row] = ()
 
     def __post_init__(self) -> None:
         columns = self.figure.columns
@@ -95,9 +102,10 @@ class FilledFigure:
     def lines(self) -> list[Line]:
         figure = self.figure
         rows = sorted(self.rows, key=figure.order)
+        results = (_results(row, figure.user_columns) for row in rows)
         lines = [
-            Line(figure.heading(self.names, row), figure.label(row), row, figure.count_column)
-            for row in rows
+            Line(figure.heading(self.names, own), figure.label(row), own, figure.count_column)
+            for row, own in zip(rows, results, strict=True)
         ]
         headings = list(dict.fromkeys(line.heading for line in lines))
         places = {heading: place for place, heading in enumerate(headings)}
@@ -117,11 +125,25 @@ class FilledFigure:
 
     @cached_property
     def listed(self) -> list[Line]:
-        part, lines = self.figure.part, largest(self.lines, self.figure.most_listed)
-        if not part:
-            return lines
-        labels = (", ".join(filter(None, (line.label, part(line.row)))) for line in lines)
-        return [line._replace(label=label) for line, label in zip(lines, labels, strict=True)]
+        return list(map(self._with_part, largest(self.lines, self.figure.most_listed)))
+
+    def _with_part(self, line: Line) -> Line:
+        part = self.figure.part(line.row) if self.figure.part else ""
+        return line._replace(label=", ".join(filter(None, (line.label, part))))
+
+    @cached_property
+    def examples(self) -> list[tuple[Line, list[Row]]]:
+        """Some of the drawn lines, each with moves from among those that it counts."""
+        rule, column = self.figure.examples, self.figure.columns[0]
+        lines = [line for line in self.drawn if line.row.get(column.name) is not None]
+        if not (rule and lines):
+            return []
+        found = ((line, rule.for_line(line, self.candidates)) for line in rule.rank(lines, column))
+        chosen = islice(filter(itemgetter(1), found), rule.most)
+        return [
+            (self._with_part(line), [move | {"anchor": _anchor_of_move(move)} for move in moves])
+            for line, moves in sorted(chosen, key=lambda pair: lines.index(pair[0]))
+        ]
 
     @cached_property
     def title(self) -> str:
@@ -136,25 +158,24 @@ class FilledFigure:
         told = title(shown, columns)
         return told if told == title(lines, columns) else f"{told} (of the largest groups)"
 
-    @property
-    def spec(self) -> Spec | None:
-        chart = self.figure.chart
-        return (
-            heat_map(self.matrix)
-            if self.matrix
-            else chart and chart(self.drawn, self.figure.columns)
-        )
+    def spec(self, width: int) -> Spec | None:
+        if self.matrix:
+            return heat_map(self.matrix, width)
+        return self.figure.chart and self.figure.chart(self.drawn, self.figure.columns, width)
 
     @cached_property
     def svg(self) -> Markup | None:
-        return to_svg(spec) if (spec := self.spec) else None
+        return to_svg(spec) if (spec := self.spec(NARROW)) else None
+
+    @cached_property
+    def wide_svg(self) -> Markup | None:
+        return to_svg(spec) if (spec := self.spec(WIDE)) else None
 
     @property
     def units(self) -> list[str]:
         """What its intervals take to be independent."""
-        with_interval = (
-            r for r in self.rows if any(c.ends(r)[0] is not None for c in self.figure.columns)
-        )
+        rows, columns = (line.row for line in self.lines), self.figure.columns
+        with_interval = (r for r in rows if any(c.ends(r)[0] is not None for c in columns))
         return list(dict.fromkeys(row["unit"] for row in with_interval if row.get("unit")))
 
     @property
@@ -168,8 +189,8 @@ class FilledFigure:
         # A published figure or a forecast has no interval, however many games are behind it.
         measured = [
             row
-            for row in self.rows
-            if not (row.get("published") or row.get("predictor") or questions_in([row]))
+            for row in (line.row for line in self.lines)
+            if not (mark_of(row) == PUBLISHED or row.get("predictor") or questions_in([row]))
         ]
         return any(
             r.get(c.name) is not None and c.ends(r)[0] is None for c in columns for r in measured
@@ -205,12 +226,16 @@ class FilledFigure:
             for suffix, text in self.files.items()
         }
 
-    def write_files(self, folder: Path) -> None:
-        stem = f"{self.number.lower().replace(' ', '-')}-{self.figure.name}".lstrip("-")
-        for suffix, text in self.files.items():
-            write_text(folder / f"{stem}.{suffix}", text)
-        for suffix in ("svg", "pdf") if self.svg else ():
-            save(str(self.svg), folder / f"{stem}.{suffix}")
+
+def _results(row: Row, user_columns: Sequence[str]) -> Row:
+    """A view has the unit of its intervals in a column, and a command names it in its note."""
+    own = {name: value for name, value in row.items() if name not in user_columns}
+    named = re.match(r"\w+ over ([^;]*)", own.get("note") or "")
+    return own | {"unit": named[1]} if named else own
+
+
+def _anchor_of_move(move: Row) -> str:
+    return f"{move['shows']}-{move['public_id']}-{move['turn']}"
 
 
 def anchor_of(title: str) -> str:

@@ -11,9 +11,8 @@ from cgap.reports.numbers import TEXT
 
 def latex_lines(lines: Sequence[Line], columns: Sequence[Column]) -> str:
     def cell(line: Line, column: Column) -> str:
-        if column.unit == TEXT:
-            return str(line.row[column.name] or "")
-        return column.told(line.row).replace(" to ", ", ")
+        told = column.told(line.row)
+        return told if column.unit == TEXT else told.replace(" to ", ", ")
 
     rows: list[TableRow] = []
     for heading, group in groupby(lines, lambda line: line.heading):
@@ -30,13 +29,7 @@ def latex_matrix(matrix: Matrix) -> str:
         [column.texts({name: matrix.cells.get((down, c), {}).get(name)})[0] for c in matrix.across]
         for down in matrix.down
     ]
-    numbers = [str(n) for n in range(1, len(matrix.across) + 1)]
-    headers = numbers if len(numbers) > 6 or matrix.is_numbered else matrix.across
-    labels = (
-        [f"{n}. {d}" for n, d in zip(numbers, matrix.down, strict=True)]
-        if headers is numbers
-        else matrix.down
-    )
+    labels, headers = matrix.labels(room=7 * (len(matrix.across) <= 6))
     return latex_table(
         [f"{matrix.heading}: {column.title}", *headers],
         [[label, *row] for label, row in zip(labels, cells, strict=True)],

@@ -1,11 +1,11 @@
 """What charts and tables are both made of: named columns, and rows with their labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from cgap.base.sql import Row
-from cgap.reports.numbers import PLAIN, POINTS, estimate
+from cgap.reports.numbers import PLAIN, POINTS, decimals_for, number
 
 
 @dataclass(frozen=True)
@@ -17,19 +17,31 @@ class Column:
     interval: str | None = None
     # The column that says whether people or agents made these moves.
     kind: str = "actor_kind"
+    # If it holds codes, what each is shown as.
+    words: Mapping[str, str] | None = None
 
     @property
     def title(self) -> str:
         return f"{self.header} (points)" if self.unit == POINTS else self.header
 
-    def ends(self, row: Row) -> list[Any]:
-        prefix = self.interval
-        return [None if prefix is None else row.get(prefix + end) for end in ("ci_low", "ci_high")]
+    def ends(self, row: Row) -> tuple[Any, Any]:
+        if self.interval is None:
+            return None, None
+        return row.get(f"{self.interval}ci_low"), row.get(f"{self.interval}ci_high")
 
-    def texts(self, row: Row) -> list[str]:
+    def decimals(self, rows: Iterable[Row]) -> int:
+        """One number of them for values that stand together: that of the coarsest."""
+        known = (row for row in rows if row.get(self.name))
+        return min((decimals_for(*self.ends(row), self.unit) for row in known), default=1)
+
+    def texts(self, row: Row, decimals: int | None = None) -> list[str]:
         """The value, and its interval or nothing."""
+        if self.words:
+            return [self.words[row[self.name]], ""]
         low, high = self.ends(row)
-        return estimate(row.get(self.name), low, high, self.unit)
+        decimals = decimals or decimals_for(low, high, self.unit)
+        value, *ends = (number(x, self.unit, decimals) for x in (row.get(self.name), low, high))
+        return [value, "" if None in (low, high) else " to ".join(ends)]
 
     def told(self, row: Row) -> str:
         value, interval = self.texts(row)

@@ -17,17 +17,12 @@ class Matrix:
     across: list[str]
     cells: dict[tuple[str, str], Row]
 
-    @property
-    def is_numbered(self) -> bool:
-        return self.down == self.across and max(map(len, self.across)) > 7
-
-    @property
-    def row_labels(self) -> list[str]:
-        return [f"{n}. {name}" if self.is_numbered else name for n, name in enumerate(self.down, 1)]
-
-    @property
-    def column_labels(self) -> list[str]:
-        return [str(n) if self.is_numbered else name for n, name in enumerate(self.across, 1)]
+    def labels(self, room: int) -> tuple[list[str], list[str]]:
+        """Of rows and of columns. Columns are numbered if a name has over `room` letters."""
+        if max(map(len, self.across)) <= room:
+            return self.down, self.across
+        numbers = [str(n) for n in range(1, len(self.across) + 1)]
+        return [f"{n}. {name}" for n, name in zip(numbers, self.down, strict=True)], numbers
 
 
 def matrix_of(lines: Sequence[Line], column: Column, down: str, across: str) -> Matrix:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from cgap.analysis.models.fitting import Model
 from cgap.analysis.models.reporting import ReportModels
 from cgap.analysis.selection.options import Selection
+from cgap.base.shell import command
 from cgap.base.words import count, listed
 from cgap.reports.contents.models import model_figure
-from cgap.reports.contents.studies import with_units
 from cgap.reports.figure import FilledFigure
-from cgap.reports.study import command, selection_options
+from cgap.reports.study import selection_options
 
 
 def with_models(
@@ -22,7 +22,7 @@ def with_models(
     def filled(model: Model, name: str, lead: str = "") -> FilledFigure:
         figure = model_figure([model], name)
         figure = replace(figure, title=f"{lead}{figure.title}")
-        item = with_units(figure, command("model", model.formula.text, **options), model.rows)
+        item = FilledFigure(figure, command("model", model.formula.text, **options), model.rows)
         item.note = " ".join(f"{note[0].upper()}{note[1:]}." for note in _notes(model))
         return item
 

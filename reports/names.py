@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cgap.analysis.naming import KINDS
+from cgap.analysis.naming import KINDS, unusual
 from cgap.base.sql import Row
-from cgap.hanabi.game import AGENT, STANDARD_VARIANT, UNLABELLED, usual_hand_size
+from cgap.hanabi.game import AGENT, UNLABELLED
 
 
 class Mark(NamedTuple):
@@ -21,7 +21,7 @@ PEOPLE_WITH_AGENTS = Mark("people with agents", "#CC79A7", "square")
 AGENTS_WITH_PEOPLE = Mark("agents with people", "#56B4E9", "triangle-down")
 AGENTS = Mark("agents with agents", "#0072B2", "triangle-up")
 UNKNOWN = Mark("unlabelled seats", "#767676", "circle")
-PUBLISHED = Mark("as the paper prints it", "#1f2328", "diamond")
+PUBLISHED = Mark("the paper's value", "#8c959f", "diamond")
 PREDICTED = Mark("predicted for people", "#009E73", "cross")
 ESTIMATE = Mark("estimate", "#0072B2", "circle")
 MARKS = (
@@ -55,16 +55,6 @@ def in_words(actor: str) -> str:
 def value_in_words(value: object) -> str:
     """A user's own label. NULL must not look like the text `None`."""
     return MISSING if value is None else str(value) or "(empty)"
-
-
-def unusual(row: Row) -> list[str]:
-    """Whatever about a group's games is not the standard game for two."""
-    parts = [f"{row['n_players']} players"] if row.get("n_players") not in (2, None) else []
-    if row.get("variant") not in (STANDARD_VARIANT, None):
-        parts.append(row["variant"])
-    if row.get("hand_size") and row["hand_size"] != usual_hand_size(row["n_players"]):
-        parts.append(f"hands of {row['hand_size']}")
-    return parts
 
 
 def group_name(row: Row) -> str:

@@ -28,13 +28,11 @@ def number(value: Any, unit: str = PLAIN, decimals: int = 1) -> str:
     return text.replace("-", "−", text.startswith("-"))
 
 
-def estimate(value: float | None, low: float | None, high: float | None, unit: str) -> list[str]:
-    """A value and its interval, if it has one, with as many decimals as show its width and sign."""
+def decimals_for(low: float | None, high: float | None, unit: str) -> int:
+    """As many as show an interval's width, and on which side of zero it lies."""
     if low is None or high is None:
-        return [number(value, unit), ""]
+        return 1
     start, end = (x * (100 if unit in (POINTS, PERCENT) else 1) for x in (low, high))
     hides_sign = start * end > 0 and min(abs(start), abs(end)) < 0.05
     is_fine = end - start > 1e-9 and (end - start < 0.1 or hides_sign)
-    decimals = max(2, min(3, 1 - math.floor(math.log10(end - start)))) if is_fine else 1
-    value_text, low_text, high_text = (number(x, unit, decimals) for x in (value, low, high))
-    return [value_text, f"{low_text} to {high_text}"]
+    return max(2, min(3, 1 - math.floor(math.log10(end - start)))) if is_fine else 1

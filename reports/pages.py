@@ -6,10 +6,16 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 from cgap.base.words import count
-from cgap.reports.names import group_name
+from cgap.reports.names import group_name, in_words
 from cgap.reports.numbers import number
+
+_PAPER = Markup(
+    '<a href="https://arxiv.org/abs/2609.11489" rel="noreferrer">Fukushima, Xiong and Moradi Pari '
+    "(2026), <i>The Convention Gap</i>, arXiv 2609.11489</a>"
+)
 
 
 @cache
@@ -21,8 +27,9 @@ def environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"number": number, "counted": count, "group_name": group_name}
-    templates.globals["version"] = version("cgap")
+    templates.filters |= {"number": number, "counted": count}
+    templates.filters |= {"group_name": group_name, "in_words": in_words}
+    templates.globals |= {"version": version("cgap"), "the_paper": _PAPER}
     return templates
 
 

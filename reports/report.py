@@ -1,6 +1,5 @@
 """The report: which figures it has, the queries that they need, and the page."""
 
-import shlex
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import chain
@@ -10,15 +9,16 @@ from markupsafe import Markup
 
 from cgap.analysis.corpora import CONTROLS, CORPORA, PAPER_DATASETS, RETRAINED
 from cgap.base.definitions import GAME_GRAIN, query_text
+from cgap.base.shell import command, quoted
 from cgap.base.sql import Row, for_datasets
 from cgap.base.words import listing
 from cgap.hanabi.game import STANDARD_VARIANT
 from cgap.reports.contents import appendix, main, offbelief, proxy
-from cgap.reports.examples import Examples
+from cgap.reports.contents.headline import headline
 from cgap.reports.figure import Figure, FilledFigure
-from cgap.reports.names import PUBLISHED, SETTINGS, Names, mark_of
+from cgap.reports.names import SETTINGS, Names
 from cgap.reports.pages import render
-from cgap.reports.study import command
+from cgap.reports.real_moves import real_moves
 
 # People first, then agents. The user's own datasets come before all of these.
 _ORDER = (
@@ -74,7 +74,6 @@ class Report:
         self.is_standard = bool(self.corpora) and not scope.is_chosen
         self.names = Names({name: corpus.title for name, corpus in self.corpora.items()})
         self.names.learn(counts)
-        self.examples = Examples(())
         self._planned = [entry for entry in self._plan() if entry.datasets or not entry.section]
         self._dominated: list[Row] = []
         self.sections: dict[str, list[FilledFigure]] = {"": []}
@@ -93,6 +92,10 @@ class Report:
         self.sections[""] += figures
 
     @property
+    def real_moves(self) -> list[Row]:
+        return real_moves(self.figures)
+
+    @property
     def main_datasets(self) -> Sequence[str]:
         """All but the controls and the retrained agents."""
         return self._planned[0].datasets
@@ -105,8 +108,7 @@ class Report:
         return {query: query in whole for query in queries}
 
     def draw_main(self, rows_for: Callable[[str], list[Row]], sampling: Sampling) -> None:
-        """`rows_for` gives the rows of one of `queries`. This settles the plays in `examples`."""
-        self.examples = Examples(rows_for(_EXAMPLES))
+        """`rows_for` gives the rows of one of `queries`. This settles `real_moves`."""
         self._draw([entry for entry in self._planned if not entry.is_appendix], rows_for, sampling)
 
     def draw_appendix(self, rows_for: Callable[[str], list[Row]], sampling: Sampling) -> None:
@@ -115,6 +117,7 @@ class Report:
 
     def render(self, conventions: Markup, scenes: Sequence[Row]) -> str:
         self._number()
+        missing = {name: corpus for name, corpus in CORPORA.items() if name not in self.datasets}
         return render(
             "report.html",
             report=self,
@@ -122,9 +125,8 @@ class Report:
             counts=self.counts,
             dominated=[row for row in self._dominated if row["gap_without_top_two"] is not None],
             conventions=conventions,
-            examples=self.examples,
             scenes=scenes,
-            missing=[n for n in CORPORA if self.is_standard and n not in self.datasets],
+            missing=missing if self.is_standard else {},
         )
 
     def _draw(
@@ -136,8 +138,8 @@ class Report:
             if not entry.takes_all and (note := _sample_note(item, sampling.steps)):
                 item.note, options["sample"] = note, [str(sampling.size)]
             if options:
-                item.code = f"{command('sql', **options)} {shlex.quote(item.code)}"
-            self.examples.find(item)
+                item.code = f"{command('sql', **options)} {quoted(item.code)}"
+            item.candidates = rows_for(_EXAMPLES)
 
     def _plan(self) -> Iterator[_Planned]:
         controls = [name for name in CONTROLS if name in self.corpora]
@@ -149,7 +151,8 @@ class Report:
         papers = [
             n for n in ordinary if n in PAPER_DATASETS and (n in self.corpora) == (n in CORPORA)
         ]
-        yield _Planned("", main.headline(self.names, self.is_standard), ordinary, takes_all=True)
+        first = headline(self.names, self.corpora, self.is_standard)
+        yield _Planned("", first, ordinary, takes_all=True)
         ladder = offbelief.WITHOUT_THE_PAPER if self.scope.options else offbelief.LADDER
         yield _Planned(offbelief.SECTION, ladder, retrained)
         for section, figures in main.SECTIONS.items():
@@ -171,7 +174,7 @@ class Report:
         item = FilledFigure(entry.figure, entry.sql, _in_order(rows), self.names)
         part = self.appendix if entry.is_appendix else self.sections
         part.setdefault(entry.section, []).append(item)
-        item.svg  # noqa: B018 (draws it now)
+        item.svg, item.wide_svg  # noqa: B018 (draws them now)
         return item
 
     def _number(self) -> None:
@@ -190,7 +193,6 @@ def _sample_note(item: FilledFigure, steps: dict[str, int]) -> str:
 def _in_order(rows: list[Row]) -> list[Row]:
     def place(row: Row) -> tuple[object, ...]:
         return (
-            mark_of(row) == PUBLISHED,
             row.get("variant") not in (STANDARD_VARIANT, None),
             _ORDER.index(row["dataset"]) if row["dataset"] in _ORDER else -1,
             row["dataset"],

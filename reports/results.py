@@ -14,7 +14,7 @@ from cgap.base.errors import CgapError
 from cgap.base.output import tabulated
 from cgap.base.paths import StrPath
 from cgap.base.sql import Row
-from cgap.reports.charts.base import Spec, save, to_altair, to_svg
+from cgap.reports.charts.base import NARROW, Spec, save, to_altair, to_svg
 from cgap.reports.figure import Figure, FilledFigure
 from cgap.reports.lines import Column
 from cgap.reports.numbers import TEXT
@@ -72,7 +72,7 @@ class Result:
     def _spec(self) -> Spec:
         if not len(self):
             raise CgapError("there is no row to plot")
-        return self._laid_out().spec or {}
+        return self._laid_out().spec(NARROW) or {}
 
     def _shown(self, form: str) -> tuple[str, list[str]]:
         """The table as a page would have it, and what goes under it."""

@@ -1,13 +1,13 @@
 """The figures for a user's own groups, each with the command that gives its rows."""
 
-import re
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cgap.analysis.estimates import Inference
 from cgap.analysis.selection.options import Selection
 from cgap.analysis.study_results import DecisionResults, GroupResults
 from cgap.base.measures import PLAY
+from cgap.base.shell import command
 from cgap.base.sql import Row, among
 from cgap.base.words import count, listed, listing
 from cgap.reports.contents import studies
@@ -20,7 +20,8 @@ def group_figures(found: GroupResults) -> list[FilledFigure]:
     measure = found.selection.measure
     options = selection_options(found.selection) | {"cluster": listed(found.grouping.cluster)}
     figure = studies.grouped_gap(measure, found.labels, found.across)
-    gaps = studies.with_units(figure, command("gap", by=found.grouping.by, **options), found.rows)
+    gaps = FilledFigure(figure, command("gap", by=found.grouping.by, **options), found.rows)
+    gaps.candidates = [move | {"label": figure.label(move["labels"])} for move in found.examples]
     if found.n_unlabelled:
         gaps.note = (
             f"{count(found.n_unlabelled, measure.noun)} of the first group have no value to be "
@@ -36,7 +37,7 @@ def group_figures(found: GroupResults) -> list[FilledFigure]:
     heading = " minus ".join(map(figure.label, found.arms))
     difference = replace(studies.difference(measure), heading=lambda *_: heading)
     code = command("compare", *found.sides, **options)
-    return [gaps, studies.with_units(difference, code, found.differences)]
+    return [gaps, FilledFigure(difference, code, found.differences)]
 
 
 def flow_figure(rows: Sequence[Row], selection: Selection, by: Sequence[str]) -> FilledFigure:
@@ -53,6 +54,7 @@ def table_figures(found: DecisionResults) -> list[FilledFigure]:
         (command("gap", **options), found.overall),
         [(command("gap", **options, by=[by]), rows) for by, rows in found.groups.items()],
         (found.calibration_query, found.calibration),
+        Inference(found.grouping.cluster).unit,
     )
 
 
@@ -74,10 +76,3 @@ def selection_options(selection: Selection) -> dict[str, Sequence[str]]:
 def _is_narrower(selection: Selection) -> bool:
     """Whether the user chose datasets in another way than through a study file."""
     return list(selection.datasets) != list(selection.study.datasets if selection.study else ())
-
-
-def command(*words: str, **options: Sequence[str]) -> str:
-    given = [f"--{name}={value}" for name, values in options.items() for value in values]
-    # An equals sign keeps a value that starts with a dash from being read as an option.
-    parted = (part for option in given for part in re.split(r"=(?!-)", option, maxsplit=1))
-    return shlex.join(["cgap", *words, *parted])

@@ -39,6 +39,8 @@ class Corpus:
     # A downloaded corpus: its files, and what its seats are where the format does not say.
     urls: tuple[str, ...] = ()
     players: str | None = None
+    # It has only games that went well, so its gap is not that of its players' games at large.
+    is_selected: bool = False
     # Published records: the games and plays that the paper counts in them.
     paper_counts: tuple[int, int] | None = None
     # A simulated one: its ordered pairs, and the games for each.
@@ -75,8 +77,8 @@ CORPORA = {
         paper_counts=(425, 9017),
     ),
     "ah2ac2": Corpus(
-        "AH2AC2 (selected)",
-        "People playing with people. A selected sample: high scores are overrepresented.",
+        "AH2AC2 (selected for high scores)",
+        "People playing with people.",
         "AH2AC2, by Dizdarević et al. (2025). Reported as Apache-2.0.",
         urls=tuple(
             f"{_AH2AC2}/{n_players}_player_games_{part}.safetensors"
@@ -84,6 +86,7 @@ CORPORA = {
             for part in ("train_1k", "val")
         ),
         players="human",
+        is_selected=True,
     ),
     "jaxmarl": Corpus(
         "A learned agent (JaxMARL)",

@@ -1,7 +1,7 @@
 """The estimates that a report on a user's own groups leads with."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import duckdb
@@ -15,8 +15,8 @@ from cgap.analysis.selection.identity import names_among_decisions
 from cgap.analysis.selection.moves import Chosen
 from cgap.analysis.selection.options import Selection
 from cgap.analysis.selection.relations import find_column
-from cgap.base.definitions import GRAIN
-from cgap.base.sql import Row, equal_to, rows_of
+from cgap.base.definitions import GRAIN, query_text
+from cgap.base.sql import Row, create_view, equal_to, named, rows_of, select, struct
 from cgap.hanabi.game import HUMAN
 
 
@@ -43,6 +43,8 @@ class GroupResults:
     # The leading group's rows that have every label, and how many of its moves lack one.
     arms: list[Row]
     n_unlabelled: int
+    # Rows of the query `group_examples`, whose `labels` are as in `rows`.
+    examples: list[Row]
     # If the arms are two: their conditions, and the rows of `cgap compare`.
     sides: Sequence[str] = ()
     differences: Sequence[Row] = ()
@@ -88,7 +90,12 @@ def group_results(
     leading = [row for row in shown if _group(row, apart) == first and row[measure.count_column]]
     arms = [row for row in leading if None not in map(row.get, labels)]
     n_unlabelled = sum(row[measure.count_column] for row in leading if row not in arms)
-    found = GroupResults(selection, grouping, shown, labels, across, aliased, arms, n_unlabelled)
+    examples = _examples(connection, moves, dict(zip(labels, by, strict=True)))
+    public = grouping.labels.of_rows(connection, [play["labels"] for play in examples], aliased)
+    examples = [play | {"labels": own} for play, own in zip(examples, public, strict=True)]
+    found = GroupResults(
+        selection, grouping, shown, labels, across, aliased, arms, n_unlabelled, examples
+    )
     if len(arms) != 2 or aliased:
         return found
     a, b = (equal_to({n: arm[label] for n, label in zip(by, labels, strict=True)}) for arm in arms)
@@ -120,6 +127,18 @@ def decision_results(
     shown = labels.of_conditions(where, private)
     query = calibration_query(connection, decisions, cluster, shown)
     return DecisionResults(decisions, grouping, shown, gaps(), groups, query, calibration)
+
+
+def _examples(
+    connection: duckdb.DuckDBPyConnection, moves: Chosen, columns: Mapping[str, str]
+) -> list[Row]:
+    """`columns` has the column of `moves` for each label."""
+    chosen = select(moves.view, named(("game_id", "turn")) | {"labels": struct(columns.values())})
+    create_view(connection, "labelled_plays", chosen)
+    return [
+        play | {"labels": {label: play["labels"][name] for label, name in columns.items()}}
+        for play in rows_of(connection, query_text("group_examples"))
+    ]
 
 
 def _datasets_as_arms(rows: Sequence[Row], labels: Sequence[str]) -> list[str]:

@@ -13,6 +13,7 @@ from cgap.base.measures import PLAY
 from cgap.base.paths import StrPath
 from cgap.base.words import listed
 from cgap.reports.contents import studies
+from cgap.reports.decisions import gap_of_decisions
 from cgap.reports.results import Result
 
 
@@ -69,6 +70,7 @@ def gap(
             moves = select_moves(connection, selection).view
             groups = [*selection.kept_apart, *by]
             rows = move_gaps(connection, moves, measured, groups, inference, selection.levels)
-    usual = (*selection.kept_apart, *result_columns(measured))
+    usual = (*(() if decisions else selection.kept_apart), *result_columns(measured))
     labels = [name for name in rows[0] if name not in usual]
-    return Result(rows, studies.grouped_gap(measured, labels), questions_in(rows))
+    figure = gap_of_decisions(labels) if decisions else studies.grouped_gap(measured, labels)
+    return Result(rows, figure, questions_in(rows))

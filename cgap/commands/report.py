@@ -29,9 +29,10 @@ from cgap.base.sql import Row, among, columns_of, rows_of, select
 from cgap.base.words import listed
 from cgap.base.workers import background_executor
 from cgap.reports.decisions import render_decisions
-from cgap.reports.examples import with_scenes
 from cgap.reports.figure import FilledFigure
+from cgap.reports.figure_files import write_figures
 from cgap.reports.names import Names
+from cgap.reports.real_moves import with_scenes
 from cgap.reports.report import Report, Sampling, Scope
 from cgap.reports.study import flow_figure, group_figures, selection_options, table_figures
 from cgap.store.lake import Lake
@@ -69,7 +70,7 @@ def report(
     names:     show the real values of columns that tell people apart, in place of aliases.
     decisions: report on this added table, by default to out/report-TABLE.html.
     all_games: never sample. Otherwise all but the first figures sample datasets of 200,000 games.
-    figures:   a folder for each figure's SVG, PDF, LaTeX and CSV.
+    figures:   a folder for each figure's SVG, PDF, LaTeX and CSV. They replace an earlier report's.
     """
     selection = selection_from(
         where=where, join=join, on=on, person=person, study=study, datasets=listed(datasets),
@@ -92,8 +93,8 @@ def report(
             whole, stand_ins = _plan(connection, lake, selection, Grouping(by, cluster, labels))
             page = _render(connection, lake, whole, stand_ins, sys.maxsize if all_games else SAMPLE)
             items, name = whole.figures, "report"
-    for item in items if figures else ():
-        item.write_files(Path(figures or ""))
+    if figures:
+        write_figures(items, Path(figures))
     return write_text(Path(out or f"out/{name}.html"), page)
 
 
@@ -177,7 +178,7 @@ def _render(
             connection, page.datasets, page.queries, sampling.steps, stand_ins
         ) as rows:
             page.draw_main(lambda query: rows[query].result(), sampling)
-            scenes = helper.submit(_scenes, lake, page.examples.plays)
+            scenes = helper.submit(_scenes, lake, page.real_moves)
             page.draw_appendix(lambda query: rows[query].result(), sampling)
         return page.render(conventions.result(), scenes.result())
 
@@ -199,10 +200,10 @@ def _conventions(
         return report_section(found, names)
 
 
-def _scenes(lake: Lake, plays: Sequence[Row]) -> list[Row]:
-    if not plays:
+def _scenes(lake: Lake, moves: Sequence[Row]) -> list[Row]:
+    if not moves:
         return []
     from cgap.store.games import public_games
 
-    datasets, fingerprints = ([p[name] for p in plays] for name in ("dataset", "fingerprint"))
-    return with_scenes(plays, dict(public_games(lake, datasets, fingerprints)))
+    datasets, fingerprints = ([m[name] for m in moves] for name in ("dataset", "fingerprint"))
+    return with_scenes(moves, dict(public_games(lake, datasets, fingerprints)))

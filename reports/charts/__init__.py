@@ -1,1 +1,1 @@
-"""The kinds of chart. Each turns rows into panels narrow enough for a phone."""
+"""The kinds of chart. Each turns rows into a chart of a given width."""

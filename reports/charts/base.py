@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,14 +13,15 @@ from cgap.base.errors import CgapError
 from cgap.base.output import replacing
 from cgap.base.sql import Row
 from cgap.reports.lines import Column, Line
-from cgap.reports.names import MARKS, Mark
+from cgap.reports.names import MARKS
 from cgap.reports.numbers import PERCENT, POINTS
 
 Spec = dict[str, Any]
-Chart = Callable[[Sequence[Line], Sequence[Column]], Spec]
+# From lines, columns and a width.
+Chart = Callable[[Sequence[Line], Sequence[Column], int], Spec]
 
-# It fits a phone, and one column of a paper.
-WIDTH = 330
+# A narrow chart fits a phone, and one column of a paper. A wide one fills a laptop's page, or A4.
+NARROW, WIDE = 330, 680
 INK, FAINT, GRID = "#1f2328", "#59636e", "#e6e8eb"
 # Some layers take their colours as they are, and each of the others has its own legend.
 APART = {"resolve": {"scale": dict.fromkeys(("color", "shape", "strokeDash"), "independent")}}
@@ -91,7 +92,7 @@ def layer(rows: Iterable[Row], mark: str, style: Spec | None = None, **encoding:
 def _as_is(channel: str, field: str) -> Spec:
     if channel in ("x2", "y2"):
         return {"field": field}
-    if channel in ("x", "y"):
+    if channel in ("x", "y", "size"):
         return {"field": field, "type": "quantitative", "scale": None}
     return {"field": field, "type": "nominal"} | ({"scale": None} if channel == "color" else {})
 
@@ -118,9 +119,9 @@ def keyed(field: str, values: dict[str, Any], **legend: Any) -> Spec:
     return {"field": field, "type": "nominal", "scale": scale, "legend": legend}
 
 
-def marked(present: Iterable[Mark], **legend: Any) -> dict[str, Spec]:
+def marked(meanings: Collection[str], **legend: Any) -> dict[str, Spec]:
     """The colour and shape of the field `mark`."""
-    marks = sorted(set(present), key=MARKS.index)
+    marks = [mark for mark in MARKS if mark.meaning in meanings]
     legend = {"columns": 2, **legend}
     channels = {
         "color": keyed("mark", {mark.meaning: mark.colour for mark in marks}, **legend),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from cgap.base.sql import Row
-from cgap.reports.charts.base import Spec, keyed, layer, position, wrapped
+from cgap.reports.charts.base import NARROW, Spec, keyed, layer, position, wrapped
 from cgap.reports.lines import Column, Line
 from cgap.reports.names import AGENTS, PUBLISHED
 
@@ -11,14 +11,17 @@ _OURS, _THEIRS = "retrained for cgap", "the paper's agents"
 _COLOURS = {_OURS: AGENTS.colour, _THEIRS: PUBLISHED.colour}
 _SHAPES = {_OURS: AGENTS.shape, _THEIRS: PUBLISHED.shape}
 _HINTS = {"0": "Cards with no hint", "1": "With one hint", "2+": "With more hints"}
-_HEIGHT, _LETTER = 100, 5.5
+# Widths: of what a row of panels needs for its axes and margins, and of a letter.
+_AXES, _LETTER = 66, 5.5
 
 # Its lines, by their labels on the horizontal axis.
 Panel = Mapping[str, Line]
 
 
-def ladder(lines: Sequence[Line], columns: Sequence[Column]) -> Spec:
+def ladder(lines: Sequence[Line], columns: Sequence[Column], width: int) -> Spec:
     """The lines are rows of `offbelief_ladder`, and the columns the gap and the paper's."""
+
+    room, height = width - _AXES, 100 if width == NARROW else 120
 
     def panel(comparison: str, hint_count: str = "any") -> dict[str, Line]:
         return {
@@ -27,7 +30,7 @@ def ladder(lines: Sequence[Line], columns: Sequence[Column]) -> Spec:
             if (line.row["comparison"], line.row["hint_count"]) == (comparison, hint_count)
         }
 
-    def draw(own: Panel, title: str, across: str, width: int, scale: Sequence[Panel]) -> Spec:
+    def draw(own: Panel, title: str, across: str, share: float, scale: Sequence[Panel]) -> Spec:
         """Panels with one `scale` share their range, and only the first has its numbers."""
         points = [point for other in scale for point in _points(other, columns)]
         values = (point[name] for point in points for name in ("y", "low", "high"))
@@ -35,9 +38,9 @@ def ladder(lines: Sequence[Line], columns: Sequence[Column]) -> Spec:
         y["axis"] |= {"labels": own is scale[0], "minExtent": 16 * (own is scale[0])}
         if across != "Level" or own is not scale[0]:
             y["axis"]["title"] = None
-        heading = {"text": wrapped(title, int(width / _LETTER) + 3), "frame": "group"}
+        heading = {"text": wrapped(title, int(share * room / _LETTER) + 3), "frame": "group"}
         layers = _layers(_points(own, columns), across, y)
-        return {"layer": layers, "title": heading, "width": width, "height": _HEIGHT}
+        return {"layer": layers, "title": heading, "width": share * room, "height": height}
 
     levels = panel("level")
     by_seeds = {"one": levels, "two": panel("seeds")}
@@ -45,12 +48,12 @@ def ladder(lines: Sequence[Line], columns: Sequence[Column]) -> Spec:
     partners = {level: line for level, line in levels.items() if level == "1"} | panel("partner")
     by_hints = [panel("hints", hint_count) for hint_count in _HINTS]
     top = [
-        draw(levels, "Each level with itself", "Level", 92, [levels]),
-        draw(seeds, "Level 1 by seeds", "Seeds", 54, [seeds, partners]),
-        draw(partners, "Level 1 with higher levels", "Partner's level", 92, [seeds, partners]),
+        draw(levels, "Each level with itself", "Level", 0.35, [levels]),
+        draw(seeds, "Level 1 by seeds", "Seeds", 0.2, [seeds, partners]),
+        draw(partners, "Level 1 with higher levels", "Partner's level", 0.35, [seeds, partners]),
     ]
     bottom = [
-        draw(own, title, "Level", 88, by_hints)
+        draw(own, title, "Level", 1 / 3, by_hints)
         for own, title in zip(by_hints, _HINTS.values(), strict=True)
     ]
     return {"vconcat": [{"hconcat": row, "spacing": 10} for row in (top, bottom)], "spacing": 14}

@@ -1,12 +1,12 @@
 """Charts with one labelled row for each subject, under the heading of its group."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from cgap.base.sql import Row
 from cgap.reports.charts.base import (
     APART,
     FAINT,
-    WIDTH,
+    NARROW,
     Chart,
     Spec,
     keyed,
@@ -16,25 +16,27 @@ from cgap.reports.charts.base import (
     wrapped,
 )
 from cgap.reports.lines import Column, Line
-from cgap.reports.names import mark_of
+from cgap.reports.names import PUBLISHED, mark_of
 
-_LINE_HEIGHT, _GAP, _LETTER, _VALUE_WIDTH = 12, 6, 5.7, 36
+_LINE_HEIGHT, _GAP, _LETTER, _SPACING = 12, 6, 5.7, 10
+# Larger, so that it shows from under a measured value that equals it.
+_AS_PUBLISHED = {"mark": PUBLISHED.meaning, "size": 190}
 
 
 class _Layout:
     """Where each label and heading stands."""
 
-    def __init__(self, lines: Sequence[Line], most_letters: int) -> None:
+    def __init__(self, lines: Sequence[Line], most_letters: int, width: int) -> None:
         self.middles: dict[tuple[str, str], float] = {}
         self._labels: list[Row] = []
         self._headings: list[Row] = []
-        self.height, heading = 0.0, ""
+        self.width, self.height, heading = width, 0.0, ""
         for line in lines:
             if line[:2] in self.middles:
                 continue
             if line.heading != heading:
                 self.height += _GAP * bool(self.height)
-                self._place(self._headings, wrapped(heading := line.heading, 50))
+                self._place(self._headings, wrapped(heading := line.heading, int(width / 6.6)))
             parts = wrapped(line.label, most_letters)
             self.middles[line[:2]] = self._place(self._labels, parts, line.row.get("is_own"))
         longest = max(len(part) for row in self._labels for part in row["text"].split("\n"))
@@ -46,7 +48,13 @@ class _Layout:
         self.height += len(parts) * _LINE_HEIGHT + _GAP
         return top + (len(parts) - 1) * _LINE_HEIGHT / 2
 
-    def beside(self, panels: Sequence[Spec]) -> Spec:
+    def legend(self, n_entries: int, below: float) -> Spec:
+        return {
+            "orient": "none", "legendX": -self.label_width, "legendY": self.height + below,
+            "columns": 2 if self.width == NARROW else 3 if n_entries > 5 else n_entries,
+        }  # fmt: skip
+
+    def beside(self, panels: Sequence[Spec], spacing: float = 0) -> Spec:
         own, others = ([row for row in self._labels if row["is_own"] == b] for b in (True, False))
         # A halo keeps the grid from running through a heading.
         halo = {"stroke": "white", "strokeWidth": 5, "strokeJoin": "round"}
@@ -66,49 +74,83 @@ class _Layout:
         sized[0]["layer"] += texts
         if len(sized) == 1:
             return sized[0]
-        return {"hconcat": sized, "bounds": "flush", "spacing": _VALUE_WIDTH + 10}
+        return {"hconcat": sized, "bounds": "flush", "spacing": spacing}
 
 
-def dots(lines: Sequence[Line], columns: Sequence[Column]) -> Spec:
-    """Estimates with their intervals: a panel for each of the first two columns that have one."""
+def dots(lines: Sequence[Line], columns: Sequence[Column], width: int) -> Spec:
+    """Estimates with their intervals: a panel for each of the first two columns that have one.
+
+    A column of published values is drawn in the first panel, each on the row that it belongs to.
+    """
+    published = [column for column in columns if column.name == "published"]
     columns = [column for column in columns if column.interval is not None][:2]
-    layout = _Layout(lines, 28 if len(columns) == 1 else 18)
-    width = (WIDTH - layout.label_width + 10) / len(columns) - _VALUE_WIDTH - 10
-    below = layout.height + 30 + 12 * len(columns)
-    present = (mark_of(line.row, column.kind) for line in lines for column in columns)
-    marks = marked(present, orient="none", legendX=-layout.label_width, legendY=below)
+    is_crowded = len(columns) > 1 or (published and width == NARROW)
+    layout = _Layout(lines, width // (17 if is_crowded else 12), width)
+    points = [_points(lines, column, layout) for column in columns]
+    # The numbers beside a panel, each with its heading. Only a wide chart has room for intervals.
+    listed = [[("", own, "value"), *[("", own, "interval")] * (width > NARROW)] for own in points]
+    for column in published:
+        theirs = [point | _AS_PUBLISHED for point in _points(lines, column, layout)]
+        listed[0] = [("Here", *listed[0][0][1:]), *listed[0][1:], ("Paper", theirs, "value")]
+        points[0] = theirs + points[0]
+    margin = max(sum(_text_width(*one) for one in own) for own in listed) + _SPACING
+    plot = (width - layout.label_width + _SPACING) / len(columns) - margin
+    present = {point["mark"] for own in points for point in own}
+    marks = marked(present, **layout.legend(len(present), 30 + 12 * len(columns)))
     panels = []
-    for column in columns:
-        points = [_point(line, column, layout) for line in lines]
-        points = [point for point in points if point["x"] is not None]
-        values = (point[name] for point in points for name in ("x", "low", "high"))
-        x = position("x", wrapped(column.title, int(width / _LETTER) + 6), column.unit, values)
-        x["axis"]["tickCount"] = 4 if len(columns) == 1 else 2
-        ranges = [point | {"x": point["low"]} for point in points if point["low"] is not None]
-        value_style = {"align": "right", "color": FAINT, "x": width + _VALUE_WIDTH}
+    for column, own, numbers in zip(columns, points, listed, strict=True):
+        values = (point[name] for point in own for name in ("x", "low", "high"))
+        x = position("x", wrapped(column.title, int(plot / _LETTER) + 6), column.unit, values)
+        x["axis"]["tickCount"] = max(2, round(plot / 50))
+        ranges = [point | {"x": point["low"]} for point in own if point["low"] is not None]
         layers = [
-            layer(ranges, "rule", {"strokeWidth": 2}, x=x, x2="high", y="y", color="colour"),
             layer(
-                points,
+                own,
                 "point",
-                {"filled": True, "opacity": 1, "size": 55},
-                x=x, y="y", description="tip", **marks,
+                {"filled": True, "opacity": 1},
+                x=x, y="y", size="size", description="tip", **marks,
             ),
-            layer(points, "text", value_style, y="y", text="text"),
+            layer(ranges, "rule", {"strokeWidth": 2}, x=x, x2="high", y="y", color="colour"),
+            *_numbers(numbers, plot),
         ]  # fmt: skip
-        panels.append({"layer": layers, "width": width} | APART)
+        panels.append({"layer": layers, "width": plot} | APART)
         marks = {name: spec | {"legend": None} for name, spec in marks.items()}
-    return layout.beside(panels) | APART
+    return layout.beside(panels, margin) | APART
 
 
-def _point(line: Line, column: Column, layout: _Layout) -> Row:
-    mark, (low, high) = mark_of(line.row, column.kind), column.ends(line.row)
-    over = f", over {line.row['unit']}" if low is not None and line.row.get("unit") else ""
-    return {
-        "x": line.row.get(column.name), "low": low, "high": high, "y": layout.middles[line[:2]],
-        "mark": mark.meaning, "colour": mark.colour, "text": column.texts(line.row)[0],
-        "tip": f"{line.label}. {column.title}: {column.told(line.row)}{over}",
-    }  # fmt: skip
+def _points(lines: Sequence[Line], column: Column, layout: _Layout) -> list[Row]:
+    decimals = column.decimals([line.row for line in lines])
+
+    def point(line: Line) -> Row:
+        row, (low, high) = line.row, column.ends(line.row)
+        mark, (value, interval) = mark_of(row, column.kind), column.texts(row, decimals)
+        over = f", over {row['unit']}" if low is not None and row.get("unit") else ""
+        return {
+            "x": row[column.name], "low": low, "high": high, "y": layout.middles[line[:2]],
+            "mark": mark.meaning, "colour": mark.colour, "size": 55,
+            "value": value, "interval": interval and f"({interval})",
+            "tip": f"{line.label}. {column.title}: {column.told(row)}{over}",
+        }  # fmt: skip
+
+    return [point(line) for line in lines if line.row.get(column.name) is not None]
+
+
+def _text_width(heading: str, points: Sequence[Row], field: str) -> float:
+    longest = max([len(heading), *(len(point[field]) for point in points)])
+    return longest and longest * (5.2 if field == "interval" else _LETTER) + 8
+
+
+def _numbers(listed: Sequence[tuple[str, Sequence[Row], str]], left: float) -> Iterator[Spec]:
+    for heading, points, field in listed:
+        right = left + _text_width(heading, points, field)
+        style: Spec = {"align": "right", "x": right}
+        if field == "interval":
+            style = {"align": "left", "x": left + 5, "color": FAINT}
+        yield layer(points, "text", style, y="y", text=field)
+        if heading:
+            title = [{"y": (_GAP + _LINE_HEIGHT) / 2, "text": heading}]
+            yield layer(title, "text", style | {"fontWeight": "bold"}, y="y", text="text")
+        left = right
 
 
 def stacks(part: str, colours: Mapping[str, tuple[str, str]]) -> Chart:
@@ -117,8 +159,8 @@ def stacks(part: str, colours: Mapping[str, tuple[str, str]]) -> Chart:
     Negative parts run left from zero.
     """
 
-    def draw(lines: Sequence[Line], columns: Sequence[Column]) -> Spec:
-        column, layout = columns[0], _Layout(lines, 22)
+    def draw(lines: Sequence[Line], columns: Sequence[Column], width: int) -> Spec:
+        column, layout = columns[0], _Layout(lines, width // 15, width)
         reached: dict[tuple[float, bool], float] = {}
         parts = []
         for line in sorted(lines, key=lambda line: list(colours).index(line.row[part])):
@@ -128,15 +170,15 @@ def stacks(part: str, colours: Mapping[str, tuple[str, str]]) -> Chart:
                 reached[y, size > 0] = start + size
                 tip = f"{line.label}, {words}: {column.told(line.row)}"
                 parts.append({"x": start, "end": start + size, "y": y, "part": words, "tip": tip})
-        place = {"orient": "none", "legendX": -layout.label_width, "legendY": layout.height + 42}
+        legend = layout.legend(len(colours), 42)
         bars = layer(
             parts,
             "rule",
             {"strokeWidth": 12, "strokeCap": "butt", "aria": True},
             x=position("x", column.title, column.unit, reached.values()),
             x2="end", y="y", description="tip",
-            color=keyed("part", dict(colours.values()), columns=2, symbolStrokeWidth=9, **place),
+            color=keyed("part", dict(colours.values()), symbolStrokeWidth=9, **legend),
         )  # fmt: skip
-        return layout.beside([{"layer": [bars], "width": WIDTH - layout.label_width}])
+        return layout.beside([{"layer": [bars], "width": width - layout.label_width}])
 
     return draw

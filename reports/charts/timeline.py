@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from cgap.base.sql import Row
-from cgap.reports.charts.base import INK, WIDTH, keyed, layer, position, to_svg
+from cgap.reports.charts.base import INK, NARROW, keyed, layer, position, to_svg
 from cgap.reports.numbers import PERCENT, number
 
 _PADDING = {"left": 52, "right": 10, "top": 8, "bottom": 34}
-_PLOT_WIDTH = WIDTH - _PADDING["left"] - _PADDING["right"]
+_PLOT_WIDTH = NARROW - _PADDING["left"] - _PADDING["right"]
 # The plot's left edge and width, as shares of the chart's, for the page's cursor.
-PLOT = {"left": _PADDING["left"] / WIDTH, "width": _PLOT_WIDTH / WIDTH}
+PLOT = {"left": _PADDING["left"] / NARROW, "width": _PLOT_WIDTH / NARROW}
 _CROSS = "M-1-.6L-.6-1 0-.4.6-1 1-.6.4 0 1 .6.6 1 0 .4-.6 1-1 .6-.4 0Z"
 
 
@@ -39,5 +39,5 @@ def timeline(plays: Sequence[Row], n_turns: int) -> Markup:
         size=keyed("outcome", {"succeeded": 30, "failed": 110}) | unlisted,
         description="about",
     )
-    size = {"width": WIDTH, "height": 140, "padding": _PADDING}
+    size = {"width": NARROW, "height": 140, "padding": _PADDING}
     return to_svg(dots | size | {"autosize": {"type": "none", "contains": "padding"}})

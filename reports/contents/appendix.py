@@ -1,6 +1,7 @@
 """The report's tables: the rest of the views, and the check against the paper."""
 
 from collections.abc import Callable
+from operator import itemgetter
 
 from cgap.base.sql import Row
 from cgap.reports.contents.columns import (
@@ -23,6 +24,19 @@ from cgap.reports.numbers import P_VALUE, PERCENT, PLAIN, POINTS, TEXT
 
 _SHARE = Column("share", "Share", PERCENT, "")
 _LOSS = Column("loss_rate", "Failed", PERCENT, "")
+_VERDICTS = {
+    "match": "matches",
+    "within_noise": "within noise",
+    "explained": "differs for a known reason",
+    "differs": "differs",
+    "no_data": "needs data that is not loaded",
+}
+_MEASURES = {
+    "disambiguation": "disambiguation of the hand",
+    "disambiguation_touched": "disambiguation of the touched cards",
+    "playability": "playability",
+}
+_RATED = {"intention": "seemed intentional", "like": "was liked", "skill": "seemed skilful"}
 
 
 def _table(
@@ -38,20 +52,23 @@ def _table(
 
 
 def _joined(*names: str) -> Callable[[Row], str]:
-    def words(name: str, value: str) -> str:
-        return value.replace("_", " ") if name in ("measure", "verdict") else in_words(value)
-
-    return lambda row: ", ".join(words(name, str(row[name])) for name in names if row[name])
+    return lambda row: ", ".join(in_words(str(row[name])) for name in names if row[name])
 
 
-def _tests(title: str, how_to_read: str, analysis: str, *columns: Column) -> Figure:
+def _tests(
+    title: str,
+    how_to_read: str,
+    analysis: str,
+    *columns: Column,
+    label: Callable[[Row], str] = itemgetter("subject"),
+) -> Figure:
     quantities = ", ".join(f"'{column.name}'" for column in columns)
     code = (
         f"from (from paper_measurements where {{chosen}} and analysis = '{analysis}')\n"
         f"pivot (any_value(value) for quantity in ({quantities}))\norder by all"
     )
     name = analysis.replace("_", "-")
-    return Figure(name, title, how_to_read, code, lambda row: row["subject"], columns)
+    return Figure(name, title, how_to_read, code, label, columns)
 
 
 GAPS = (
@@ -75,7 +92,9 @@ GAPS = (
     _table(
         "Gap by lives left",
         "Weaker teams reach the last life more often, so a difference need not be its effect.",
-        "gap_by_lives", lambda r: f"{movers(r)}, {r['lives']} left", *GAP_COLUMNS,
+        "gap_by_lives",
+        lambda r: f"{movers(r)}, {r['lives']} {'life' if r['lives'] == 1 else 'lives'} left",
+        *GAP_COLUMNS,
     ),
     _table(
         "Groups that one person dominates",
@@ -138,7 +157,8 @@ PLAYERS = (
         "Hint quality",
         "Disambiguation is the share of candidates that a hint removes, over the whole hand or the "
         "touched cards. Playability is the share of touched cards that could be played.",
-        "hint_quality", _joined("actor", "measure"), Column("estimate", "Share", PERCENT, ""),
+        "hint_quality", lambda r: f"{actor(r)}, {_MEASURES[r['measure']]}",
+        Column("estimate", "Share", PERCENT, ""),
     ),
     _table(
         "The receiver's next move", "What follows each sender's hints.",
@@ -176,8 +196,8 @@ PLAYERS = (
         Column("gap_difference", "Difference in the gap", POINTS, ""), Column("n_people", "People"),
     ),
     _table(
-        "Ratings of the agent", "People's gap in the game after which they rated it, from 1 to 5.",
-        "gap_by_rating", _joined("question", "rating"), *GAP_COLUMNS,
+        "Ratings of the agent", "People's gap in the game after which they rated it.",
+        "gap_by_rating", lambda r: f"{_RATED[r['question']]}: {r['rating']} of 5", *GAP_COLUMNS,
     ),
     _table(
         "Convention learning",
@@ -193,7 +213,8 @@ PLAYERS = (
         "select columns(of_games(grain())), scoring, band_top, score_band,\n"
         "    sum(n_games)::bigint as n_games, sum(share) as share\n"
         "from score_distribution where {chosen}\ngroup by all\norder by all",
-        _joined("scoring", "score_band"), (Column("share", "Share", PERCENT), GAMES),
+        lambda r: f"{r['scoring']} score {r['score_band']}",
+        (Column("share", "Share", PERCENT), GAMES),
     ),
 )  # fmt: skip
 DATA = (
@@ -220,11 +241,12 @@ PAPER = (
         "The paper calls a play's risk its posterior, and counts finished games only.",
         "select dataset, verdict, count(*) as n from paper_check\n"
         "where {chosen}\ngroup by all\norder by all",
-        _joined("verdict"), (Column("n", "Figures"),),
+        lambda row: _VERDICTS[row["verdict"]], (Column("n", "Figures"),),
     ),
     _table(
-        "Figures that need a word", "Those that neither match nor are within noise.",
-        "paper_check", _joined("place", "figure", "verdict"),
+        "Figures that differ from the paper's",
+        "Those that neither match nor are within noise, with the reason where it is known.",
+        "paper_check", _joined("place", "figure"),
         Column("printed", "Paper"), Column("ours_as_printed", "Here"),
         Column("reason", "Why", TEXT),
         where="verdict in ('explained', 'differs')",
@@ -270,6 +292,7 @@ PAPER = (
         "partner_tests",
         Column("loss_difference", "Difference", POINTS), Column("z_game", "z, games"),
         Column("z_separate_arms", "z, the paper's"), Column("z_player", "z, people"),
+        label=lambda row: " minus ".join(row["subject"].split()),
     ),
     _tests(
         "Any difference", "These take plays and games to be independent, as the paper does.",
@@ -282,7 +305,7 @@ PAPER = (
         "from paper_check\nwhere {chosen} and verdict != 'no_data'",
         _joined("place", "figure"),
         (Column("printed", "Paper"), Column("ours_as_printed", "Here"),
-         Column("verdict", "Verdict")),
+         Column("verdict", "Verdict", TEXT, words=_VERDICTS)),
         most_listed=1000,
     ),
 )  # fmt: skip

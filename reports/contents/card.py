@@ -15,9 +15,11 @@ from cgap.reports.contents.columns import (
     CUE_COLUMNS,
     CUES,
     GAMES,
+    PLAYS,
     PREDICTED,
     actor,
     cue,
+    how_to_read_dots,
     risk_band,
 )
 from cgap.reports.contents.proxy import PREDICTION
@@ -152,10 +154,11 @@ FIGURES = {
         _BESIDE,
         name="calibration",
         title=_calibration("Its"),
-        how_to_read="Clearly below the diagonal, it knows more than the hints say.",
+        how_to_read="Clearly below the diagonal, it knows more than the hints say. "
+        + how_to_read_dots("plays"),
         label=lambda _: "",
         columns=CALIBRATION_COLUMNS,
-        chart=curves(PREDICTED, has_diagonal=True),
+        chart=curves(PREDICTED, count=PLAYS, has_diagonal=True),
         part=risk_band,
     ),
     "cues": replace(
@@ -204,7 +207,8 @@ FOR_PEOPLE = dict(
         _for_people(
             "calibration",
             title=_calibration("Their"),
-            how_to_read="Clearly below the diagonal, they know more than the hints say.",
+            how_to_read="Clearly below the diagonal, they know more than the hints say. "
+            + how_to_read_dots("plays"),
         ),
         _for_people("cues", title="Which plays carry their gap"),
     ]

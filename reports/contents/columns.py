@@ -2,6 +2,7 @@
 
 from cgap.base.measures import DISCARD, PLAY, Measure
 from cgap.base.sql import Row
+from cgap.reports.charts.squares import FEWEST_ON_A_CURVE
 from cgap.reports.lines import Column
 from cgap.reports.names import in_words
 from cgap.reports.numbers import PERCENT, POINTS
@@ -19,6 +20,7 @@ def gap_columns(measure: Measure) -> tuple[Column, ...]:
 
 GAP_COLUMNS, DISCARD_COLUMNS = gap_columns(PLAY), gap_columns(DISCARD)
 GAP, PREDICTED, FAILED, PLAYS = GAP_COLUMNS
+PAPERS_GAP = Column("published", "The paper's gap", POINTS)
 GAMES, HINTS = Column("n_games", "Games"), Column("n_hints", "Hints")
 CALIBRATION_COLUMNS = (Column("loss_rate", "Failed", PERCENT, ""), PREDICTED, PLAYS)
 CUE_COLUMNS = (Column("gap_share", "Part of the gap", POINTS, ""), PLAYS)
@@ -31,6 +33,13 @@ CUES = {
     "other_untouched": ("other untouched", "#882255"),
     "known_safe": ("known to be safe", "#BBBBBB"),
 }
+
+
+def how_to_read_dots(moves: str) -> str:
+    return (
+        f"A dot's area shows how many {moves} it has, and a line skips dots with fewer than "
+        f"{FEWEST_ON_A_CURVE}."
+    )
 
 
 def movers(row: Row) -> str:

@@ -1,6 +1,5 @@
 """Conventions as the terminal, the report and the card show them."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -17,6 +16,7 @@ from cgap.analysis.conventions.sample import QUICK_GAMES
 from cgap.analysis.conventions.summaries import LEADING_RULES, CardConventions
 from cgap.analysis.conventions.wording import with_numbers
 from cgap.base.definitions import GRAIN
+from cgap.base.shell import command
 from cgap.base.sql import Row
 from cgap.base.words import count
 from cgap.hanabi.game import HUMAN
@@ -117,9 +117,8 @@ class _Block:
     has_pictures: bool = True
 
 
-def _command(key: Row, *options: str) -> str:
-    chosen = ("--dataset", key["dataset"], "--actor", key["actor"])
-    return shlex.join(["cgap", "conventions", *chosen, *options])
+def _command(key: Row, **options: Sequence[str]) -> str:
+    return command("conventions", dataset=[key["dataset"]], actor=[key["actor"]], **options)
 
 
 def _section(blocks: Sequence[_Block], explains_pictures: bool = True) -> Markup:
@@ -142,13 +141,13 @@ def _lead_and_note(found: Conventions, share: GapShare) -> tuple[str, str]:
 
 def report_section(leaders: Sequence[tuple[Conventions, GapShare]], names: Names) -> Markup:
     """The leading rules of each dataset. Empty if there is no game with hints."""
-    options = f"--games {QUICK_GAMES} --side {SAYS} --most {LEADING_RULES}".split()
+    options = {"games": [str(QUICK_GAMES)], "side": [SAYS], "most": [str(LEADING_RULES)]}
     blocks = []
     for found, share in leaders:
         key, (lead, note) = found.sample.key, _lead_and_note(found, share)
         heading = f"{names.group(key)}: hints from {in_words(key['actor'])}"
         rules = found.leading(LEADING_RULES)
-        blocks.append(_Block(heading, rules, note, _command(key, *options), lead))
+        blocks.append(_Block(heading, rules, note, _command(key, **options), lead))
     return _section(blocks) if blocks else Markup()
 
 
@@ -193,5 +192,5 @@ def _misreading_blocks(readings: Sequence[Finding], key: Row) -> list[_Block]:
     return [
         _Block("", misread, lead=lead),
         *(_Block(title, own, has_pictures=False) for title, own in others.items() if own),
-        _Block("", [], note if unclear else "", _command(key, "--against", "people")),
+        _Block("", [], note if unclear else "", _command(key, against=["people"])),
     ]

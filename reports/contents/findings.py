@@ -3,24 +3,25 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from cgap.analysis.naming import questions_in
+from cgap.analysis.naming import questions_in, unusual
 from cgap.analysis.shared_gap import SMALL_GAP
 from cgap.base.margins import ROUNDING, is_clearly_above
 from cgap.base.sql import Row
 from cgap.base.words import count, listing
 from cgap.reports.contents.columns import CUES, GAP, hints_on_card
 from cgap.reports.lines import Column, Line
-from cgap.reports.names import MISSING, PUBLISHED, SETTINGS, mark_of, unusual
+from cgap.reports.names import MISSING, mark_of
 from cgap.reports.numbers import PERCENT, POINTS, SCORE, number
 
 TitleWriter = Callable[[Sequence[Line], Sequence[Column]], str]
 
 
-def _value(line: Line, column: Column) -> str:
-    return column.texts(line.row)[0]
+def _value(line: Line, column: Column, among: Sequence[Line] = ()) -> str:
+    """With the decimals that it has in a chart of the lines `among`."""
+    return column.texts(line.row, column.decimals(one.row for one in among or [line]))[0]
 
 
-def _table(line: Line) -> str:
+def table_of(line: Line) -> str:
     """What about its games is not the standard game for two."""
     parts = unusual(line.row) if "dataset" in line.row else []
     return f" ({', '.join(parts)})" if parts else ""
@@ -29,11 +30,7 @@ def _table(line: Line) -> str:
 def _where(line: Line, lines: Sequence[Line]) -> str:
     """Its label, and its group too if that is needed to find it."""
     is_alone = sum(other.label == line.label for other in lines) == 1
-    return line.label + _table(line) if is_alone else f"{line.label} in {line.heading}"
-
-
-def _size(line: Line) -> int:
-    return line.size
+    return line.label + table_of(line) if is_alone else f"{line.label} in {line.heading}"
 
 
 def _leading(lines: Sequence[Line]) -> list[Line]:
@@ -70,41 +67,16 @@ def spread(subject: str, link: str = "for ") -> TitleWriter:
         unit = " points" * (column.unit == POINTS)
         is_partial = column.unit == SCORE and any(line.row.get("n_truncated") for line in lines)
         what = subject + " of finished games" * is_partial
-        if _value(low, column) == _value(high, column):
+        least, most = (_value(end, column, known) for end in (low, high))
+        if least == most:
             whom = link + _where(low, known) if len(known) == 1 else "throughout"
-            return f"{what} is {_value(low, column)}{unit} {whom}"
+            return f"{what} is {least}{unit} {whom}"
         return (
-            f"{what} runs from {_value(low, column)}{unit} {link}{_where(low, known)} "
-            f"to {_value(high, column)} {link}{_where(high, known)}"
+            f"{what} runs from {least}{unit} {link}{_where(low, known)} "
+            f"to {most} {link}{_where(high, known)}"
         ) + ", but their intervals overlap" * _do_overlap(low, high, column)
 
     return title
-
-
-def answer(lines: Sequence[Line], _columns: Sequence[Column] = ()) -> str:
-    """The gap in each setting: among people and agents, the people's."""
-    measured = {
-        mark: [line for line in lines if mark_of(line.row) == mark] for mark in SETTINGS.values()
-    }
-    # Table sizes and variants do not mix, so each setting is told at its most played one.
-    measured = {
-        mark: [line for line in found if _table(line) == _table(max(found, key=_size))]
-        for mark, found in measured.items()
-        if found
-    }
-    if not measured:
-        agents = [line for line in lines if mark_of(line.row) != PUBLISHED]
-        return spread("The gap")(agents, [GAP]) if agents else "No play has been measured here yet"
-    if sum(map(len, measured.values())) == 1:
-        ((mark, (line,)),) = measured.items()
-        return f"Plays by {mark.meaning}{_table(line)} {how_often(line)}"
-    parts: list[str] = []
-    for mark, found in measured.items():
-        ends = (end(line.row["gap"] for line in found) for end in (min, max))
-        low, high = (number(end, POINTS) for end in ends)
-        span = low if low == high else f"between {low} and {high}"
-        parts.append(f"{span}{' points' * (not parts)} for {mark.meaning}{_table(found[0])}")
-    return f"The gap is {listing(parts)}"
 
 
 def _no_interval(row: Row) -> str:
@@ -134,13 +106,13 @@ def arms(subject: str) -> TitleWriter:
         leading = [line for line in _leading(lines) if line.row[column.name] is not None]
         leading = [line for line in leading if MISSING not in line.label] or leading
         # The groups themselves may be settings or table sizes.
-        kinds, tables = {mark_of(line.row).meaning for line in leading}, set(map(_table, leading))
+        kinds, tables = {mark_of(line.row).meaning for line in leading}, set(map(table_of, leading))
         whose = subject + (f" of {kinds.pop()}" if len(kinds) == 1 else "")
         whose += tables.pop() if len(tables) == 1 else ""
         if not 1 < len(leading) <= 4:
             return spread(whose)(leading, columns)
         values = [
-            f"{_value(line, column)}{' points' * (line is leading[0])} for {line.label}"
+            f"{_value(line, column, lines)}{' points' * (line is leading[0])} for {line.label}"
             for line in leading
         ]
         return f"{whose} is {listing(values)}"

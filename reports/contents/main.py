@@ -1,5 +1,6 @@
 """The report's numbered figures."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from cgap.base.measures import DISCARD
@@ -15,39 +16,26 @@ from cgap.reports.contents.columns import (
     GAMES,
     GAP_COLUMNS,
     HINTS,
+    PLAYS,
     PREDICTED,
     actor,
     cue,
     hints_on_card,
+    how_to_read_dots,
     movers,
     risk_band,
 )
+from cgap.reports.examples import ExampleRule, largest_of_each_label, same
 from cgap.reports.figure import Figure
-from cgap.reports.lines import Column
-from cgap.reports.names import PUBLISHED, SETTINGS, Names, in_words, mark_of
+from cgap.reports.lines import Column, Line
+from cgap.reports.names import in_words
 from cgap.reports.numbers import PERCENT, POINTS, SCORE
 
 
-def headline(names: Names, with_paper: bool) -> Figure:
-    def label(row: Row) -> str:
-        if mark_of(row) == PUBLISHED:
-            return "the paper"
-        is_agent = row["setting"] == "human-ai" and row["actor_kind"] == "agent"
-        return names.dataset(row) + (": the agents' plays" if is_agent else "")
-
-    paper = "\nunion all by name\nselect *, published as gap from paper_gaps" * with_paper
-    return Figure(
-        "gap",
-        findings.answer,
-        "Right of zero, plays succeed more often than the hints alone allow.",
-        "from gap_by_setting where {chosen}" + paper,
-        label,
-        GAP_COLUMNS,
-        dots,
-        heading=lambda _, row: SETTINGS[row["setting"]].meaning.capitalize(),
-        order=lambda row: list(SETTINGS).index(row["setting"]),
-        examples=(),
-    )
+def _focus_and_largest(lines: Sequence[Line], column: Column) -> list[Line]:
+    """For each actor, its plays of a hint's focus and the kind that has most of its gap."""
+    largest = largest_of_each_label(lambda row: abs(row[column.name]))(lines, column)
+    return [line for line in lines if line in largest or line.row["cue"] == "focus"]
 
 
 def _sender(row: Row) -> str:
@@ -60,12 +48,12 @@ WHO = (
         "partners",
         findings.spread("People's gap", ""),
         "A gap also grows with bolder play, which shows in the rows as a higher predicted failure "
-        "rate. cgap compare tests whether two gaps differ.",
+        "rate. The command cgap compare tests whether two gaps differ.",
         "from gap_by_partner\nwhere {chosen} and setting = 'human-ai' and actor_kind = 'human'",
         lambda row: f"with {in_words(row['partner'])}",
         GAP_COLUMNS,
         dots,
-        examples=("partner",),
+        examples=ExampleRule(values=same("partner")),
     ),
     Figure(
         "agents",
@@ -75,7 +63,7 @@ WHO = (
         actor,
         GAP_COLUMNS,
         dots,
-        examples=("actor",),
+        examples=ExampleRule(values=same("actor")),
     ),
 )
 WHERE = (
@@ -83,13 +71,18 @@ WHERE = (
         "calibration",
         findings.calibration,
         "On the diagonal, plays fail as often as the hints predict. Clearly below it, the players "
-        "know more than the hints say.",
+        f"know more than the hints say. {how_to_read_dots('plays')}",
         "from calibration where {chosen}",
         movers,
         CALIBRATION_COLUMNS,
-        curves(PREDICTED, has_diagonal=True),
+        curves(PREDICTED, count=PLAYS, has_diagonal=True),
         part=risk_band,
         most_drawn=6,
+        examples=ExampleRule(
+            values=same("p_bin"),
+            rank=largest_of_each_label(lambda row: row["n_plays"] * (0 < row["p_bin"] < 0.9)),
+            most=3,
+        ),
     ),
     Figure(
         "hints-on-the-card",
@@ -100,6 +93,7 @@ WHERE = (
         hints_on_card,
         GAP_COLUMNS,
         dots,
+        examples=ExampleRule(values=same("hint_count")),
     ),
     Figure(
         "cues",
@@ -114,7 +108,7 @@ WHERE = (
         CUE_COLUMNS,
         stacks("cue", CUES),
         part=cue,
-        examples=("actor",),
+        examples=ExampleRule(values=same("actor", "cue"), rank=_focus_and_largest),
     ),
 )
 SIGNALS = (
@@ -131,6 +125,7 @@ SIGNALS = (
             HINTS,
         ),
         dots,
+        examples=ExampleRule("hint", same("actor", "partner_kind")),
     ),
     Figure(
         "discards",
@@ -140,6 +135,7 @@ SIGNALS = (
         actor,
         DISCARD_COLUMNS,
         dots,
+        examples=ExampleRule("discard", same("actor"), most=4),
     ),
 )
 SCORES = (
@@ -157,6 +153,7 @@ SCORES = (
             GAMES,
         ),
         dots,
+        examples=ExampleRule("game", same("team"), most=4),
     ),
     Figure(
         "cross-play",
@@ -168,6 +165,7 @@ SCORES = (
         lambda row: f"{row['actor']} with {row['partner']}",
         (Column("mean_score", "Score", SCORE, "score_"), Column("gap", "Gap", POINTS, ""), GAMES),
         matrix=("actor", "partner"),
+        examples=ExampleRule("game", same("actor", "partner"), most=2),
     ),
 )
 CONTROL = replace(

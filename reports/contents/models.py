@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from cgap.analysis.models.fitting import Model, TermTest
-from cgap.analysis.naming import questions_in
+from cgap.analysis.naming import questions_in, unusual
 from cgap.base.sql import Row
 from cgap.base.words import listing
 from cgap.reports.charts.base import Spec
 from cgap.reports.charts.rows import dots
 from cgap.reports.figure import Figure
 from cgap.reports.lines import Column, Line
-from cgap.reports.names import Names, mark_of, unusual
+from cgap.reports.names import Names, mark_of
 from cgap.reports.numbers import P_VALUE, POINTS, SCORE, TEXT, number
 
 _MOST_DRAWN = 30
@@ -25,8 +25,8 @@ def model_figure(models: Sequence[Model], name: str = "model") -> Figure:
         _key(row) for fit in model.fits for row in fit.effects if row.get("actor_kind") == kind
     ][:_MOST_DRAWN]
 
-    def chart(lines: Sequence[Line], columns: Sequence[Column]) -> Spec:
-        return dots([line for line in lines if _key(line.row) in drawn], columns)
+    def chart(lines: Sequence[Line], columns: Sequence[Column], width: int) -> Spec:
+        return dots([line for line in lines if _key(line.row) in drawn], columns, width)
 
     def heading(names: Names, row: Row) -> str:
         is_one = ";" not in row["fitted_in"]

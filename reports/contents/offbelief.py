@@ -11,7 +11,8 @@ from cgap.base.sql import Row
 from cgap.base.words import listing
 from cgap.reports.charts.levels import ladder
 from cgap.reports.contents import findings, main
-from cgap.reports.contents.columns import GAMES, GAP, PLAYS, hints_on_card
+from cgap.reports.contents.columns import GAMES, GAP, PAPERS_GAP, PLAYS, hints_on_card
+from cgap.reports.examples import ExampleRule
 from cgap.reports.figure import Figure
 from cgap.reports.lines import Column, Line
 from cgap.reports.numbers import POINTS, number
@@ -22,7 +23,6 @@ REPLICATES, DOES_NOT, OPEN = "What replicates", "What does not", "Too few games 
 _LEVELS = range(1, 6)
 # A gap or a difference under this is near zero. The paper says so of its +1.6 points.
 _SMALL = 0.02
-_PAPERS = Column("published", "The paper's gap", POINTS)
 _HEADINGS = {
     "level": "Each level with itself",
     "seeds": "Across seeds",
@@ -207,12 +207,16 @@ LADDER = Figure(
     "intervals hold for these networks, not for others trained alike.",
     "from offbelief_ladder where {chosen}",
     _label,
-    (GAP, _PAPERS, PLAYS, GAMES),
+    (GAP, PAPERS_GAP, PLAYS, GAMES),
     ladder,
     heading=lambda _, row: _HEADINGS[row["comparison"]],
     order=lambda row: list(_HEADINGS).index(row["comparison"]),
     remarks=verdicts,
     most_drawn=25,
+    examples=ExampleRule(
+        values=lambda line: dict.fromkeys(("actor", "partner"), f"offbelief-{line.row['level']}"),
+        rank=lambda lines, _: [line for line in lines if line.row["comparison"] == "level"],
+    ),
 )
 # For a selection of their games or plays, to which the paper has no counterpart.
 WITHOUT_THE_PAPER = replace(

@@ -37,7 +37,7 @@ def prediction_figure(played: Row) -> Figure:
     def origin(row: Row) -> str:
         if row["is_predicted"]:
             return f"Predicted: {share_in_words(played['strikeout_rate'])} strike-outs"
-        return "The paper" if row["published"] else "Measured in HanabiData"
+        return "In the paper, on hanab.live" if row["published"] else "Measured in HanabiData"
 
     return replace(PREDICTION, heading=lambda _, row: origin(row))
 

@@ -1,20 +1,28 @@
 """Figures whose rows come from commands, for a report and for a notebook."""
 
-import re
 from collections.abc import Sequence
 
 from cgap.analysis.naming import KINDS
+from cgap.base.definitions import GRAIN
 from cgap.base.measures import Measure
 from cgap.base.sql import Row
 from cgap.base.words import count
 from cgap.reports.charts.rows import dots
 from cgap.reports.charts.squares import curves
 from cgap.reports.contents import findings
-from cgap.reports.contents.columns import GAMES, gap_columns
-from cgap.reports.figure import Figure, FilledFigure
+from cgap.reports.contents.columns import CUES, GAMES, gap_columns
+from cgap.reports.examples import ExampleRule
+from cgap.reports.figure import Figure
 from cgap.reports.lines import Column
-from cgap.reports.names import Names, mark_of, value_in_words
+from cgap.reports.names import SETTINGS, Names, mark_of, value_in_words
 from cgap.reports.numbers import P_VALUE, PERCENT, POINTS, SCORE
+
+# For cgap's own columns whose values are codes.
+_LABELS: dict[tuple[str, str], str] = {
+    **{("setting", setting): mark.meaning for setting, mark in SETTINGS.items()},
+    **{("actor_kind", kind): words for kind, words in KINDS.items()},
+    **{("cue", cue): words for cue, (words, _) in CUES.items()},
+}
 
 
 def grouped_gap(measure: Measure, by: Sequence[str], across: Sequence[str] = ()) -> Figure:
@@ -22,10 +30,7 @@ def grouped_gap(measure: Measure, by: Sequence[str], across: Sequence[str] = ())
     varying = {*by, *across, *["hand_size"] * ("n_players" in by)}
 
     def label(row: Row) -> str:
-        return (
-            ", ".join(f"{name} {value_in_words(row[name])}" for name in by)
-            or f"all {measure.plural}"
-        )
+        return ", ".join(_in_words(name, row[name]) for name in by) or f"all {measure.plural}"
 
     def heading(names: Names, row: Row) -> str:
         if "dataset" not in row:
@@ -33,7 +38,7 @@ def grouped_gap(measure: Measure, by: Sequence[str], across: Sequence[str] = ())
         shared = {name: value for name, value in row.items() if name not in varying}
         who = mark_of(row).meaning
         if varying & {"setting", "actor_kind"}:
-            who = KINDS.get(shared.get("actor_kind", ""), shared.get("setting", ""))
+            who = "".join(_in_words(n, shared[n]) for n in ("setting", "actor_kind") if n in shared)
         return ": ".join(filter(None, [names.dataset(shared).removeprefix(", "), who]))
 
     return Figure(
@@ -46,16 +51,13 @@ def grouped_gap(measure: Measure, by: Sequence[str], across: Sequence[str] = ())
         dots,
         heading=heading,
         count_column=measure.count_column,
+        user_columns=[name for name in by if name not in GRAIN],
+        examples=ExampleRule(values=lambda line: {"label": line.label}, most=12),
     )
 
 
-def with_units(figure: Figure, command: str, rows: Sequence[Row]) -> FilledFigure:
-    """A command's rows name their unit in their note, and a page wants it by itself."""
-    if "unit" in rows[0]:
-        return FilledFigure(figure, command, rows)
-    units = (re.match(r"\w+ over ([^;]*)|", row["note"]) for row in rows)
-    rows = [row | {"unit": unit and unit[1]} for row, unit in zip(rows, units, strict=True)]
-    return FilledFigure(figure, command, rows, hidden=("unit",))
+def _in_words(column: str, value: object) -> str:
+    return _LABELS.get((column, str(value))) or f"{column} {value_in_words(value)}"
 
 
 def flow(rows: Sequence[Row]) -> Figure:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cgap.analysis.card import COMPANIES
+from cgap.analysis.naming import unusual
 from cgap.analysis.outcomes import is_losing, outcome_in_words, scores_clearly_more
 from cgap.analysis.shared_gap import SMALL_GAP
 from cgap.base.attrition import needs_bounds
@@ -13,7 +14,6 @@ from cgap.hanabi.game import AGENT, HUMAN
 from cgap.reports.contents.card import OWN_GAP, PARTNERS_GAP
 from cgap.reports.contents.proxy import PREDICTED_GAP, PREDICTED_LOSS, PREDICTED_SCORE
 from cgap.reports.lines import Column
-from cgap.reports.names import unusual
 
 _MOST_TABLES_TOLD = 3
 _BUT_BADLY = "but in games that go badly"

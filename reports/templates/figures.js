@@ -1,6 +1,6 @@
-// Each chart's download link gets the very SVG that is on the page.
+// Each chart's download link gets the narrow SVG, which fits a column of a paper.
 for (const link of document.querySelectorAll("a[data-chart]")) {
-  const svg = link.closest("figure").querySelector(".chart svg");
+  const svg = link.closest("figure").querySelector(".narrow svg");
   const text = new XMLSerializer().serializeToString(svg);
   link.href = URL.createObjectURL(new Blob([text], { type: "image/svg+xml" }));
 }
@@ -16,6 +16,8 @@ function unfold() {
 }
 addEventListener("hashchange", unfold);
 unfold();
+// A link to the place that the address names already changes nothing, and so needs its own call.
+addEventListener("click", (event) => event.target.hash === location.hash && unfold());
 
 // The contents stand open where there is room beside the page, and fold away after use elsewhere.
 const contents = document.querySelector("nav details");

@@ -1,9 +1,9 @@
 -- Question: how often do each group's plays fail in each tenth of the posterior's range?
 -- Grain:    one row per p_bin and combination of the columns that dims names.
--- version: 2
+-- version: 3
 create macro calibration_by(tbl, dims, cluster := null) as table
     with cgap_binned as (
-        select *, least(floor(p_loss * 10 + 1e-9), 9) / 10 as p_bin from query_table(tbl)
+        select *, risk_bin(p_loss) as p_bin from query_table(tbl)
     )
 
     select * exclude (cgap_whole)

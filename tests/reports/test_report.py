@@ -16,10 +16,14 @@ from naive import random_game
 import cgap
 from cgap.base.workers import background_executor
 from cgap.cli import cli
+from cgap.reports.charts.base import NARROW
+from cgap.reports.charts.rows import dots
+from cgap.reports.charts.squares import curves
 from cgap.reports.contents import findings
-from cgap.reports.contents.columns import CUE_COLUMNS
+from cgap.reports.contents.columns import CALIBRATION_COLUMNS, CUE_COLUMNS, GAP, PLAYS, PREDICTED
+from cgap.reports.figure import Figure, FilledFigure
+from cgap.reports.figure_files import write_figures
 from cgap.reports.lines import Line
-from cgap.reports.numbers import POINTS, estimate
 
 TAG = "<img src=x onerror=alert(1)>"
 LONG = [f"llm:some-vendor/a_very_long_model_name-instruct-2026-{end}" for end in ("small", "large")]
@@ -55,12 +59,20 @@ def test_the_first_screen_has_the_answer_and_the_papers_values(standard, open_pa
         r"The gap is between −0\.\d and \+\d\.\d points for agents with agents",
         page.inner_text("h1"),
     )
-    chart = page.locator("#gap svg")
-    assert all(text in chart.text_content() for text in ("+26.2", "+16.4", "−0.7", "(simulated)"))
+    chart = page.locator("#gap svg:visible")
+    assert chart.bounding_box()["width"] > 0.9 * page.locator("main").bounding_box()["width"]
+    assert "Fukushima" in page.inner_text("header")
+    published = {"hanab.live": "+26.2", "HanabiData": "+16.4", "Rule agents": "−0.7"}
+    for corpus, value in published.items():
+        label, printed = (
+            chart.locator("text", has_text=text).last.bounding_box() for text in (corpus, value)
+        )
+        assert label["y"] <= printed["y"] + printed["height"] / 2 <= label["y"] + label["height"]
+    assert page.locator("#gap td", has_text="(not loaded)").count() == 2
     assert "ladder" not in chart.text_content()
-    assert "ladder-4" in page.text_content("#controls svg")
+    assert "ladder-4" in page.text_content("#controls .chart")
     assert sum(chart.bounding_box()[name] for name in ("y", "height")) < 800
-    assert "cgap build hanabidata" in page.inner_text("body")
+    assert "cgap build hanabidata hanab-live ah2ac2" in page.inner_text("body")
     assert page.inner_text("main").split("posterior")[0].endswith("calls a play's risk its ")
     assert_sensible(page)
     assert standard.stat().st_size < 3e6
@@ -69,10 +81,16 @@ def test_the_first_screen_has_the_answer_and_the_papers_values(standard, open_pa
 @pytest.mark.slow
 def test_the_report_on_the_real_corpora(real_store, open_page):
     page = open_page(cgap.report(store=real_store))
-    assert "+35.7 points for people with people (3 players), +16.4 for" in page.inner_text("h1")
+    headline = page.inner_text("h1")
+    assert "+16.4 points (+14.2 to +18.6) for people with agents" in headline
+    assert "35.7" not in headline and "selected for high scores" in page.inner_text("#gap")
     assert "Gap (points): +16.4 (+14.2 to +18.6), over people" in page.text_content("#gap svg")
     assert "two of 228 people" in page.inner_text("body")
     assert page.locator("nav a", has_text="Figure").count() == 11
+    assert page.locator("figure:has(.examples)").count() == 11
+    assert not re.search(
+        r"within_noise|No Variant|human-ai", " ".join(page.locator("td").all_text_contents())
+    )
     assert "is playable" in page.inner_text("#conventions")
     assert_sensible(page)
 
@@ -92,15 +110,30 @@ def test_a_users_report_is_about_their_study(pilot, open_page):
     assert "37 of 37 games counted; the gaps cover 1 game cut short" in text
     assert "Another 1 could not be read" in text
     assert not re.search(r"ladder|flawed|cgap build|\bp\d\b|In other", text)
-    drawn = page.locator("#agents svg text").all_text_contents()
+    drawn = page.locator("#agents .wide text").all_text_contents()
     assert set(LONG) <= set(drawn)
     assert {"Ann's pilot: people with agents", "Ann's pilot: people with people"} <= set(
         page.locator("#discards svg text").all_text_contents()
     )
-    for cell in page.locator(".listed tbody tr:nth-child(2) td:nth-child(2)").all():
-        assert sum(cell.bounding_box()[name] for name in ("x", "width")) <= 360
+    assert not re.search("No Variant|human-ai", page.inner_text("#difference"))
+
+
+@pytest.mark.slow
+def test_nothing_is_lost_on_a_phone_or_on_paper(pilot, open_page):
+    page = open_page(pilot / "out/report.html", 360)
+    hidden = "parts => parts.filter(part => !part.checkVisibility()).length"
+    assert page.locator(".listed :is(th, td)").evaluate_all(hidden) == 0
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    last = page.locator("#hint-habits thead th").last
+    last.scroll_into_view_if_needed()
+    assert sum(last.bounding_box()[name] for name in ("x", "width")) <= 360
+    assert page.locator(".scene").evaluate_all(hidden) > 0
+
     assert smallest_print(page) >= 8
-    assert page.locator("#gap-by-lives-left table").is_visible()
+    assert page.locator("figure :is(td, li, pre, p), .scene").evaluate_all(hidden) == 0
+    assert re.search(r"Cite gap_by_setting v\d", page.inner_text("#gap"))
+    assert re.search(r"\(\S+ to \S+\)", page.locator("#study svg:visible").text_content())
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 @pytest.mark.slow
@@ -121,19 +154,41 @@ def test_the_code_of_the_standard_reports_own_figures(
 
 
 @pytest.mark.slow
-def test_examples_belong_to_their_number(pilot, open_page):
+def test_examples_belong_to_their_number_and_lead_back_to_it(pilot, open_page):
     page = open_page(pilot / "out/report.html")
-    page.locator("#partners").get_by_text("Real plays behind").click()
+
+    def examples(figure, label, table):
+        links = page.locator(f"#{figure} .examples li", has_text=label).locator("a").all()
+        assert links, (figure, label)
+        for link in links:
+            game, turn = link.get_attribute("href").split("-")[1:]
+            found = f"from {table} natural join games where public_id = {game} and turn = {turn}"
+            (move,) = rows(found, pilot / "store")
+            yield move | {"example": link.text_content()}
+
     for name in LONG:
-        link = page.locator("#partners .examples li", has_text=name).locator("a").first
-        game, turn = link.get_attribute("href").split("-")[1:]
-        (play,) = rows(
-            f"from plays natural join games where public_id = {game} and turn = {turn}",
-            pilot / "store",
-        )
-        assert (play["actor"], play["partner"]) == ("human", name)
-    link.click()
-    page.wait_for_selector(":target .scene")
+        for play in examples("partners", name, "plays"):
+            assert (play["actor"], play["partner"]) == ("human", name)
+            assert play["is_loss"] == (play["example"] == "costliest misread")
+    for arm, players in (("arm None", "024"), ("arm b", "1356")):
+        for play in examples("study", f"people with agents: {arm}", "plays"):
+            assert play["player"][1] in players and play["setting"] == "human-ai"
+    assert {play["cue"] for play in examples("cues", "the focus of a fresh", "plays")} == {"focus"}
+    assert {play["n_hints"] for play in examples("hints-on-the-card", "one hint", "plays")} == {1}
+    assert not any(hint["is_focus_unplayable"] for hint in examples("signal", "", "hints"))
+    for discard in examples("discards", "", "discards"):
+        assert discard["is_critical"] == ("last copy" in discard["example"])
+    scores = {"best game": max, "worst game": min}
+    teams = rows(f"from game_teams where team = 'humans with {LONG[0]}'", pilot / "store")
+    for game in examples("scores", LONG[0], "(select game_id, n_turns - 1 as turn from games)"):
+        finished = (team["score"] for team in teams if team["score"] is not None)
+        assert game["score"] == scores[game["example"]](finished)
+
+    page.locator("#cues").get_by_text("Real plays behind").click()
+    page.locator("#cues .examples li", has_text="the focus of a fresh").locator("a").first.click()
+    assert "◎" in page.inner_text(":target .marked")
+    page.locator(":target a[href='#cues']").click()
+    assert page.locator("#cues h3").bounding_box()["y"] < 100
 
 
 def test_figures_are_written_for_a_paper(pilot):
@@ -152,7 +207,19 @@ def test_figures_are_written_for_a_paper(pilot):
         rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{tables}\end{{document}}"
     )
     log = subprocess.run(["pdflatex", "-halt-on-error", "a.tex"], capture_output=True, text=True)
-    assert (log.returncode, re.findall(r"Overfull \\hbox.*", log.stdout)) == (0, [])
+    assert (log.returncode, re.findall(r"Overfull .*", log.stdout)) == (0, [])
+
+
+def test_figures_replace_an_earlier_reports_files_and_no_others():
+    def figure(number, name):
+        plain = Figure(name, "Title", "", "", lambda _: "all", [PLAYS])
+        return FilledFigure(plain, "", [{"n_plays": 3}], number=number)
+
+    write_figures([figure("Figure 1", "study"), figure("Figure 2", "gap")], Path("paper"))
+    Path("paper/figure-3-mine.pdf").touch()
+    write_figures([figure("Figure 1", "gap")], Path("paper"))
+    left = {path.name for path in Path("paper").glob("[!.]*")}
+    assert left == {"figure-1-gap.csv", "figure-1-gap.tex", "figure-3-mine.pdf"}
 
 
 @pytest.mark.slow
@@ -219,7 +286,7 @@ def test_a_second_process_makes_the_same_page_and_a_join_warns_once(pilot, monke
     # The last digits of a CSV depend on the order in which threads add. Vega counts its ids up.
     varying = re.compile(r'href="data:[^"]*"|gradient_\d+')
     assert varying.sub("", page) == varying.sub("", (pilot / "out/report.html").read_text())
-    assert all(f'id="{part}"' in page for part in ("difference", "conventions", "real-plays"))
+    assert all(f'id="{part}"' in page for part in ("difference", "conventions", "real-moves"))
     assert capfd.readouterr().err.count("arms has no row") == 1
 
 
@@ -245,11 +312,15 @@ def test_the_cues_title_is_of_the_actor_with_the_largest_gap():
 @pytest.mark.slow
 def test_a_report_on_a_table_has_its_own_file_and_its_code_runs(open_page):
     table = {"p drop": [0.2, 0.6] * 20, "failed": [0, 0, 0, 1] * 10, "who": [*"abcde"] * 8}
-    cgap.add(pd.DataFrame(table | {"form.player": "Zebedee"}), "handovers")
+    more = {"form.player": "Zebedee", "unit": ["icu"] * 20 + ["ward"] * 20, "hand_size": 1}
+    cgap.add(pd.DataFrame(table | more), "handovers")
     decisions = cgap.Decisions("handovers", "p drop", "failed")
-    path = cgap.report(decisions=decisions, cluster="who", by="p drop")
+    path = cgap.report(decisions=decisions, cluster="who", by=["p drop", "unit", "hand_size"])
     assert path.name == "report-handovers.html"
-    assert assert_code_gives_rows(open_page(path)) == 3
+    page = open_page(path)
+    assert assert_code_gives_rows(page) == 5
+    assert "Intervals are 95%, over values of who." in page.inner_text("#by-unit")
+    assert not re.search(r"\b(move|play|team|deck|game|hint|people)s?\b", page.inner_text("body"))
     unsaid = cgap.report(decisions=decisions, by="form.player").read_text()
     assert "Zebedee" not in unsaid
     assert "until cgap is told who is who" in unsaid and "fewer than three" not in unsaid
@@ -271,7 +342,29 @@ def test_a_name_like_a_tag_is_text_everywhere(open_page):
         assert "&lt;" not in page.text_content("body")
 
 
-def test_a_small_gap_keeps_its_digits():
-    assert estimate(0.0005, 0.00028, 0.0007, POINTS) == ["+0.050", "+0.028 to +0.070"]
-    assert estimate(0.1638, 0.1417, 0.1859, POINTS) == ["+16.4", "+14.2 to +18.6"]
-    assert estimate(0, 0, 0, POINTS) == ["0.0", "0.0 to 0.0"]
+def test_a_small_gap_keeps_its_digits_unless_it_stands_beside_a_large_one():
+    small, large, zero = (
+        dict(zip(("gap", "ci_low", "ci_high"), values, strict=True))
+        for values in ((0.0005, 0.00028, 0.0007), (0.1638, 0.1417, 0.1859), (0, 0, 0))
+    )
+    assert GAP.texts(small) == ["+0.050", "+0.028 to +0.070"]
+    assert GAP.texts(large) == ["+16.4", "+14.2 to +18.6"]
+    assert GAP.texts(zero) == ["0.0", "0.0 to 0.0"]
+
+    def drawn(*found):
+        spec = dots([Line("", str(n), row) for n, row in enumerate(found)], [GAP], NARROW)
+        return [point["value"] for point in spec["layer"][0]["data"]["values"]]
+
+    assert drawn(small, large) == ["+0.1", "+16.4"]
+    assert drawn(small, zero) == ["+0.050", "0.000"]
+
+
+def test_a_bin_is_drawn_by_its_weight():
+    bins = [{"mean_p": n / 500, "loss_rate": 0.1, "n_plays": n} for n in (1, 50, 150)]
+    chart = curves(PREDICTED, count=PLAYS)
+    line, _, marks = chart([Line("", "", row) for row in bins], CALIBRATION_COLUMNS, NARROW)[
+        "layer"
+    ]
+    one, some, most = (point["size"] for point in marks["data"]["values"])
+    assert 10 * one < most and one < some < most
+    assert [point["x"] for point in line["data"]["values"]] == [0.1, 0.3]

@@ -14,13 +14,14 @@ from naive import random_game
 
 import cgap
 from cgap.analysis.card import fallback_warnings
+from cgap.analysis.corpora import CORPORA
 from cgap.analysis.planning import PlannedStudy, plan_in_words
 from cgap.analysis.prediction import ranking, weakness
 from cgap.base.measures import PLAY
 from cgap.commands.explain import _find
 from cgap.hanabi.scenes import Candidate, Judgement, scenes_of
 from cgap.reports import card
-from cgap.reports.contents import crossplay, findings, main, proxy, studies
+from cgap.reports.contents import crossplay, findings, headline, main, proxy, studies
 from cgap.reports.contents.columns import CUE_COLUMNS, GAP_COLUMNS
 from cgap.reports.figure import FilledFigure
 from cgap.reports.lines import Line
@@ -193,7 +194,7 @@ CARD = [
     ("It had its own partners", card_page,
      numbers(team(), panel=None), numbers(team(**PEOPLE), panel=None)),
     ("only a scale", card_page, numbers(team(**PEOPLE), panel=None), numbers(team(), panel=None)),
-    ("The paper prints +26.2", card_page,
+    ("The paper prints +26.2 for people with people on hanab.live", card_page,
      numbers(team("people"), published=PAPER), numbers(team(), published=PAPER)),
 ]
 # fmt: on
@@ -343,16 +344,20 @@ def report_page(change):
         "n_partly_screened": 0, "n_rejects": 0, "may_be_biased": False, "is_simulated": False,
         "is_mixed": False,
     } | change  # fmt: skip
-    report = Report([counts], ["d"], (), Scope(True, **change.get("scope", {})))
+    built = change.get("built", [])
+    scope = Scope(change.get("is_chosen", not built), **change.get("scope", {}))
+    report = Report([counts], ["d", *built], built, scope)
     if not change.get("is_empty"):
-        headline = FilledFigure(main.headline(Names(), False), "", [gap(0.2)])
-        headline.svg = "drawn"
-        report.lead_with([headline], None)
+        first = FilledFigure(headline.headline(Names(), {}, False), "", [gap(0.2)])
+        first.svg = first.wide_svg = "drawn"
+        report.lead_with([first], None)
     report._dominated = change.get("dominated", [])
     return report.render("", [])
 
 
-spread, answer = titled(findings.spread("The gap")), titled(findings.answer)
+spread = titled(findings.spread("The gap"))
+answer = titled(lambda lines, _: headline.answer(lines, selected=["best"]))
+BEST_GAMES = gap(0.357, dataset="best", **PEOPLE)
 arms, hint_count = titled(findings.arms("The gap")), titled(findings.hint_count)
 cue, uptake = titled(findings.cue, CUE_COLUMNS), titled(findings.uptake, main.SIGNALS[0].columns)
 scores = titled(findings.spread("The score"), main.SCORES[0].columns)
@@ -372,6 +377,20 @@ REPORT = [
     ("may be chance", answer, [gap(0.15, 0.2)], [gap(0.15)]),
     ("too few for an interval", answer, [gap(0.1, None)], [gap(0.1)]),
     ("between +10.0 and +20.0", answer, pair(0.1, 0.2), [gap(0.1), gap(0.2, **PEOPLE)]),
+    ("+35.7", answer, [BEST_GAMES | {"dataset": "d"}, gap(0.1)], [BEST_GAMES, gap(0.1)]),
+    ("in high-scoring games", answer, [BEST_GAMES], [BEST_GAMES, gap(0.1)]),
+    ("+20.0 points (+18.0 to +22.0) for people with people, and +10.0 (+8.0", answer,
+     [gap(0.1), gap(0.2, **PEOPLE)], [gap(0.1), gap(0.2, None, **PEOPLE)]),
+    ("from +0.007 points", spread, pair(0.00007, 0.0002, 0.00001),
+     [gap(0.00007, 0.00001, actor="a"), gap(0.169, actor="b")]),
+    ("leaves out games that went badly", report_page,
+     {"built": ["ah2ac2"]}, {"built": ["jaxmarl"]}),
+    ("cannot be compared with the paper", report_page,
+     {"built": ["ah2ac2"]}, {"built": ["ah2ac2"], "is_chosen": True}),
+    ("not measured here: HanabiData", report_page,
+     {"built": ["ladder"]}, {"built": ["hanabidata"]}),
+    ("Not loaded", report_page, {"built": ["ladder"]}, {"built": list(CORPORA)}),
+    ("“The paper” is", report_page, {"built": ["ladder"]}, {}),
     ("No play has been measured", answer, [gap(0.2, published=0.2, n_plays=0)], [gap(0.2)]),
     ("is +10.0 points for a and +20.0 for b", arms, pair(0.1, 0.2), pair(0.1, 0.2) * 3),
     ("of people with people", arms, [gap(0.1, **PEOPLE)],

@@ -89,6 +89,7 @@ def test_the_table_fits_a_laptop_a_phone_and_paper(n_players, open_page):
     assert open_page(path, 1280).evaluate(furthest, "bottom") <= 800
     page = open_page(path, 360)
     assert page.evaluate(furthest, "right") <= 360
+    assert page.locator("#log a").first.bounding_box()["height"] >= 44
     assert_sensible(page)
     assert smallest_print(page) >= 8
 

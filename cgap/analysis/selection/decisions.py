@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import duckdb
 
+from cgap.analysis.estimates import Inference
 from cgap.analysis.selection.relations import added_table, find_column
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
-from cgap.base.sql import columns_of, create_view, identifier, named, rows_of, select
+from cgap.base.sql import columns_of, create_view, identifier, named, quote, rows_of, select
 
 
 @dataclass(frozen=True)
@@ -73,10 +74,13 @@ def calibration_query(
     predicted, outcome, unit = _columns(connection, decisions, cluster)
     columns = {"p_loss": f"{predicted}::double", "is_loss": f"as_outcome({outcome})"}
     columns |= {"game_id": "-row_number() over ()", "given": unit if cluster else "null"}
-    left_out = "unit" if cluster else "unit, ci_low, ci_high"
+    kept = "exclude (n_games, ci_low, ci_high, unit)"
+    if cluster:
+        words = f"if(unit = 'clusters', {quote(Inference(cluster).unit)}, 'rows')"
+        kept = f"exclude (n_games) replace ({words} as unit)"
     return (
         f"with decisions as ({select(table, columns, where)})\n"
-        f"select * exclude ({left_out}) from calibration_by('decisions', [], cluster := given)"
+        f"select * {kept}\nfrom calibration_by('decisions', [], cluster := given)"
     )
 
 

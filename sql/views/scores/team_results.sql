@@ -2,21 +2,10 @@
 -- Grain:    one row per (GAME_GRAIN, team).
 -- Caveat:   people with agents are told apart by the agent. cross_play tells agents apart.
 --           Scores are of the finished games, and n_truncated counts the others.
--- version: 3
+-- version: 4
 create view team_results as
-with agents as (
-    select game_id, string_agg(distinct actor, ' + ' order by actor) as agents
-    from seats
-    where setting = 'human-ai' and actor_kind = 'agent'
-    group by all
-),
-
-teams as materialized (
-    select
-        columns(of_games(within_dataset(['game_id', 'score', 'score_lenient', 'end_reason']))),
-        coalesce('humans with ' || agents, 'all teams') as team
-    from counted_games
-    left join agents using (game_id)
+with teams as materialized (
+    select * from game_teams
 ),
 
 scores as (

@@ -1,0 +1,27 @@
+"""The report's last section: each example of its figures, drawn once."""
+
+from collections.abc import Mapping, Sequence
+
+from cgap.base.sql import Row
+from cgap.hanabi.game import Game
+from cgap.reports.figure import FilledFigure
+
+
+def real_moves(figures: Sequence[FilledFigure]) -> list[Row]:
+    """Each with its `anchor`, and under `figures` the names of those that link to it."""
+    found: dict[str, Row] = {}
+    for item in figures:
+        for move in (move for _, moves in item.examples for move in moves):
+            shown = found.setdefault(move["anchor"], move | {"figures": {}})
+            shown["figures"][item.figure.name] = None
+    return list(found.values())
+
+
+def with_scenes(moves: Sequence[Row], games: Mapping[int, Game]) -> list[Row]:
+    """`games` has each move's game, by its fingerprint."""
+    # Imported here, since it waits for numba.
+    from cgap.reports.viewer import render_scene
+
+    return [
+        move | {"scene": render_scene(games[move["fingerprint"]], move["turn"])} for move in moves
+    ]
