@@ -20,18 +20,40 @@ from cgap.reports.results import Result
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
+def check_the_paper_guide(printed):
+    assert "It was red 3: the play succeeded." in printed
+    assert value("select verdict from paper_check where figure = 'AI-AI: gap'") == "within_noise"
+    # The output that the page shows is what its commands print, but for rows that need a download.
+    shown = "".join(blocks("guides/paper.md", "text")).splitlines()
+    printed_words = " ".join(printed.split())
+    for line in shown:
+        if not line.startswith(("Human-", "-")):
+            assert " ".join(line.split()) in printed_words
+    exec(*blocks("guides/paper.md", "python"), {})
+    assert Path("partners.pdf").read_bytes().startswith(b"%PDF")
+    assert {file.suffix for file in Path("figures").iterdir()} >= {".pdf", ".svg", ".csv", ".tex"}
+
+
+# For each guide, what must hold once its commands have run. Each takes what they printed.
+GUIDE_CHECKS = {"paper": check_the_paper_guide}
+# A block whose first line is a comment with only a file's name is a file for the reader to save.
+FILE_TO_SAVE = re.compile(r"^```\w*\n(# ([\w-]+\.\w+)\n.*?)^```", re.MULTILINE | re.DOTALL)
+
+
 @pytest.mark.slow
-def test_the_tutorial_runs():
-    Path("my_agent.py").write_text(blocks("reference/agents.md", "python")[0])
+@pytest.mark.parametrize("guide", ["paper", "agent", "study"])
+def test_the_guide_runs(guide):
+    """Its `sh` blocks, in order. What needs a network or a person is in `console` blocks."""
+    page = f"guides/{guide}.md"
+    for content, name in FILE_TO_SAVE.findall((ROOT / "docs" / page).read_text(encoding="utf-8")):
+        Path(name).write_text(content, encoding="utf-8")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    script = ["bash", "-euo", "pipefail", "-c", "".join(blocks("tutorial.md", "sh"))]
+    script = ["bash", "-euo", "pipefail", "-c", "".join(blocks(page, "sh"))]
     result = subprocess.run(script, env=os.environ | {"PATH": path}, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
-    assert "the play succeeded" in result.stdout
-    assert {"game.html", "card.html", "card.json", "pilot.html"} <= {
-        p.name for p in Path().iterdir()
-    }
-    assert value("select min(gap) from gap_by_actor where actor = 'my_agent:act'") > 0.05
+    assert value("select count(*) from counted_plays") > 0
+    if check := GUIDE_CHECKS.get(guide):
+        check(result.stdout)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +112,21 @@ def test_every_documented_option_exists():
             assert set(re.findall(r"--[a-z-]+", rest)) <= known, (name, rest)
 
 
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """The ids that GitHub gives to its headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_between_pages_lead_somewhere():
+    broken = []
     for page in PAGES:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), (page, target)
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page)):
+            target = page.parent / file if file else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.relative_to(ROOT)}: {file}#{anchor}")
+    assert not broken
