@@ -31,6 +31,7 @@ commands = click.Group()
     help="Names for a file that has no header.",
 )
 @click.option("--encoding", metavar="NAME", help="If it is not Unicode.")
+@click.option("--study", metavar="FILE", help="The hosted study whose participants' ids it has.")
 def add(file: str, name: str, **options: Any) -> None:
     """Keep your own CSV, TSV, xlsx, Parquet, Stata or JSON table in the store, for joins.
 

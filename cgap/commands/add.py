@@ -12,11 +12,13 @@ from cgap.analysis.opening import writing
 from cgap.base.definitions import stored_definitions
 from cgap.base.errors import CgapError, Unreadable
 from cgap.base.output import warn
-from cgap.base.paths import StrPath
+from cgap.base.paths import StrPath, store_path
+from cgap.base.study_file import read_study
 from cgap.base.words import listed
 from cgap.ingest.sheets.layout import SheetOptions, distinct_names
 from cgap.ingest.sheets.user_tables import read_table
 from cgap.store.lake import ADDED
+from cgap.store.recruiter_ids import with_player_names
 
 
 def add(
@@ -34,6 +36,7 @@ def add(
     no_header: bool = False,
     columns: Sequence[str] = (),
     encoding: str | None = None,
+    study: StrPath | None = None,
 ) -> pa.Table:
     """Store a file, or a pandas, polars or Arrow table, as the table `name`, and return it.
 
@@ -41,6 +44,7 @@ def add(
     text, number: columns to keep as text, or to read as numbers though 1.5 and 1.50 become one.
     header_line: the line or row of the header, from 1, if titles hide it.
     no_header, columns: every row is data, under the names column1, column2... or under `columns`.
+    study: a hosted study's file. Recruiters' ids become `player` names, and this says whose.
     """
     name = name.lower()
     if not re.fullmatch(r"[a-z_][a-z0-9_]{0,62}", name):
@@ -62,6 +66,8 @@ def add(
     if not table.column_names:
         raise CgapError("the table has no columns")
     table = table.rename_columns(distinct_names(table.column_names, warn))
+    described = read_study(study) if study else None
+    table = with_player_names(table, name, store_path(store), described)
     with writing(store) as writer:
         if writer.shards(ADDED, name) and not replace:
             raise CgapError(f"the name {name} is taken by a table you added; --replace replaces it")

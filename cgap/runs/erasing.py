@@ -98,7 +98,7 @@ def _planned(
         for file, label in unlisted.items()
         if label.kind == ADDED
     } | {shard.name: lake.read(shard) for shard in shards if shard.kind == ADDED}
-    study = study and with_hosted_tables(study, lake.store)
+    study = study and with_hosted_tables(study, lake.store, datasets)
     of_study = [table.name for table in study.tables] if study else []
     if unknown := [d for d in (*datasets, *(study.datasets if study else ())) if d not in stored]:
         raise CgapError(f"there is no dataset {unknown[0]!r}. The store has: {', '.join(stored)}")

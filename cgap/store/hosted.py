@@ -3,11 +3,12 @@
 The file is the only place that has the recruiter's ids.
 """
 
+import json
 import re
 import sqlite3
 from collections.abc import Collection, Iterator
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cgap.base.errors import CgapError
@@ -73,17 +74,34 @@ def connect(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def find_hosted(store: Path, names: Collection[str]) -> Iterator[tuple[str, str, str]]:
-    """The dataset, player and recruiter's id of each participant who has one of these names."""
-    query = (
-        "select (select value from study where key = 'dataset'), player, recruiter_id "
-        "from recruits where ?1 = player or recruiter_id = ?1"
-    )
+@dataclass(frozen=True)
+class Recruits:
+    """Those of one hosted study."""
+
+    dataset: str
+    # What the recruiter calls an id, in the study's link.
+    id_parameter: str
+    # By player, their recruiter's id.
+    ids: dict[str, str]
+
+
+def read_recruits(store: Path) -> Iterator[Recruits]:
     for path in sorted((store / _FOLDER).glob("*.sqlite")):
         with closing(connect(path)) as connection:
             if connection.execute("pragma user_version").fetchone()[0]:
-                found = [tuple(row) for name in names for row in connection.execute(query, [name])]
-                yield from dict.fromkeys(found)
+                ids = dict(connection.execute("select player, recruiter_id from recruits"))
+                saved = connection.execute("select value from study where key = 'setup'")
+                for setup in [json.loads(value) for (value,) in saved]:
+                    yield Recruits(setup["dataset"], setup["settings"]["id_parameter"], ids)
+
+
+def find_hosted(store: Path, names: Collection[str]) -> Iterator[tuple[str, str, str]]:
+    """The dataset, player and recruiter's id of each participant who has one of these names."""
+    in_any_case = {name.lower() for name in names}
+    for recruits in read_recruits(store):
+        for player, recruiter_id in recruits.ids.items():
+            if player in names or recruiter_id.lower() in in_any_case:
+                yield recruits.dataset, player, recruiter_id
 
 
 def erase_hosted(path: Path, player: str) -> bool:

@@ -71,9 +71,9 @@ class Site:
 
 
 @contextmanager
-def hosting(stop=None, **host):
-    settings, path = write_study(**host), records_path(store_path(), "pilot")
-    with asyncio.Runner() as runner, opened_site(path, "pilot", settings, stop) as (site, records):
+def hosting(stop=None, dataset="pilot", **host):
+    settings, path = write_study(**host), records_path(store_path(), dataset)
+    with asyncio.Runner() as runner, opened_site(path, dataset, settings, stop) as (site, records):
         yield Site(site.app, records, runner.run)
 
 
@@ -322,6 +322,59 @@ def test_erasing_a_participant_spares_whoever_has_their_short_id_elsewhere():
     assert not site.entries() and rows("from added.others") == [{"player": "7"}]
 
 
+def enrolled(ids, **host):
+    """Their `player` names, in order."""
+    with hosting(**host) as site:
+        for recruiter_id in ids:
+            site.consent(site.visitor(recruiter_id))
+        return [site.entries()[recruiter_id].who.player for recruiter_id in ids]
+
+
+def test_only_a_column_of_recruiters_ids_gets_the_players_names(capsys):
+    ada, bob, _, seven = enrolled(["5f3aada", "77c1bob", "test", "7"])
+    unchanged = {"remark": ["test", "fine", "fine", None], "rating": [7, 1, 2, 3]}
+    sheet = {"Your ID please": ["5F3AADA ", "77c1bob", "stranger", None], **unchanged}
+    added = cgap.add(pa.table(sheet | {"prolific_pid": [7, 8, 9, 9]}), "survey").to_pydict()
+    assert added == {
+        "Your ID please": [ada, bob, "stranger", None],
+        **unchanged,
+        "prolific_pid": [seven, "8", "9", "9"],
+    }
+    said = capsys.readouterr().err
+    assert "Your ID please: replaced the ids of 2 participants of pilot" in said
+    assert "remark" not in said and "rating" not in said
+
+
+def test_the_study_file_settles_whose_ids_a_sheet_has():
+    enrolled(["5f3aada"], dataset="earlier")
+    tables = [{"name": "survey", "on": {"player": "desk"}}]
+    ada, seven = enrolled(["5f3aada", "7"], study={"tables": tables})
+    sheet = pa.table({"PROLIFIC_PID": ["5f3aada"], "desk": [7]})
+    with pytest.raises(cgap.CgapError, match=r"earlier and pilot\. Say which study"):
+        cgap.add(sheet, "survey")
+    added = cgap.add(sheet, "survey", study="study.toml")
+    assert added.to_pylist() == [{"PROLIFIC_PID": ada, "desk": seven}]
+
+
+@pytest.mark.slow
+def test_an_outside_survey_joins_by_recruiters_id_and_the_ids_stay_with_the_server():
+    ids = ["5f3aada", "77c1bob", "09e4eve"]
+    study = {
+        "tables": [{"name": "survey", "on": {"player": "PROLIFIC_PID"}}],
+        "exclude": {"inattentive": "survey.attention != 4"},
+    }
+    with hosting(study=study) as site:
+        for recruiter_id in ids:
+            site.send(recruiter_id)
+        site.store()
+        ada, bob, _ = (site.entries()[recruiter_id].who.player for recruiter_id in ids)
+    cgap.add(pa.table({"PROLIFIC_PID": ids, "attention": [4, 2, 4]}), "survey")
+    flow = {row["step"]: row["all"] for row in cgap.participants(study="study.toml").to_pylist()}
+    assert (flow["Enrolled"], flow["Excluded: inattentive"], flow["Analysed"]) == (3, 1, 2)
+    cgap.drop(person="09E4EVE")
+    assert set(tuples("from added.survey")) == {(ada, 4), (bob, 2)}
+
+
 @pytest.mark.slow
 def test_a_killed_server_loses_no_acknowledged_move(tmp_path):
     n_moves, lost = kill_repeatedly(tmp_path, n_kills=2)
@@ -346,3 +399,5 @@ def test_a_rehearsal_recovers_a_planted_difference_in_the_report():
     chosen = {"study": "study.toml", "datasets": hosted.dataset, "where": "actor_kind = 'human'"}
     full, intentional = cgap.gap(**chosen)["gap"].to_pylist()
     assert 100 * (full - intentional) == pytest.approx(difference, abs=0.1)
+    erased = cgap.drop(person="scripted-1", study="study.toml", datasets=[hosted.dataset])
+    assert "scripted-1: 2 games of pilot-rehearsal" in erased

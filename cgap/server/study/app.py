@@ -36,10 +36,8 @@ from cgap.server.study.records import Participant, Records
 from cgap.server.study.researcher import researcher_routes
 from cgap.server.study.settings import Ending
 
-_RECRUITER_ID, _TOKEN = (
-    re.compile(r"[A-Za-z0-9][\w.@-]{0,99}", re.ASCII),
-    re.compile("[0-9a-f]{32}"),
-)
+_RECRUITER_ID = re.compile(r"[A-Za-z0-9][\w.@-]{0,99}", re.ASCII)
+_TOKEN = re.compile("[0-9a-f]{32}")
 # Prolific's id for one submission. Only its participant has it, so it lets them change browsers.
 _SESSION_PARAMETER = "SESSION_ID"
 _COOKIE_SECONDS = 30 * 24 * 3600
@@ -48,7 +46,8 @@ _BOTH = ["GET", "POST"]
 
 
 class StudySite:
-    def __init__(self, records: Records, partners: Sequence[Partner]) -> None:
+    def __init__(self, records: Records, partners: Sequence[Partner], is_rehearsal: bool) -> None:
+        self._is_rehearsal = is_rehearsal
         self._records, self._setup, self._settings = records, records.setup, records.setup.settings
         self._progress, self._links = Progress(records, partners), records.setup.links()
         # Two studies on one machine share a browser's cookies.
@@ -97,7 +96,9 @@ class StudySite:
                 raise HTTPException(403, _USE_YOUR_LINK)
             if not self._links:
                 self._newcomers.admit(request, recruiter_id)
-            await self._records.enrol(token, recruiter_id, session_hash)
+            # A rehearsal's records are not kept, so only its ids can join it with a made-up sheet.
+            player = recruiter_id if self._is_rehearsal else f"P-{secrets.token_hex(5)}"
+            await self._records.enrol(player, token, recruiter_id, session_hash)
             return _redirect("/study")
         # The token is set before it is saved, so that a lost reply locks nobody out.
         token = token if _TOKEN.fullmatch(token) else secrets.token_hex(16)

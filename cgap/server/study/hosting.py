@@ -48,14 +48,19 @@ class HostedStudy:
 
 @contextmanager
 def opened_site(
-    path: Path, dataset: str, settings: Settings, stop: threading.Event | None = None
+    path: Path,
+    dataset: str,
+    settings: Settings,
+    stop: threading.Event | None = None,
+    *,
+    is_rehearsal: bool = False,
 ) -> Iterator[tuple[StudySite, Records]]:
     with started_partners(settings.agents, settings.n_players, stop) as partners:
         arms = [partner.name for partner in partners]
         if repeated := [arm for arm in arms if arms.count(arm) > 1]:
             raise CgapError(f"[host] lists the agent {repeated[0]} twice")
         with open_records(path, dataset, settings, arms) as records:
-            yield StudySite(records, partners), records
+            yield StudySite(records, partners, is_rehearsal), records
 
 
 def serve_study(
@@ -98,7 +103,7 @@ def rehearse_study(
     stop, done = threading.Event(), Future[None]()
     with temporary_folder() as folder:
         path = folder / "records.sqlite"
-        with opened_site(path, dataset, settings) as (site, records):
+        with opened_site(path, dataset, settings, is_rehearsal=True) as (site, records):
 
             def send_people() -> None:
                 try:

@@ -65,6 +65,8 @@ commit;
 """
 # What cannot change once someone has a place.
 _FIXED = ("design", "games", "n_players", "shared_decks", "seed")
+# The statuses of those whose place goes to a newcomer.
+DROPPED_OUT = ("quit", "idle")
 
 
 class Setup(msgspec.Struct, frozen=True):
@@ -115,7 +117,7 @@ def held_places(connection: sqlite3.Connection, settings: Settings) -> set[int]:
     return {
         one.place
         for one in everyone
-        if one.place is not None and one.status(settings) not in ("quit", "idle")
+        if one.place is not None and one.status(settings) not in DROPPED_OUT
     }
 
 
@@ -172,11 +174,13 @@ class Records:
             self.setup.assignment().free_place(held_places(self._reading, settings)) is None
         )
 
-    async def enrol(self, token: str, recruiter_id: str, session_hash: str | None) -> None:
+    async def enrol(
+        self, player: str, token: str, recruiter_id: str, session_hash: str | None
+    ) -> None:
         """Nothing happens if the token or the id is in use."""
 
         def change(db: sqlite3.Connection) -> None:
-            player, now = f"P-{secrets.token_hex(5)}", time.time()
+            now = time.time()
             db.execute(
                 "insert into participants (player, token, consent_version, started_at, seen_at) "
                 "values (?, ?, ?, ?, ?)",
@@ -264,8 +268,7 @@ def _set_up(
                 "give the new study another `dataset`"
             )
         new = msgspec.structs.replace(new, questions=old.questions | questions)
-    rows = {"dataset": dataset, "setup": msgspec.json.encode(new)}
-    db.executemany("replace into study values (?, ?)", rows.items())
+    db.execute("replace into study values ('setup', ?)", [msgspec.json.encode(new)])
     db.execute(
         "insert or ignore into consents values (?, ?)", [settings.consent_version, settings.consent]
     )

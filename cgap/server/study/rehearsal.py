@@ -25,9 +25,7 @@ from cgap.server.study.visitor import Visitor, new_client
 from cgap.store.hosted import connect
 
 _AT_ONCE = 8
-_THEIR_GAME = (
-    "select record from games join recruits using (player) where recruiter_id = ? and number = ?"
-)
+_THEIR_GAME = "select record from games where player = ? and number = ?"
 # With a planted difference: the usual gap, and its spread between people and between their arms.
 _USUAL_GAP, _SD_OF_PEOPLE, _SD_WITHIN = 0.1, 0.03, 0.02
 # How far a steered person's sum of risks minus failures may stray from its aim.
@@ -65,7 +63,7 @@ class _Steering:
 class _Script:
     """One scripted participant's moves."""
 
-    recruiter_id: str
+    player: str
     path: Path
     stand_in: Partner
     # By arm, if a difference is planted.
@@ -74,7 +72,7 @@ class _Script:
 
     async def choose(self, number: int, legal: Sequence[int]) -> int:
         with closing(connect(self.path)) as connection:
-            (saved,) = connection.execute(_THEIR_GAME, [self.recruiter_id, number]).fetchone()
+            (saved,) = connection.execute(_THEIR_GAME, [self.player, number]).fetchone()
         record = msgspec.json.decode(saved, type=GameRecord)
         place = self.places.pop(number, None) or Place(_dealt(record), [record.person_seat])
         wanted = (await self.stand_in.choose(place, record.moves)).number

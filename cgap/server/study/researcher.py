@@ -14,7 +14,7 @@ from cgap.base.output import as_csv
 from cgap.base.sql import Row
 from cgap.server.pages import render
 from cgap.server.routes import HEADERS
-from cgap.server.study.records import Records, Setup
+from cgap.server.study.records import DROPPED_OUT, Records, Setup
 from cgap.server.study.settings import Ending
 from cgap.server.study.summary import Entry, Snapshot, take_snapshot
 
@@ -79,7 +79,7 @@ def _of_arm(snapshot: Snapshot, arm: str) -> Row:
     """A drop-out counts for the partner of their last game, or for their first if they had none."""
     entries, n_games = snapshot.entries, snapshot.setup.settings.games
     games = [game for entry in entries for game in entry.games if arm in game.players]
-    left = [entry for entry in entries if entry.partners and entry.status in ("quit", "idle")]
+    left = [entry for entry in entries if entry.partners and entry.status in DROPPED_OUT]
     return {
         "arm": arm,
         "n_people": sum(any(arm in game.players for game in entry.games) for entry in entries),

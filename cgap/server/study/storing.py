@@ -157,7 +157,7 @@ def _keep_storing(store: Path, path: Path) -> None:
                 store_study(store, path, is_serving=True)
                 stored = rows
         except Exception as error:
-            warn(f"the latest games are saved, but not yet in the lake: {error}")
+            warn(f"the latest games are saved, but not yet in the store: {error}")
         server.join(_EVERY_SECONDS)
     store_study(store, path, is_serving=False)
 
