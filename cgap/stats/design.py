@@ -71,9 +71,12 @@ class ModelDesign:
         ]
 
     def hypotheses(self) -> list[Hypothesis]:
-        """The coefficients, then each overall test and contrast that is not just one of them."""
+        """The coefficients, then each overall test and contrast that repeats no other row."""
         found = list(self._coefficients())
-        for hypothesis in (*self.overall_tests(), *self._contrasts()):
+        # The overall test of a factor with two levels is its one contrast.
+        two_level_factors = [(i,) for i, p in enumerate(self._predictors) if len(p.levels) == 2]
+        overall = (test for test in self.overall_tests() if test.term not in two_level_factors)
+        for hypothesis in (*overall, *self._contrasts()):
             is_one_coefficient = np.count_nonzero(hypothesis.contrasts) == 1
             has_many_levels = any(len(self._predictors[p].levels) > 2 for p in hypothesis.term)
             if has_many_levels or not is_one_coefficient:

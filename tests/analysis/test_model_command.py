@@ -1,6 +1,7 @@
 """`cgap model` on a small study."""
 
 import json
+import re
 from pathlib import Path
 
 import naive_models
@@ -182,6 +183,19 @@ def test_a_factor_has_an_overall_test_and_contrasts_in_the_order_of_its_scale():
     other = terms("gap ~ C(`liked it`, 'Agree')")
     assert "liked it[T.Strongly disagree]" in other
     assert other["liked it?"]["p_value"] == pytest.approx(found["liked it?"]["p_value"])
+
+
+def test_a_two_level_factor_in_an_interaction_is_tested_once_by_its_contrast():
+    result = cgap.model("gap ~ arm * turn", join="survey", where=OF_PEOPLE)
+    found = {(row["kind"], row["term"]): row["p_value"] for row in result.to_pylist()}
+    assert [key for key in found if key[0] != "coefficient"] == [
+        ("overall test", "turn"),
+        ("contrast", "arm: b minus a"),
+    ]
+    # The coefficient is the difference at turn 0 alone, so the title must not quote it.
+    in_title = float(re.search(r"arm \(p = ([\d.]+)\)", result._laid_out().title)[1])
+    assert in_title == pytest.approx(found["contrast", "arm: b minus a"], abs=0.005)
+    assert in_title != pytest.approx(found["coefficient", "arm[T.b]"], abs=0.005)
 
 
 def test_a_level_of_two_people_has_no_interval():

@@ -69,7 +69,7 @@ def test_every_test_agrees_with_the_naive_twin(frame, monkeypatch, batch):
     frame = frame.sort_values([*frame.columns.drop("y")])
     found, x = fit("gap ~ arm * partner + turn + age", frame)
     y, units = frame["y"].to_numpy(), frame["person"].to_numpy()
-    assert {"arm?", "arm:partner?", "partner?", "arm: c minus b"} < found.keys()
+    assert {"arm?", "arm:partner?", "partner: y minus x", "arm: c minus b"} < found.keys()
     for hypothesis, test in found.values():
         expected = naive_models.wald_test(x, y, units, hypothesis.contrasts)
         assert (test.statistic, test.freedom, test.p_value) == pytest.approx(expected)
@@ -106,7 +106,7 @@ def test_a_missing_cell_costs_only_the_terms_that_need_it(frame):
     found, _ = fit("gap ~ arm * partner", frame[(frame["arm"] < 2) | (frame["partner"] == 0)])
     lost = {name for name, (_, test) in found.items() if not test.is_estimable}
     assert lost == {
-        "arm[T.c]:partner[T.y]", "arm?", "partner?", "arm:partner?",
+        "arm[T.c]:partner[T.y]", "arm?", "arm:partner?",
         "arm: c minus a", "arm: c minus b", "partner: y minus x",
     }  # fmt: skip
     assert found["arm: b minus a"][1].p_value is not None

@@ -196,11 +196,16 @@ class _Fitter:
             ((h.kind, frozenset(h.term)), row) for h, row in zip(hypotheses, rows, strict=True)
         ]
         by_term = dict(pairs)
+
+        def row_that_tests(term: frozenset[int]) -> Row:
+            kinds = (kind for kind in (OVERALL, CONTRAST, COEFFICIENT) if (kind, term) in by_term)
+            return by_term[next(kinds), term]
+
         term_tests = [
             TermTest(
                 [self.columns[place].variable.name for place in term],
                 len(term) == 1 and not self.columns[term[0]].is_factor,
-                by_term.get((OVERALL, frozenset(term))) or by_term[COEFFICIENT, frozenset(term)],
+                row_that_tests(frozenset(term)),
             )
             for term in filter(None, self.formula.terms)
         ]
