@@ -80,8 +80,8 @@ def compare(
         met = compared_agents.with_proxy(store, (a, b), games, seed)
         sides = _sides(met, PROXY)
     elif games or any(compared_agents.must_play(store, side) for side in (a, b)):
-        terms = EvaluationSettings(games or PANEL_DECKS, seed, n_players or 2)
-        actors_played, renamed = compared_agents.with_panel(store, (a, b), terms)
+        settings = EvaluationSettings(games or PANEL_DECKS, seed, n_players or 2)
+        actors_played, renamed = compared_agents.with_panel(store, (a, b), settings)
         sides = _sides(actors_played)
     with open_for_analysis(store) as connection:
         moves, stored = select_moves(connection, selection).view, Sides(connection)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from html import escape
+from operator import itemgetter
 from pathlib import Path
 
 import msgspec
@@ -62,15 +64,16 @@ def evaluate(
     place of the panel. The card goes to `out` (by default out/card-NAME.html for the dataset
     eval-NAME), and its numbers beside it as JSON. A VectorPolicy is also tried in both encodings.
     """
-    store, encoding, probes = store_path(store), None, []
+    store, checks = store_path(store), None
     if agent is not None and actor is None:
         with started_players([agent, *_each_partner(partners, n_players)]) as (player, *others):
-            terms, actor = EvaluationSettings(games, seed, n_players, others), player.name
+            settings, actor = EvaluationSettings(games, seed, n_players, others), player.name
             dataset = play_panel(
-                store, player, terms, dataset=dataset, workers=workers, is_for_card=True
+                store, player, settings, dataset=dataset, workers=workers, is_for_card=True
             )
             encoding = better_encoding(player, n_players, seed)
             probes = probes_for_card(player, games, seed, n_players)
+            checks = {"better_encoding": encoding and asdict(encoding), "probes": probes}
     elif agent is not None or not dataset or not actor:
         raise CgapError("give an AGENT to play, or --dataset and --actor for games in the store")
     elif partners or n_players != 2:
@@ -78,13 +81,13 @@ def evaluate(
     subject = EvaluatedActor(dataset, actor, store)
     add_references(store, subject)
     numbers = card_numbers(subject, store)
-    numbers["better_encoding"] = encoding and asdict(encoding)
-    numbers["probes"] = probes
-    if encoding:
-        numbers["warnings"].insert(0, encoding_warning(numbers["better_encoding"]))
     card_path = Path(out or f"out/card-{_card_name(dataset, actor)}.html")
     if card_path.suffix.lower() == ".json":
         card_path = card_path.with_suffix(".html")
+    json_path = card_path.with_suffix(".json")
+    numbers |= checks or _earlier_checks(json_path, numbers)
+    if numbers["better_encoding"]:
+        numbers["warnings"].insert(0, encoding_warning(numbers["better_encoding"]))
     with open_for_analysis(store) as connection:
         conventions_found = conventions_for_card(
             GameSampler(connection, Lake(store)), dataset, actor
@@ -92,7 +95,24 @@ def evaluate(
     numbers["misreadings"] = misreadings(conventions_found)
     write_text(card_path, render_card(numbers, conventions_found))
     json_text = msgspec.json.format(msgspec.json.encode(numbers)).decode()
-    return Evaluation(numbers, card_path, write_text(card_path.with_suffix(".json"), json_text))
+    return Evaluation(numbers, card_path, write_text(json_path, json_text))
+
+
+def _earlier_checks(json_path: Path, numbers: Row) -> Row:
+    """The encoding check and the probes of the card that is about to be replaced.
+
+    They need the running agent, and their games are not stored. They are kept only if that card
+    was of the same games, since a dataset's name may have been used again for an edited agent.
+    """
+
+    def counts(card: Row) -> set[tuple[object, ...]]:
+        return set(map(itemgetter("dataset", "actor", "measure", "n"), card["measures"]))
+
+    with suppress(OSError, msgspec.DecodeError, KeyError, TypeError):
+        earlier = msgspec.json.decode(json_path.read_bytes())
+        if counts(earlier) == counts(numbers):
+            return {name: earlier[name] for name in ("better_encoding", "probes")}
+    return {"better_encoding": None, "probes": []}
 
 
 def _each_partner(partners: object, n_players: int) -> Iterator[object]:

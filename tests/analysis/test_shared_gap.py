@@ -119,3 +119,17 @@ def test_trained_agents_get_their_known_answers(agent, verdict, references, monk
             f"where dataset = '{alone['dataset']}' and actor = partner"
         )
     )
+
+
+@pytest.mark.slow
+def test_a_card_written_again_keeps_the_probes_of_the_same_games_only(references, monkeypatch):
+    shutil.copytree(references, "store")
+    first = evaluate_briefly(monkeypatch, "ladder-4", games=20, out="card.html")
+    assert "rest on" in repr(first)
+    again = cgap.evaluate(dataset="eval-ladder-4", actor="ladder-4", out="card.html")
+    assert again.numbers["probes"] == first.numbers["probes"]
+    assert again.notes == first.notes
+    cgap.drop("eval-ladder-4")
+    cgap.simulate("ladder-4", games=20, dataset="eval-ladder-4")
+    other = cgap.evaluate(dataset="eval-ladder-4", actor="ladder-4", out="card.html")
+    assert other.numbers["probes"] == []
