@@ -40,5 +40,9 @@ def host(study: Path, **arguments: Any) -> None:
     hosted = cgap.host(study, **arguments)
     say(str(hosted))
     if hosted.n_games:
-        chosen = ["--dataset", hosted.dataset] if arguments["rehearse"] else []
-        say(f"For the report: {shlex.join(['cgap', 'report', '--study', str(study), *chosen])}")
+        report = ["cgap", "report", "--study", str(study)]
+        if arguments["rehearse"]:
+            report += ["--dataset", hosted.dataset]
+        if store := click.get_current_context().meta.get("store"):
+            report += ["--store", store]
+        say(f"For the report: {shlex.join(report)}")

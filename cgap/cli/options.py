@@ -16,10 +16,10 @@ from cgap.base.output import FORMAT_OF_SUFFIX, FORMATS, replacing, terminal_text
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def _choose_store(_context: click.Context, _option: click.Parameter, folder: str | None) -> None:
+def _choose_store(context: click.Context, _option: click.Parameter, folder: str | None) -> None:
     # The option works before or after the command's name, and every function reads the variable.
     if folder:
-        os.environ["CGAP_STORE"] = folder
+        os.environ["CGAP_STORE"] = context.meta["store"] = folder
 
 
 store_option = click.option(

@@ -1,15 +1,20 @@
 """Joins, other domains, and output formats."""
 
 import json
+import shlex
+import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from helpers import load, run, tuples, value
 from naive import random_game
 
 import cgap
+from cgap.cli import cli
 
 
 @pytest.fixture
@@ -120,3 +125,29 @@ def test_a_join_on_a_source_id_that_several_games_have_is_refused(pilot):
     load([random_game(99) | {"id": 1}], "pilot", players="human")
     with pytest.raises(cgap.CgapError, match="several games of one dataset"):
         cgap.gap(["arm"], join="arms")
+
+
+def test_advice_can_be_pasted_whatever_the_columns_are_called():
+    load([random_game(n, ("You", "bot")) for n in range(10)], agents="bot")
+    game, person = 'the "game\'s" id', "who's playing"
+    sheet = {game: range(10), person: ["Ann", "Bo", "Cy", "Di", "Ed"] * 2}
+    cgap.add(pd.DataFrame(sheet), "sheet")
+    with pytest.raises(cgap.CgapError) as unkeyed:
+        cgap.gap(join="sheet")
+    option, setting = str(unkeyed.value).split("as in ")[1].split(", or in a study file ")
+    assert shlex.split(option) == ["--on", f"source_id={game}"]
+    assert tomllib.loads(setting) == {"on": {"source_id": game}}
+    with pytest.raises(cgap.CgapError) as unmatched:
+        cgap.gap(join="sheet", on=f"player={game}")
+    assert str(unmatched.value).endswith(option)
+    (question,) = cgap.gap(join="sheet", on=f"source_id={game}").notes
+    advice = question.split("Then give ")[1].split(". If")[0]
+    assert shlex.split(advice) == ["--person", person]
+
+
+@pytest.mark.parametrize("store", [[], ["--store", "my store"]])
+def test_the_command_for_a_hosted_studys_report_names_its_store(store, monkeypatch):
+    monkeypatch.setattr("cgap.host", lambda *_, **__: SimpleNamespace(n_games=1))
+    said = CliRunner().invoke(cli, [*store, "host", "Ann's study.toml"]).stdout
+    command = shlex.split(said.split("For the report: ")[1])
+    assert command == ["cgap", "report", "--study", "Ann's study.toml", *store]

@@ -1,6 +1,7 @@
 """Whether cgap can tell people apart, and which of the user's columns can."""
 
 import re
+import shlex
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -82,7 +83,7 @@ def _unidentified(row: Row, column: str | None) -> Unidentified:
     else:
         why = "the logs name nobody" if row["is_generic"] else "every game has the same players"
     advice = (
-        f"Does the column {column} name them? Then give --person {column}"
+        f"Does the column {column} name them? Then give --person {shlex.quote(column)}"
         if column
         else "Which column names them? Give it as --person COLUMN"
     )

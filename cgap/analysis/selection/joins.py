@@ -1,5 +1,7 @@
 """Join moves with tables that the user added, so that no move is doubled or mislabelled."""
 
+import json
+import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -71,8 +73,8 @@ def plan_joins(
         if not keys:
             raise CgapError(
                 f"{name} has none of the columns {', '.join(_KEYS)}. Say what to match, as in "
-                f"--on source_id={theirs[0]}, or in a study file on = "
-                f'{{ source_id = "{theirs[0]}" }}'
+                f"{_on_source_id(theirs[0])}, or in a study file on = "
+                f"{{ source_id = {json.dumps(theirs[0], ensure_ascii=False)} }}"
             )
         if "game_id" in keys and _has_public_ids(connection, name, keys["game_id"]):
             keys = {"public_id" if our == "game_id" else our: their for our, their in keys.items()}
@@ -81,6 +83,10 @@ def plan_joins(
         joins.append(Join(table, keys, renamed, name not in in_use))
         ours += renamed.values()
     return joins
+
+
+def _on_source_id(column: str) -> str:
+    return shlex.join(["--on", f"source_id={column}"])
 
 
 def _has_public_ids(connection: duckdb.DuckDBPyConnection, table: str, column: str) -> bool:
@@ -184,7 +190,7 @@ def check_keys(
         )
         raise CgapError(
             f"no row of {name} matches a move on {columns}{has}. For ids from the logs, "
-            f"give --on source_id={next(iter(keys.values()))}"
+            f"give {_on_source_id(next(iter(keys.values())))}"
         )
     for status, words in (
         ("without a move", f"no move matches these values of {columns} in {name}"),
