@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import CORPORA, value
+from helpers import CORPORA, tuples, value
 
 import cgap
 from cgap.agents.panel import TRAINED
@@ -80,6 +80,13 @@ def references(tmp_path_factory):
         patch.setattr("cgap.runs.evaluation.PANEL_DECKS", 10)
         evaluate_briefly(patch, "iggi", games=1, store=folder / "store", out=folder / "card.html")
     return folder / "store"
+
+
+@pytest.mark.slow
+def test_every_dataset_of_an_evaluation_counts_as_simulated(references):
+    found = dict(tuples("select dataset, is_simulated from game_counts", references))
+    assert {"eval-iggi-with-trained", "eval-iggi-with-proxy"} < found.keys()
+    assert all(found.values())
 
 
 def evaluate_briefly(monkeypatch, agent, **options):

@@ -1,12 +1,12 @@
 -- Question: how many of each dataset's games count, and why do the others not?
 -- Grain:    one row per (dataset).
--- version: 2
+-- version: 3
 create view game_counts as
 with loaded as (
     select
         dataset,
         count(distinct setting) > 1 as is_mixed,
-        bool_and(source = 'simulation' or starts_with(source, 'panel-')) as is_simulated
+        bool_and(regexp_full_match(source, 'simulation|(panel|trained|proxy)-.*')) as is_simulated
     from games
     group by all
 ),
