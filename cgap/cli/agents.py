@@ -1,6 +1,5 @@
 """Commands that let agents play."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,16 +24,6 @@ commands = click.Group()
 n_players_option = click.option(
     "--n-players", type=click.IntRange(2, 5), default=2, show_default=True
 )
-
-
-def chart_option(meaning: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    def checked(_context: object, _option: object, chart: Path | None) -> Path | None:
-        if chart and chart.suffix.lower() not in (".svg", ".pdf", ".png"):
-            raise click.UsageError(f"--chart ends in .svg, .pdf or .png; {chart.name} does not")
-        return chart
-
-    kind = click.Path(dir_okay=False, path_type=Path)
-    return click.option("--chart", type=kind, callback=checked, help=meaning)
 
 
 @commands.command()
@@ -108,7 +97,7 @@ def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
 @n_players_option
 @click.option("--dataset", metavar="NAME", help="A new one for the games.  [default: crossplay]")
 @workers_option
-@chart_option("The matrix of scores, as .svg, .pdf or .png.  [default: out/DATASET.svg]")
+@options.chart_option("The matrix of scores, as .svg, .pdf or .png.  [default: out/DATASET.svg]")
 @options.output_options
 def crossplay(
     agents: tuple[str, ...],
@@ -125,8 +114,10 @@ def crossplay(
     cgap crossplay selfplay-a selfplay-b selfplay-c
     cgap crossplay seed{1..5}/net.py:policy --games 1000
     """
+    from cgap.runs.evaluation import slug
+
     result = cgap.crossplay(agents, **arguments)
-    chart = chart or Path("out", f"{result.dataset}.svg")
+    chart = chart or Path("out", f"{slug(result.dataset)}.svg")
     places = f"The games are the dataset {result.dataset}, and the matrix is in {chart}"
     _show(result, places, form, out)
     result.save_plot(chart)
@@ -139,7 +130,9 @@ def crossplay(
 )
 @seed_option
 @n_players_option
-@chart_option("The gap and the score, as .svg, .pdf or .png.  [default: out/probe-NAME.svg]")
+@options.chart_option(
+    "The gap and the score, as .svg, .pdf or .png.  [default: out/probe-NAME.svg]"
+)
 @options.output_options
 def probe(
     agent: str, chart: Path | None, form: str | None, out: Path | None, **arguments: Any
@@ -162,7 +155,7 @@ def probe(
 
 
 def _show(result: "Result", places: str, form: str | None, out: Path | None) -> None:
-    if out or form not in (None, "table"):
+    if options.wants_data(form, out):
         options.show_dicts(result.to_pylist(), form, out)
         for note in (*result.notes, places):
             click.echo(terminal_text(note), err=True)

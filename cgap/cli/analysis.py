@@ -136,7 +136,7 @@ def compare(a: str, b: str, form: str | None, out: Path | None, **arguments: Any
     comparisons = cgap.compare(a, b, **arguments)
     for note in comparisons.notes:
         warn(note)
-    if out or form not in (None, "table"):
+    if options.wants_data(form, out):
         show_dicts(comparisons.to_pylist(), form, out)
         return
     for comparison in comparisons.comparisons:
@@ -155,13 +155,7 @@ def compare(a: str, b: str, form: str | None, out: Path | None, **arguments: Any
 @click.option("--within", is_flag=True, help="Everyone plays both conditions.")
 @options.selection_options
 @options.seed_option
-@click.option(
-    "--chart",
-    type=click.Path(dir_okay=False, path_type=Path),
-    default="out/power.svg",
-    show_default=True,
-    help="The curve, as .svg, .pdf or .png.",
-)
+@options.chart_option("Draw the power curve here, as .svg, .pdf or .png.", "out/power.svg")
 @options.output_options
 def power(chart: Path, form: str | None, out: Path | None, **arguments: Any) -> None:
     """How many people a study needs to detect a difference in their gap.
@@ -173,7 +167,7 @@ def power(chart: Path, form: str | None, out: Path | None, **arguments: Any) -> 
     result.save_plot(chart)
     show_dicts(result.to_pylist(), form, out)
     for note in (*result.notes, f"The curve is in {chart}"):
-        click.echo(note, err=bool(out) or form not in (None, "table"))
+        click.echo(note, err=options.wants_data(form, out))
 
 
 @commands.command()

@@ -37,10 +37,8 @@ _SHOWN = ("kind", "term", "estimate", "bound_low", "bound_high", "ci_low", "ci_h
     "--cluster",
     "The independent unit: a column, play, game or deck.  [default: from who played what]",
 )
-@click.option(
-    "--chart",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Draw the terms here, as .svg, .pdf or .png. Several models get a number each.",
+@options.chart_option(
+    "Draw the estimates here, as .svg, .pdf or .png. With several models, the files are numbered."
 )
 @options.output_options
 def model(chart: Path | None, form: str | None, out: Path | None, **arguments: Any) -> None:
@@ -56,10 +54,10 @@ def model(chart: Path | None, form: str | None, out: Path | None, **arguments: A
     result = cgap.model(**arguments)
     for note in result.notes:
         warn(note)
-    for place, one in enumerate(result.by_model if chart else (), 1):
-        assert chart
-        one.save_plot(chart if one is result else chart.with_stem(f"{chart.stem}-{place}"))
-    if out or form not in (None, "table"):
+    if chart:
+        for number, one in enumerate(result.by_model, 1):
+            one.save_plot(chart if one is result else chart.with_stem(f"{chart.stem}-{number}"))
+    if options.wants_data(form, out):
         show_dicts(result.to_pylist(), form, out)
         return
     for (formula, group), rows in groupby(result.to_pylist(), itemgetter("model", "fitted_in")):

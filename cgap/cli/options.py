@@ -50,6 +50,18 @@ def out_option(description: str) -> Callable[[Command], Command]:
     return click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help=description)
 
 
+def chart_option(description: str, default: str | None = None) -> Callable[[Command], Command]:
+    def checked(_context: object, _option: object, chart: Path | None) -> Path | None:
+        if chart and chart.suffix.lower() not in (".svg", ".pdf", ".png"):
+            raise click.UsageError(f"--chart ends in .svg, .pdf or .png; {chart.name} does not")
+        return chart
+
+    file = click.Path(dir_okay=False, path_type=Path)
+    return click.option(
+        "--chart", type=file, default=default, show_default=True, callback=checked, help=description
+    )
+
+
 def comma_list(
     _context: click.Context, _option: click.Parameter, given: Sequence[str]
 ) -> list[str]:
@@ -156,6 +168,11 @@ def decisions_from(table: str | None, predicted: str | None, outcome: str | None
     if table or predicted or outcome:
         raise click.UsageError("--table, --predicted and --outcome go together")
     return None
+
+
+def wants_data(form: str | None, out: Path | None) -> bool:
+    """Whether the rows go to a file or a program, so that no prose may be mixed in."""
+    return bool(out) or form not in (None, "table")
 
 
 def show(columns: Sequence[str], rows: Iterable[Any], form: str | None, out: Path | None) -> None:

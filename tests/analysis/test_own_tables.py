@@ -151,3 +151,14 @@ def test_the_command_for_a_hosted_studys_report_names_its_store(store, monkeypat
     said = CliRunner().invoke(cli, [*store, "host", "Ann's study.toml"]).stdout
     command = shlex.split(said.split("For the report: ")[1])
     assert command == ["cgap", "report", "--study", "Ann's study.toml", *store]
+
+
+@pytest.mark.parametrize("words", [["model"], ["power", "--effect", "5", "--games", "2"]])
+def test_a_charts_format_is_checked_before_any_work(words):
+    refused = CliRunner().invoke(cli, [*words, "--chart", "chart.jpg"])
+    assert "--chart ends in .svg, .pdf or .png" in refused.stderr
+
+
+def test_the_name_of_a_dataset_cannot_move_its_chart_to_another_folder():
+    CliRunner().invoke(cli, ["crossplay", "iggi", "outer", "--games", "2", "--dataset", "../a b"])
+    assert list(Path().rglob("*.svg")) == [Path("out/a-b.svg")]
