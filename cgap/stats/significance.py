@@ -20,22 +20,17 @@ from cgap.base.sql import Row, rows_of
 
 # Pairs grow with the square of this, and Tukey's p-values are slow.
 MOST_SUBJECTS = 12
-# The paper's z takes its clusters to be many.
+# The paper's z test assumes many clusters.
 _FEWEST_FOR_Z = 10
-
-
-def grouped(rows: Sequence[Row], *more: str) -> Iterator[tuple[Row, list[Row]]]:
-    """Sorted rows, by the grain of games and `more`."""
-    names = (*GAME_GRAIN, *more)
-    for key, members in groupby(rows, itemgetter(*names)):
-        yield dict(zip(names, key, strict=True)), list(members)
 
 
 def _comparisons(connection: duckdb.DuckDBPyConnection) -> Iterator[tuple[Row, list[Row]]]:
     moments = rows_of(connection, "from group_moments where n > 1 order by all")
-    for key, subjects in grouped(moments, "outcome"):
+    names = (*GAME_GRAIN, "outcome")
+    for key, members in groupby(moments, itemgetter(*names)):
+        subjects = list(members)
         if 1 < len(subjects) <= MOST_SUBJECTS and any(row["variance"] for row in subjects):
-            yield key, subjects
+            yield dict(zip(names, key, strict=True)), subjects
 
 
 def omnibus_tests(connection: duckdb.DuckDBPyConnection) -> list[Row]:

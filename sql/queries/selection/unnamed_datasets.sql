@@ -24,21 +24,16 @@ judged as (
             || '|teammate|(human[ _-]?)?(player|human|user|seat|participant|subject|person|worker'
             || '|spieler|joueur|jugador)[ _#-]?[0-6]?)',
             'i'
-        ), is_human) as is_generic
+        ), is_human) as is_generic_name
     from names
 )
 
 select
     dataset,
-    list(player order by player) filter (is_generic and player is not null) as generic_names,
+    list(player order by player) filter (is_generic_name and player is not null) as generic_names,
     -- More names than seats, such as user1 to user6, are people's own.
-    coalesce(sum(n_seats) filter (is_generic), 0) >= sum(n_tables) - 1e-6
-    and countif(is_generic) <= max(most_seats) as is_generic
+    coalesce(sum(n_seats) filter (is_generic_name), 0) >= sum(n_tables) - 1e-6
+    and countif(is_generic_name) <= max(most_seats) as is_generic
 from judged
 group by dataset
-having
-    min(first_team) = max(last_team)
-    or (
-        coalesce(sum(n_seats) filter (judged.is_generic), 0) >= sum(n_tables) - 1e-6
-        and countif(judged.is_generic) <= max(most_seats)
-    );
+having is_generic or min(first_team) = max(last_team);
