@@ -20,6 +20,7 @@ from cgap.cli import (
     maintenance,
     models,
     playing,
+    querying,
     tables,
 )
 from cgap.cli.options import store_option
@@ -40,6 +41,7 @@ for _module in (
     tables,
     agents,
     cloning,
+    querying,
     analysis,
     models,
     conventions,

@@ -1,6 +1,5 @@
 """Commands that measure."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -17,61 +16,6 @@ by_option = click.option(
     "--by", metavar="COL,...", multiple=True, callback=comma_list, help="Columns to group by."
 )
 _USUAL_STRATA = ", ".join(f"{measure.strata} for {name}" for name, measure in MEASURES.items())
-
-
-# A query that starts with a comment looks like an option.
-@commands.command(context_settings={"ignore_unknown_options": True})
-@click.argument("query", required=False)
-@click.option(
-    "--sample", metavar="GAMES", type=click.IntRange(1), help="About so many of each large dataset."
-)
-@options.selection_options
-@options.output_options
-def sql(query: str | None, form: str | None, out: Path | None, **arguments: Any) -> None:
-    """Run a read-only query, with the UDFs. Without one, read standard input or open a prompt.
-
-    With --study, --person or --where, every view has the games and people that the report has.
-
-    \b
-    cgap sql "from gap_by('counted_plays', ['dataset', 'actor'])" --format csv
-    """
-    if query is None and sys.stdin.isatty():
-        if any(arguments.values()):
-            raise click.UsageError("the prompt sees the whole store; these options need a query")
-        _prompt(form)
-        return
-    query = sys.stdin.read() if query is None else query
-    if not query.strip(" \n;"):
-        raise click.UsageError("the query is empty")
-    _show_result(cgap.query(query, **arguments), form, out)
-
-
-def _show_result(result: Any, form: str | None, out: Path | None) -> None:
-    if result is not None and result.description:
-        rows = (row for batch in iter(lambda: result.fetchmany(10_000), []) for row in batch)
-        show([column[0] for column in result.description], rows, form, out)
-
-
-def _prompt(form: str | None) -> None:
-    import readline  # noqa: F401 (gives input() its history and line editing)
-
-    import duckdb
-
-    from cgap.base.sql import interruptibly
-
-    connection, statement = cgap.connect(), ""
-    say("End a query with a semicolon, and leave with Ctrl-D. `show tables;` lists them.")
-    while True:
-        try:
-            statement += input("  ... " if statement else "cgap> ") + "\n"
-        except EOFError:
-            return
-        if statement.rstrip().endswith(";"):
-            try:
-                _show_result(interruptibly(connection, statement), form, None)
-            except duckdb.Error as error:
-                say(error)
-            statement = ""
 
 
 @commands.command()

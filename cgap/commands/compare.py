@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from cgap.agents.clones.clone import PROXY
 from cgap.agents.panel import PANEL_DECKS
-from cgap.analysis.agents_at_hand import notes_on_agents
 from cgap.analysis.card import DatasetActor
 from cgap.analysis.comparison import Comparison, Contrast, Side, compare_sides
 from cgap.analysis.estimates import Inference
 from cgap.analysis.naming import questions_in
 from cgap.analysis.opening import open_for_analysis
+from cgap.analysis.pooled_agents import notes_on_agents
 from cgap.analysis.prediction import rank
 from cgap.analysis.selection.moves import select_moves
 from cgap.analysis.selection.options import selection_from

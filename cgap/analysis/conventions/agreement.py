@@ -9,7 +9,8 @@ import duckdb
 
 from cgap.analysis.conventions.discovery import Finding
 from cgap.analysis.conventions.evidence import NOT_CRITICAL, PLAYABLE, READS, facts_about
-from cgap.analysis.conventions.measuring import Means, examples_at, rates
+from cgap.analysis.conventions.examples import examples_at
+from cgap.analysis.conventions.means import Means, rates
 from cgap.analysis.conventions.sample import Sample
 from cgap.analysis.conventions.wording import PEOPLE
 from cgap.base.sql import Row

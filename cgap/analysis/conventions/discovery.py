@@ -17,8 +17,9 @@ from cgap.analysis.conventions.evidence import (
     what_it_discards,
     what_it_plays,
 )
+from cgap.analysis.conventions.examples import Example, examples_at
 from cgap.analysis.conventions.gap_share import shifts_of_plays
-from cgap.analysis.conventions.measuring import Estimates, Example, Means, examples_at, rates
+from cgap.analysis.conventions.means import Estimates, Means, rates
 from cgap.analysis.conventions.sample import Sample
 from cgap.analysis.conventions.wording import in_words
 from cgap.base.sql import Row, fewest_clusters
