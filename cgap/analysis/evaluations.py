@@ -78,7 +78,9 @@ class Evaluations:
         # An agent may have been edited since an earlier evaluation, so only its last will do.
         evaluated = [runs[-1] for runs in own if not runs[-1].is_reference] or [own[0][-1]]
         for terms in (run.terms for run in sorted(evaluated, key=self.runs.index, reverse=True)):
-            fitting = [[run for run in runs if run.terms == terms] for runs in map(_usable, own)]
+            fitting = [
+                [run for run in runs if run.terms == terms] for runs in map(_still_valid, own)
+            ]
             if all(fitting):
                 return [runs[-1] for runs in fitting]
         played = (f"{r[-1].actor} played {r[-1].panel} with {r[-1].n_players} players" for r in own)
@@ -106,7 +108,7 @@ class Evaluations:
         return sorted(whole, key=lambda run: not run.is_reference)
 
 
-def _usable(runs: list[PanelRun]) -> list[PanelRun]:
+def _still_valid(runs: list[PanelRun]) -> list[PanelRun]:
     """A built-in agent never changes, so any of its runs will do."""
     from cgap.agents.compiled.registry import BUILT_IN
     from cgap.agents.trained.network import TRAINED_AGENTS

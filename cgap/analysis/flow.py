@@ -34,7 +34,7 @@ def participant_flow(
     seats = create_view(
         connection, "cgap_people_seats", select(with_coverage(known.seats, selection), where=where)
     )
-    columns = _between_people(connection, seats, known, by)
+    columns = _grouping_columns(connection, seats, known, by)
     reasons = _reasons(selection, known, narrowed)
     cases = " ".join(f"when {sql} then {place}" for place, sql in enumerate(reasons.values()))
     roles = named(("player", "is_completed")) | {"reason": f"case {cases} end"}
@@ -86,7 +86,7 @@ def _reasons(selection: Selection, known: Participants, narrowed: Narrowed) -> d
     return reasons
 
 
-def _between_people(
+def _grouping_columns(
     connection: duckdb.DuckDBPyConnection, seats: str, known: Participants, by: Sequence[str]
 ) -> list[str]:
     """The columns of `by` that put each person in one of a few groups."""
@@ -96,14 +96,14 @@ def _between_people(
             column = column_among(of_seats, name)
         except CgapError:
             continue  # It is a column of moves.
-        if is_between(connection, seats, "player", [*columns, column]) and not identifying_columns(
-            connection, seats, [column], known.name_columns, known.joins
-        ):
+        if is_between_subjects(
+            connection, seats, "player", [*columns, column]
+        ) and not identifying_columns(connection, seats, [column], known.name_columns, known.joins):
             columns.append(column)
     return list(dict.fromkeys(columns))
 
 
-def is_between(
+def is_between_subjects(
     connection: duckdb.DuckDBPyConnection, rows: str, unit: str, columns: Sequence[str]
 ) -> bool:
     """Whether the columns put each `unit` in one of a few groups."""

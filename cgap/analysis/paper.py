@@ -54,15 +54,17 @@ def _inferred(connection: duckdb.DuckDBPyConnection) -> Iterator[PaperValue]:
         ):
             select_groups(connection, relation, roles, by)
             rows = gaps(connection, PLAY, inference)
-            yield from _long(f"bootstrap by {inference.unit}", rows, *by[1:])
-    yield from _long("logistic_models", logistic_models(connection), "model")
-    yield from _long("omnibus_tests", significance.omnibus_tests(connection), "outcome")
+            yield from _as_paper_values(f"bootstrap by {inference.unit}", rows, *by[1:])
+    yield from _as_paper_values("logistic_models", logistic_models(connection), "model")
+    yield from _as_paper_values("omnibus_tests", significance.omnibus_tests(connection), "outcome")
     pairs = significance.pairwise_tests(connection)
-    yield from _long("pairwise_tests", pairs, "outcome", "subject", "other_subject")
+    yield from _as_paper_values("pairwise_tests", pairs, "outcome", "subject", "other_subject")
     partners = significance.partner_tests(connection)
-    yield from _long("partner_tests", partners, "partner", "other_partner")
+    yield from _as_paper_values("partner_tests", partners, "partner", "other_partner")
     people = significance.participant_tests(connection)
-    yield from _long("participant_tests", people, "partner", "other_partner", "min_games")
+    yield from _as_paper_values(
+        "participant_tests", people, "partner", "other_partner", "min_games"
+    )
     yield from _across_corpora(connection)
 
 
@@ -76,13 +78,15 @@ def _across_corpora(connection: duckdb.DuckDBPyConnection) -> Iterator[PaperValu
                 for other in corpora
                 if other > one
             ]
-            yield from _long(outcome, tests, "other_subject")
+            yield from _as_paper_values(outcome, tests, "other_subject")
         if len(corpora) == len(_THREE_CORPORA) and all(r["variance"] for r in corpora.values()):
             test = significance.omnibus(list(corpora.values()))
-            yield from _long(outcome, [test | {"dataset": "hanab-live"}])
+            yield from _as_paper_values(outcome, [test | {"dataset": "hanab-live"}])
 
 
-def _long(analysis: str, rows: Iterable[Row], *subject_columns: str) -> Iterator[PaperValue]:
+def _as_paper_values(
+    analysis: str, rows: Iterable[Row], *subject_columns: str
+) -> Iterator[PaperValue]:
     for row in rows:
         subject = " ".join(str(row[name]) for name in subject_columns)
         for quantity, value in row.items():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import duckdb
 import numpy as np
 
-from cgap.analysis.flow import is_between, label_list
+from cgap.analysis.flow import is_between_subjects, label_list
 from cgap.analysis.naming import group_label
 from cgap.analysis.selection.relations import find_column
 from cgap.base.definitions import query_text
@@ -121,6 +121,8 @@ def _between_teams(
     columns: list[str] = []
     where = ["left_out_as is null", "actor_kind != 'agent'", "team_id is not null"]
     for column in (find_column(connection, moves, name) for name in by):
-        if is_between(connection, f"({select(moves, where=where)})", "team_id", [*columns, column]):
+        if is_between_subjects(
+            connection, f"({select(moves, where=where)})", "team_id", [*columns, column]
+        ):
             columns.append(column)
     return columns

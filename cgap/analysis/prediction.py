@@ -78,7 +78,7 @@ def weakness(agent: str, share: float, losses: Row, loss_margin: float) -> list[
     return [f"The prediction is weak: {reason}. The truth may lie outside the predicted range."]
 
 
-def rank(
+def rank_by_prediction(
     connection: duckdb.DuckDBPyConnection, lake: Lake, summary: Row, met: Sequence[tuple[str, str]]
 ) -> list[str]:
     """Widen a comparison of games with the proxy to one for people, and return notes on it.
@@ -90,11 +90,11 @@ def rank(
     difference, is_clear = summary["difference"], False
     if summary["ci_high"] is not None:
         # Each side has an error of its own.
-        reach = math.hypot(summary["ci_high"] - difference, limits["margin"], limits["margin"])
+        half_width = math.hypot(summary["ci_high"] - difference, limits["margin"], limits["margin"])
         widest = _WIDEST_DIFFERENCE[measure]
-        summary["ci_low"] = max(difference - reach, -widest)
-        summary["ci_high"] = min(difference + reach, widest)
-        is_clear = abs(difference) > reach
+        summary["ci_low"] = max(difference - half_width, -widest)
+        summary["ci_high"] = min(difference + half_width, widest)
+        is_clear = abs(difference) > half_width
     summary |= {"p_value": None, "note": "predicted; the range includes the validation's error"}
     sides = []
     for letter, side in zip("ab", met, strict=True):

@@ -10,7 +10,7 @@ from cgap.analysis.estimates import Inference
 from cgap.analysis.naming import questions_in
 from cgap.analysis.opening import open_for_analysis
 from cgap.analysis.pooled_agents import notes_on_agents
-from cgap.analysis.prediction import rank
+from cgap.analysis.prediction import rank_by_prediction
 from cgap.analysis.selection.moves import select_moves
 from cgap.analysis.selection.options import selection_from
 from cgap.analysis.sides import Sides
@@ -91,7 +91,7 @@ def compare(
         notes += questions_in(comparison.summary for comparison in comparisons)
         notes += notes_on_agents(connection, contrast, comparisons)
         if with_people:
-            notes += rank(connection, Lake(store), comparisons[0].summary, met)
+            notes += rank_by_prediction(connection, Lake(store), comparisons[0].summary, met)
     return Comparisons(comparisons, [*renamed, *stored.notes, *notes])
 
 

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 from cgap.analysis.conventions.agreement import check_readings, peoples_readings
 from cgap.analysis.conventions.discovery import Conventions, discover
 from cgap.analysis.conventions.evidence import READS, SAYS
-from cgap.analysis.conventions.gap_share import GapShare, explained
+from cgap.analysis.conventions.gap_share import GapShare, explained_share
 from cgap.analysis.conventions.moves import rows_behind
 from cgap.analysis.conventions.sample import USUAL_GAMES, GameSampler, Sample
 from cgap.analysis.conventions.wording import PEOPLE
@@ -63,14 +63,14 @@ def conventions(
     notes: list[str] = []
     leads: list[str] = []
     with open_for_analysis(store) as connection:
-        source = GameSampler(connection, Lake(store_path(store)), games)
-        samples = [source.sample(group) for group in _groups(source, dataset, actor, partner)]
+        sampler = GameSampler(connection, Lake(store_path(store)), games)
+        samples = [sampler.sample(group) for group in _groups(sampler, dataset, actor, partner)]
         for sample in samples:
             if against:
-                more, said = _against(source, sample, against)
+                more, said = _against(sampler, sample, against)
             else:
                 own = discover(connection, sample, [side] if side else [SAYS, READS])
-                share = explained(connection, sample, own.shifts)
+                share = explained_share(connection, sample, own.shifts)
                 more, said = _rule_rows(own, share, most), [_note(own)]
                 if share.is_unexplained:
                     leads.append(f"{title_of(sample.key)}. {share.sentence}")
@@ -83,19 +83,21 @@ def conventions(
     return RuleList(found, notes, leads)
 
 
-def _groups(source: GameSampler, dataset: str, actor: str | None, partner: str | None) -> list[Row]:
-    if groups := source.actors(dataset, actor, partner):
+def _groups(
+    sampler: GameSampler, dataset: str, actor: str | None, partner: str | None
+) -> list[Row]:
+    if groups := sampler.actors(dataset, actor, partner):
         return groups
-    if not (known := source.actors(dataset)):
-        datasets = _listed(source.actors(None), "dataset")
+    if not (known := sampler.actors(dataset)):
+        datasets = _values_of(sampler.actors(None), "dataset")
         raise CgapError(f"no dataset {dataset!r} has games with their hints. These do: {datasets}")
     wanted = f"{actor or 'any actor'}{f' with {partner}' if partner else ''}"
     raise CgapError(
-        f"{dataset} has no counted game of {wanted}. Its actors are: {_listed(known, 'actor')}"
+        f"{dataset} has no counted game of {wanted}. Its actors are: {_values_of(known, 'actor')}"
     )
 
 
-def _listed(groups: Sequence[Row], column: str) -> str:
+def _values_of(groups: Sequence[Row], column: str) -> str:
     return ", ".join(sorted({group[column] for group in groups})) or "none"
 
 
@@ -108,15 +110,15 @@ def _rule_rows(found: Conventions, share: GapShare, most: int | None) -> list[Ro
     return [finding.row | totals for finding in found.leading(most)]
 
 
-def _against(source: GameSampler, sample: Sample, other: str) -> tuple[list[Row], list[str]]:
-    connection, key = source.connection, sample.key
-    anywhere = source.actors(None, other)
+def _against(sampler: GameSampler, sample: Sample, other: str) -> tuple[list[Row], list[str]]:
+    connection, key = sampler.connection, sample.key
+    anywhere = sampler.actors(None, other)
     if other == PEOPLE and not anywhere:
         if not (readings := peoples_readings(key)):
             return [], [f"{title_of(key)}: people's rules are known for the standard game only."]
         return [finding.row for finding in check_readings(connection, readings, sample)], []
     if not anywhere:
-        actors = _listed(source.actors(None), "actor")
+        actors = _values_of(sampler.actors(None), "actor")
         raise CgapError(f"no actor is called {other!r}. Give {PEOPLE}, or one of: {actors}")
     alike = [group for group in anywhere if all(group[name] == key[name] for name in _TABLE)]
     groups = [group for group in alike if group["dataset"] == key["dataset"]] or alike
@@ -126,7 +128,7 @@ def _against(source: GameSampler, sample: Sample, other: str) -> tuple[list[Row]
     rows: list[Row] = []
     notes = [_note(own)]
     for group in groups:
-        theirs = discover(connection, source.sample(group), [READS])
+        theirs = discover(connection, sampler.sample(group), [READS])
         is_same = theirs.sample.key == key
         notes += [] if is_same else [_note(theirs)]
         for reader, sender in [(own, theirs), (theirs, own)][: 1 if is_same else 2]:

@@ -25,14 +25,16 @@ class Estimate(NamedTuple):
     high: float | None = None
 
 
-class Contrast(NamedTuple):
+class SelfAndCrossPlay(NamedTuple):
     self_play: Estimate
     cross_play: Estimate
     difference: Estimate
     p_value: float | None = None
 
 
-def self_against_cross(totals: np.ndarray, sizes: np.ndarray, least_se: float = 0) -> Contrast:
+def self_against_cross(
+    totals: np.ndarray, sizes: np.ndarray, least_se: float = 0
+) -> SelfAndCrossPlay:
     """Each side is a sum of totals over a sum of sizes.
 
     Both matrices are symmetric, with a row for each agent and self-play on the diagonal. Every
@@ -46,19 +48,19 @@ def self_against_cross(totals: np.ndarray, sizes: np.ndarray, least_se: float = 
     values = (own, cross, own - cross)
     left_out = np.array([own_left_out, cross_left_out, own_left_out - cross_left_out])
     if n_agents < FEWEST_AGENTS or np.isnan(left_out).any():
-        own_alone, cross_alone, difference = (Estimate(None if v != v else v) for v in values)
-        return Contrast(own_alone, cross_alone, difference)
+        own_alone, cross_alone, difference = (Estimate(None if np.isnan(v) else v) for v in values)
+        return SelfAndCrossPlay(own_alone, cross_alone, difference)
     between_pairs = _se_between_pairs(totals, sizes)
     jackknife = np.sqrt((n_agents - 1) * left_out.var(axis=1))
     se = np.maximum(jackknife, [0, between_pairs, between_pairs]).clip(least_se)
-    reach = special.stdtrit(n_agents - 1, _LEVEL) * se
-    low, high = values - reach, values + reach
+    half_width = special.stdtrit(n_agents - 1, _LEVEL) * se
+    low, high = values - half_width, values + half_width
     # Pairs within a missed cluster would play as in self-play.
     missed = special.betaincinv(2, n_agents - 1, _LEVEL) ** 2
     down, up = missed * max(low[2], 0), missed * max(-high[2], 0)
     low, high = low - (0, up, down), high + np.array([0, down, up])
     first, second, third = map(Estimate, values, low.tolist(), high.tolist())
-    return Contrast(first, second, third, p_value(values[2], se[2], n_agents - 1))
+    return SelfAndCrossPlay(first, second, third, p_value(values[2], se[2], n_agents - 1))
 
 
 def _ratios(totals: np.ndarray, sizes: np.ndarray, n_rows_of_cell: int) -> tuple[float, np.ndarray]:

@@ -14,7 +14,7 @@ from formulaic import Formula
 from numpy.typing import NDArray
 
 from cgap.base.errors import CgapError
-from cgap.stats.regression import Floats, Places
+from cgap.stats.regression import Floats, Indices
 
 MOST_COEFFICIENTS = 80
 # A factor with more levels has its overall test, and no contrast for each pair.
@@ -26,7 +26,7 @@ INTERCEPT = "Intercept"
 @dataclass(frozen=True)
 class Predictor:
     name: str
-    # For each row of the design matrix: a number, or the place of a factor's level.
+    # For each row of the design matrix: a number, or the index of a factor's level.
     values: NDArray[Any]
     # A factor's levels, of which the first is the reference. A number has none.
     levels: Sequence[str] = ()
@@ -36,11 +36,11 @@ class Predictor:
 class Hypothesis:
     kind: str
     name: str
-    # The predictors that it is about, by place.
+    # The predictors that it is about, by index.
     term: tuple[int, ...]
     # A row of weights on the coefficients, for each contrast that it holds to be zero.
     contrasts: Floats
-    # The levels that it compares, for each factor by place.
+    # The levels that it compares, for each factor by index.
     levels: Mapping[int, Sequence[int]] = field(default_factory=dict)
 
 
@@ -53,17 +53,17 @@ class ModelDesign:
         self._check_size()
         frame = pd.DataFrame(
             {
-                f"v{place}": pd.Categorical(p.values, range(len(p.levels)))
+                f"v{index}": pd.Categorical(p.values, range(len(p.levels)))
                 if p.levels
                 else p.values
-                for place, p in enumerate(predictors)
+                for index, p in enumerate(predictors)
             },
             index=range(len(sizes)),
         )
-        parts = (":".join(f"v{place}" for place in term) or "1" for term in terms)
+        parts = (":".join(f"v{index}" for index in term) or "1" for term in terms)
         matrix = Formula(" + ".join(["0", *parts])).get_model_matrix(frame, context={})
         self.matrix: Floats = matrix.to_numpy(float)
-        # Each column is a product. Its parts are a place, "T." if against the reference, a level.
+        # Each column is a product. Its parts are a index, "T." if against the reference, a level.
         self._columns = [re.findall(r"v(\d+)(?:\[(T\.)?(\d+)\])?", c) for c in matrix.columns]
         self._averages = [
             1 / len(p.levels) if p.levels else float(np.average(p.values, weights=sizes))
@@ -87,7 +87,7 @@ class ModelDesign:
         return [self._overall(term) for term in self._terms if term]
 
     def fewest_units(
-        self, hypotheses: Sequence[Hypothesis], rows: Places, units: NDArray[Any]
+        self, hypotheses: Sequence[Hypothesis], rows: Indices, units: NDArray[Any]
     ) -> list[int]:
         """For each hypothesis, the fewest units at any level, or cell of levels, that it compares.
 
@@ -104,8 +104,8 @@ class ModelDesign:
             min(
                 counts(factors).get(cell, 0)
                 for term in self._terms
-                for factors in [tuple(place for place in term if place in hypothesis.levels)]
-                for cell in product(*(hypothesis.levels[place] for place in factors))
+                for factors in [tuple(index for index in term if index in hypothesis.levels)]
+                for cell in product(*(hypothesis.levels[index] for index in factors))
             )
             for hypothesis in hypotheses
         ]
@@ -131,12 +131,12 @@ class ModelDesign:
     def _coefficients(self) -> Iterator[Hypothesis]:
         for parts, weights in zip(self._columns, np.eye(len(self._columns)), strict=True):
             names, levels = [], {}
-            for place, against, level in parts:
-                predictor = self._predictors[int(place)]
+            for index, against, level in parts:
+                predictor = self._predictors[int(index)]
                 names.append(predictor.name)
                 if level:
                     names[-1] += f"[{against}{predictor.levels[int(level)]}]"
-                    levels[int(place)] = [0] * bool(against) + [int(level)]
+                    levels[int(index)] = [0] * bool(against) + [int(level)]
             term = tuple(int(part[0]) for part in parts)
             # A coefficient holds the factors that it interacts with at their references.
             for wider in (other for other in self._terms if set(term) < set(other)):
@@ -147,20 +147,20 @@ class ModelDesign:
         levels = {p: range(n) for p in term if (n := len(self._predictors[p].levels))}
         steps = product(*([(k, 0) for k in levels[p][1:]] if p in levels else [None] for p in term))
         contrasts = [self._difference(dict(zip(term, step, strict=True))) for step in steps]
-        name = ":".join(self._predictors[place].name for place in term)
+        name = ":".join(self._predictors[index].name for index in term)
         return Hypothesis(OVERALL, name, term, np.array(contrasts), levels)
 
     def _contrasts(self) -> Iterator[Hypothesis]:
-        for place, predictor in enumerate(self._predictors):
+        for index, predictor in enumerate(self._predictors):
             if len(names := predictor.levels) > MOST_PAIRED:
                 continue
             for first, second in combinations(range(len(names)), 2):
                 yield Hypothesis(
                     CONTRAST,
                     f"{predictor.name}: {names[second]} minus {names[first]}",
-                    (place,),
-                    self._difference({place: (second, first)})[None],
-                    {place: (first, second)},
+                    (index,),
+                    self._difference({index: (second, first)})[None],
+                    {index: (first, second)},
                 )
 
     def _difference(self, steps: Mapping[int, tuple[int, int] | None]) -> Floats:
@@ -171,12 +171,12 @@ class ModelDesign:
         """
         weights = np.zeros(len(self._columns))
         for column, parts in enumerate(self._columns):
-            levels = {int(place): int(level or 0) for place, _, level in parts}
+            levels = {int(index): int(level or 0) for index, _, level in parts}
             if steps.keys() <= levels.keys():
-                others = (self._averages[place] for place in levels.keys() - steps.keys())
+                others = (self._averages[index] for index in levels.keys() - steps.keys())
                 weights[column] = math.prod(others) * math.prod(
-                    (levels[place] == step[0]) - (levels[place] == step[1])
-                    for place, step in steps.items()
+                    (levels[index] == step[0]) - (levels[index] == step[1])
+                    for index, step in steps.items()
                     if step
                 )
         return weights

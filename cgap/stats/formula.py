@@ -45,7 +45,7 @@ class ModelFormula:
     text: str
     outcome: str
     variables: tuple[Variable, ...]
-    # Each has the places of its variables. The intercept has none.
+    # Each has the indices of its variables. The intercept has none.
     terms: tuple[tuple[int, ...], ...]
 
 
@@ -66,11 +66,11 @@ def parse_formula(text: str) -> ModelFormula:
     terms = [[int(f.expr[1:]) for f in term.factors if f.expr != "1"] for term in parsed]
     if not terms or len(words) == 1:
         raise _refusal(text, "it has no term after the ~")
-    used = sorted({place for term in terms for place in term})
+    used = sorted({index for term in terms for index in term})
     return ModelFormula(
         text,
         tokens[0].token,
-        tuple(list(variables.values())[place] for place in used),
+        tuple(list(variables.values())[index] for index in used),
         tuple(tuple(map(used.index, term)) for term in terms),
     )
 

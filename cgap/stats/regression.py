@@ -16,7 +16,7 @@ from scipy import sparse, special
 from cgap.stats.intervals import p_value
 
 Floats = NDArray[np.float64]
-Places = NDArray[np.intp]
+Indices = NDArray[np.intp]
 
 _TINY = 1e-8
 # Where X'X is the identity, an estimate or a standard error under this is a rounded zero.
@@ -28,8 +28,8 @@ _BATCH = 2_000_000
 class CellSums(NamedTuple):
     """Sums of the outcome, each over rows that have one unit and one row of the design matrix."""
 
-    unit: Places
-    design_row: Places
+    unit: Indices
+    design_row: Indices
     size: Floats
     total: Floats
 
@@ -38,7 +38,7 @@ class Shared(NamedTuple):
     """People, or decks, that several units share."""
 
     # For each cell, the part of a unit that it is in: the whole team, or its games on one deck.
-    part: Places
+    part: Indices
     # A sparse matrix with a row for each person or deck, and a 1 for each of its parts.
     members: Any
 
@@ -104,8 +104,8 @@ class Regression:
         """Whether all the contrasts of each hypothesis are zero."""
         found = list(map(self.estimate, hypotheses))
         bases = {
-            place: _orthonormal(hypotheses[place] @ self._whitening)
-            for place, test in enumerate(found)
+            index: _orthonormal(hypotheses[index] @ self._whitening)
+            for index, test in enumerate(found)
             if test.is_estimable
         }
         of_units = self._leave_out(self._cells.unit, None, bases)
@@ -113,49 +113,49 @@ class Regression:
             (members, self._leave_out(part, members, bases), self._leave_out(part, None, bases))
             for part, members in self._shared
         ]
-        for place, basis in bases.items():
-            if of_units[place].is_needed.any():
+        for index, basis in bases.items():
+            if of_units[index].is_needed.any():
                 continue
             extras = [
-                (_extra_variance(members, whole[place], parts[place]), whole[place].freedom)
+                (_extra_variance(members, whole[index], parts[index]), whole[index].freedom)
                 for members, whole, parts in of_shared
             ]
-            variance, freedom = _combined(of_units[place], extras)
-            if (estimate := found[place].estimate) is None:
-                found[place] = _joint_test(self._fit @ basis, variance, freedom)
+            variance, freedom = _combined(of_units[index], extras)
+            if (estimate := found[index].estimate) is None:
+                found[index] = _joint_test(self._fit @ basis, variance, freedom)
             else:
-                scale = float(np.linalg.norm(hypotheses[place] @ self._whitening))
-                found[place] = _t_test(estimate, scale, float(np.sqrt(variance[0, 0])), freedom)
+                scale = float(np.linalg.norm(hypotheses[index] @ self._whitening))
+                found[index] = _t_test(estimate, scale, float(np.sqrt(variance[0, 0])), freedom)
         return found
 
     def _leave_out(
-        self, part: Places, members: Any, bases: dict[int, Floats]
+        self, part: Indices, members: Any, bases: dict[int, Floats]
     ) -> dict[int, _LeftOut]:
         """Leave out each part, or with `members` each set of parts."""
-        places = part, self._cells.design_row
+        indices = part, self._cells.design_row
         shape = part.max() + 1, len(self._design)
         sizes, residuals = (
-            sparse.csr_array((sums, places), shape) for sums in (self._cells.size, self._residuals)
+            sparse.csr_array((sums, indices), shape) for sums in (self._cells.size, self._residuals)
         )
         if members is not None:
             sizes, residuals = members @ sizes, members @ residuals
         scores = residuals @ self._design
         changes = np.empty_like(scores)
-        is_needed = {place: np.zeros(len(scores), bool) for place in bases}
+        is_needed = {index: np.zeros(len(scores), bool) for index in bases}
         n_owners = 1 if members is None else members.nnz / len(np.unique(members.indices))
-        moments = {place: _Moments(basis, n_owners) for place, basis in bases.items()}
+        moments = {index: _Moments(basis, n_owners) for index, basis in bases.items()}
         for batch, leverage in self._leverages(sizes):
             inverse, singular, lost = _inverses(leverage)
             changes[batch] = np.einsum("gij,gj->gi", inverse, scores[batch])
-            for place, basis in bases.items():
+            for index, basis in bases.items():
                 needed = singular[(abs(lost @ basis) > 1e-6).any((1, 2))]
-                is_needed[place][batch.start + needed] = True
+                is_needed[index][batch.start + needed] = True
                 weights = inverse @ basis
                 weights[needed] = 0
-                moments[place].add(weights, leverage @ weights)
+                moments[index].add(weights, leverage @ weights)
         return {
-            place: _LeftOut(changes @ basis, is_needed[place], moments[place].freedom())
-            for place, basis in bases.items()
+            index: _LeftOut(changes @ basis, is_needed[index], moments[index].freedom())
+            for index, basis in bases.items()
         }
 
     def _leverages(self, sizes: Any) -> Iterator[tuple[slice, Floats]]:
@@ -176,8 +176,8 @@ def _orthonormal(contrasts: Floats) -> Floats:
     return np.asarray(axes[singular > _TINY].T)
 
 
-def _inverses(leverage: Floats) -> tuple[Floats, Places, Floats]:
-    """The inverse of X'X without each unit. For the few that may leave it singular: their places,
+def _inverses(leverage: Floats) -> tuple[Floats, Indices, Floats]:
+    """The inverse of X'X without each unit. For the few that may leave it singular: their indices,
     and projections on what is then lost."""
     identity = np.eye(leverage.shape[1])
     rest = identity - leverage

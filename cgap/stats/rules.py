@@ -83,6 +83,7 @@ class Control:
 
 
 def is_open(chances: np.ndarray) -> np.ndarray:
+    """Where a claim is neither certain nor impossible."""
     return (chances > _CERTAIN) & (chances < 1 - _CERTAIN)
 
 
@@ -193,9 +194,11 @@ def propose(
             if not _restates(rule, earlier, evidence):
                 factors.setdefault(rule, factor)
             earlier.append(rule)
-    # Mirrors stay in the model until now, or the search would find them again under other claims.
+    # Complements stay in the model until now, or they would be found again under other claims.
     return {
-        rule: factor for rule, factor in factors.items() if not _mirrors(rule, factors, evidence)
+        rule: factor
+        for rule, factor in factors.items()
+        if not _is_complement(rule, factors, evidence)
     }
 
 
@@ -209,7 +212,7 @@ def _control_effects(control: Control, claims: Sequence[str], places: np.ndarray
     return np.asarray(total / np.maximum(n, 1))
 
 
-def _under(rules: Iterable[Rule], claim: str, evidence: Evidence) -> np.ndarray:
+def _rows_covered(rules: Iterable[Rule], claim: str, evidence: Evidence) -> np.ndarray:
     """By row, whether it meets the conditions of any of these rules, with this claim open."""
     is_met = np.zeros(len(evidence.conditions), bool)
     for rule in rules:
@@ -217,13 +220,16 @@ def _under(rules: Iterable[Rule], claim: str, evidence: Evidence) -> np.ndarray:
     return is_met
 
 
-def _mirrors(rule: Rule, rules: Iterable[Rule], evidence: Evidence) -> bool:
-    """Whether it denies of the other rows what `rules` say of some. An exception does not."""
+def _is_complement(rule: Rule, rules: Iterable[Rule], evidence: Evidence) -> bool:
+    """Whether it only says that a claim is rarer outside the rows where `rules` raise it.
+
+    A rule that lowers the claim within those rows is an exception to them, and no complement.
+    """
     raised = [other for other in rules if other.is_raised and other.claim == rule.claim]
     if rule.is_raised or not raised:
         return False
     return bool(
-        _under(raised, rule.claim, evidence)[evidence.fitting(rule)].mean() <= _MOST_OVERLAP
+        _rows_covered(raised, rule.claim, evidence)[evidence.fitting(rule)].mean() <= _MOST_OVERLAP
     )
 
 
@@ -231,10 +237,13 @@ def _restates(rule: Rule, earlier: Sequence[Rule], evidence: Evidence) -> bool:
     """Whether it mostly repeats earlier rules and is no sharper, or denies what they exclude."""
     own = evidence.fitting(rule)
     others = (other for other in earlier if other.is_raised and other.claim != rule.claim)
-    if not rule.is_raised and _under(others, rule.claim, evidence)[own].mean() > _MOST_OVERLAP:
+    if (
+        not rule.is_raised
+        and _rows_covered(others, rule.claim, evidence)[own].mean() > _MOST_OVERLAP
+    ):
         return True
     same = (other for other in earlier if replace(other, mask=rule.mask) == rule)
-    alike = _under(same, rule.claim, evidence)
+    alike = _rows_covered(same, rule.claim, evidence)
     if alike[own].mean() <= _MOST_OVERLAP:
         return False
     sharper = evidence.holds(rule.claim, own).mean() - evidence.holds(rule.claim, alike).mean()

@@ -9,7 +9,7 @@ sizes as (
     select dataset, count(distinct game_id) as n_games from people group by all
 ),
 
-everywhere as (
+in_most_games as (
     select dataset, player
     from people
     inner join sizes using (dataset)
@@ -18,11 +18,11 @@ everywhere as (
 ),
 
 telling as (
-    select game_id, seat from people semi join everywhere using (dataset, player)
+    select game_id, seat from people semi join in_most_games using (dataset, player)
     union all
     select game_id, seat
     from cgap_known_seats
-    semi join (from people semi join everywhere using (dataset, player)) using (game_id)
+    semi join (from people semi join in_most_games using (dataset, player)) using (game_id)
     where actor_kind = 'agent'
 )
 

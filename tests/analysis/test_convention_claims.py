@@ -117,15 +117,15 @@ def test_a_gap_that_other_players_hints_made_is_not_called_a_code():
 @pytest.mark.parametrize(
     ("rates", "control", "expected"),
     [
-        # The rest of the rows only mirror the first rule.
+        # The rest of the rows are only the complement of the first rule.
         ((0.9, 0.9, 0.1, 0.1), 0, [(1, True)]),
-        # With nothing to mirror, a lowered rule adds something.
+        # With no raised rule, a lowered rule adds something.
         ((0.4, 0.4, 0.1, 0.1), 0, [(2, False)]),
         # The control shows as much.
         ((0.9, 0.9, 0.4, 0.4), 0.5, []),
     ],
 )
-def test_the_search_leaves_out_mirrors_and_what_the_control_shows(rates, control, expected):
+def test_the_search_leaves_out_complements_and_what_the_control_shows(rates, control, expected):
     kinds = np.arange(4000) % 4
     conditions = np.array([1, 5, 2, 6])[kinds]
     outcomes = (np.arange(4000) // 4 < 1000 * np.array(rates)[kinds]).astype(int)

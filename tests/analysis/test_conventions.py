@@ -132,7 +132,7 @@ def test_the_built_in_conventions_come_first(simulated_store):
     assert says["literal"] < 0.4 < 0.95 < says["actual"]
     assert (reads["condition"], reads["actual"]) == (says["condition"], 1)
     assert says["gap_share"] == pytest.approx(1)
-    assert [row["side"] for row in ladder.to_pylist()] == ["says", "reads", "reads"], "no mirror"
+    assert [row["side"] for row in ladder.to_pylist()] == ["says", "reads", "reads"]
     assert "bits" not in repr(ladder)
     assert "a sample of 200 of 500 games" in repr(ladder).replace("\n", " ")
     assert ladder.plot().to_dict()

@@ -12,7 +12,7 @@ from cgap.analysis.conventions.evidence import (
     PLAYABLE,
     READS,
     SAYS,
-    Question,
+    Search,
     what_hints_say,
     what_it_discards,
     what_it_plays,
@@ -85,19 +85,19 @@ class Conventions:
 
 
 class _Trial:
-    """The rules proposed for one question, with its training and held-out evidence."""
+    """The rules proposed by one search, with its training and held-out evidence."""
 
-    def __init__(self, sample: Sample, question: Question) -> None:
-        self.sample, self.question = sample, question
-        games = question.column("game")
+    def __init__(self, sample: Sample, search: Search) -> None:
+        self.sample, self.search = sample, search
+        games = search.column("game")
         is_held = sample.is_held_out[games]
-        self.chosen_on, self.held = map(question.evidence.take, (~is_held, is_held))
-        self.places, self.game_ids = question.places[is_held], sample.game_ids[games[is_held]]
-        is_held = sample.is_held_out[question.control_games]
-        control, self.control = map(question.control.take, (~is_held, is_held))
-        self.hint_control = question.hint_control.take(is_held)
-        self.control_game_ids = sample.game_ids[question.control_games[is_held]]
-        self.proposed = propose(self.chosen_on, control, question.rounds, TWOFOLD)
+        self.chosen_on, self.held = map(search.evidence.take, (~is_held, is_held))
+        self.places, self.game_ids = search.places[is_held], sample.game_ids[games[is_held]]
+        is_held = sample.is_held_out[search.control_games]
+        control, self.control = map(search.control.take, (~is_held, is_held))
+        self.hint_control = search.hint_control.take(is_held)
+        self.control_game_ids = sample.game_ids[search.control_games[is_held]]
+        self.proposed = propose(self.chosen_on, control, search.rounds, TWOFOLD)
 
     def add_tests(self, means: Means) -> None:
         belief = RuleModel(self.held)
@@ -115,7 +115,7 @@ class _Trial:
 
     def report(self, found: Conventions, kept: Sequence[Rule], estimates: Estimates) -> None:
         """Add the rules that held to `found`, with their odds fitted again without the others."""
-        sample, side, cards = self.sample, self.question.side, self.question.cards
+        sample, side, cards = self.sample, self.search.side, self.search.cards
         held_cards = cards[["game", "turn"]][sample.is_held_out[cards["game"]]]
         n_moves = 1 + np.count_nonzero(held_cards[1:] != held_cards[:-1])
         fitted, scored = RuleModel(self.chosen_on), RuleModel(self.held)
@@ -158,7 +158,7 @@ def discover(
             f"that rules are measured on needs {fewest}, and has {n_held}"
         )
         return Conventions(sample, shortage=shortage)
-    trials = [_Trial(sample, question) for question in questions_of(sample, sides)]
+    trials = [_Trial(sample, search) for search in searches_of(sample, sides)]
     means = Means()
     for trial in trials:
         trial.add_tests(means)
@@ -178,14 +178,14 @@ def discover(
     return found
 
 
-def questions_of(sample: Sample, sides: Sequence[str]) -> list[Question]:
-    questions = []
+def searches_of(sample: Sample, sides: Sequence[str]) -> list[Search]:
+    searches = []
     if SAYS in sides:
-        questions.append(what_hints_say(sample.cards(AFTER_HINT), sample.cards(AFTER_DECOY)))
+        searches.append(what_hints_say(sample.cards(AFTER_HINT), sample.cards(AFTER_DECOY)))
     if READS in sides:
         cards = sample.cards(BEFORE_MOVE)
-        questions += [what_it_plays(cards), what_it_discards(cards)]
-    return questions
+        searches += [what_it_plays(cards), what_it_discards(cards)]
+    return searches
 
 
 def _holds(rule: Rule, excess: Row | None, level: float) -> bool:

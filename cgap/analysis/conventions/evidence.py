@@ -26,7 +26,9 @@ _CLASSES = {
 
 
 @dataclass(frozen=True)
-class Question:
+class Search:
+    """The data in which one kind of rule is sought."""
+
     side: str
     # The cards of whole hands. `places` has the index in `cards` of each row of `evidence`.
     cards: np.ndarray
@@ -54,7 +56,7 @@ def facts_about(cards: np.ndarray) -> Evidence:
     return Evidence(cards["conditions"].copy(), chances, outcomes, claims)
 
 
-def what_hints_say(cards: np.ndarray, decoys: np.ndarray) -> Question:
+def what_hints_say(cards: np.ndarray, decoys: np.ndarray) -> Search:
     """`decoys` are the same hands after random hints, given in place of the real ones."""
     excess = {}
     for claim in CLAIMS:
@@ -65,10 +67,10 @@ def what_hints_say(cards: np.ndarray, decoys: np.ndarray) -> Question:
     rounds = [Round(6, (PLAYABLE, CRITICAL)), Round(2, CLAIMS)]
     places, games = np.arange(len(cards)), decoys["game"].copy()
     evidence = replace(facts_about(cards), claims=_CLASSES)
-    return Question(SAYS, cards, places, evidence, rounds, control, games, control)
+    return Search(SAYS, cards, places, evidence, rounds, control, games, control)
 
 
-def what_it_plays(cards: np.ndarray) -> Question:
+def what_it_plays(cards: np.ndarray) -> Search:
     """Which cards it plays. The baseline is its own rate for similar cards in similar hands."""
     chances, hand_of = cards["p_playable"], _hand_of(cards)
     best = _best_in_hand(chances, cards)
@@ -86,7 +88,7 @@ def what_it_plays(cards: np.ndarray) -> Question:
     return _choice(cards, places, PLAYABLE, is_played, *baselines)
 
 
-def what_it_discards(cards: np.ndarray) -> Question:
+def what_it_discards(cards: np.ndarray) -> Search:
     """Which card it discards, given that it does. The baseline uses literal probabilities alone."""
     hand_of = _hand_of(cards)
     places = np.flatnonzero(np.bincount(hand_of, cards["is_discarded"])[hand_of])
@@ -124,7 +126,7 @@ def _choice(
     literal: np.ndarray,
     by_truth: np.ndarray,
     by_place: np.ndarray,
-) -> Question:
+) -> Search:
     """Each card's rate of being chosen is estimated three times.
 
     `literal` goes by its literal chances, `by_truth` by those and what it is, and `by_place` by
@@ -138,7 +140,7 @@ def _choice(
         Control(conditions, {claim: rates - literal}) for rates in (by_truth, by_place)
     )
     games = cards["game"][places]
-    return Question(READS, cards, places, evidence, [Round(3)], control, games, hint_control)
+    return Search(READS, cards, places, evidence, [Round(3)], control, games, hint_control)
 
 
 def _band(chances: np.ndarray, n_bands: int) -> np.ndarray:

@@ -52,7 +52,7 @@ class GapShare:
     is_unexplained: bool = False
 
 
-def explained(
+def explained_share(
     connection: duckdb.DuckDBPyConnection, sample: Sample, shifts: pa.Table | None
 ) -> GapShare:
     if shifts is None:

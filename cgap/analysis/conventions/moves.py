@@ -4,7 +4,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from cgap.analysis.conventions.discovery import discover, questions_of
+from cgap.analysis.conventions.discovery import discover, searches_of
 from cgap.analysis.conventions.evidence import CLAIMS, PLAYABLE, READS, SAYS, facts_about
 from cgap.analysis.conventions.sample import QUICK_GAMES, GameSampler, Sample, cards_of
 from cgap.analysis.conventions.wording import with_numbers
@@ -22,16 +22,18 @@ def rules_of_moves(connection: duckdb.DuckDBPyConnection, lake: Lake, game: Row)
     A hint fits where it does point at a card as claimed, and a play or discard where it takes one.
     The rules are from a small sample of each actor's games.
     """
-    source = GameSampler(connection, lake, QUICK_GAMES)
-    batch = source.replayed(game["dataset"], pa.chunked_array([[game["fingerprint"]]], pa.uint64()))
+    sampler = GameSampler(connection, lake, QUICK_GAMES)
+    batch = sampler.replayed(
+        game["dataset"], pa.chunked_array([[game["fingerprint"]]], pa.uint64())
+    )
     fitted: dict[int, str] = {}
     for seated in rows_of(connection, query_text("convention_seats"), game["game_id"]):
         seats = np.array([seated["seats"]])
         hinted, held = cards_of(batch, seats, AFTER_HINT), cards_of(batch, seats, BEFORE_MOVE)
         said = facts_about(hinted)
-        groups = source.actors(game["dataset"], seated["actor"])
+        groups = sampler.actors(game["dataset"], seated["actor"])
         for group in (g for g in groups if all(g[name] == seated[name] for name in GRAIN)):
-            for finding in discover(connection, source.sample(group)).findings:
+            for finding in discover(connection, sampler.sample(group)).findings:
                 rule = finding.rule
                 if finding.row["side"] == SAYS:
                     rows = said.fitting(rule)
@@ -51,12 +53,12 @@ def rules_of_moves(connection: duckdb.DuckDBPyConnection, lake: Lake, game: Row)
 def rows_behind(sample: Sample) -> pa.Table:
     """One row for each card and claim that a rule could be measured on."""
     tables = []
-    for question in questions_of(sample, (SAYS, READS)):
-        evidence = question.evidence
+    for search in searches_of(sample, (SAYS, READS)):
+        evidence = search.evidence
         for claim in (claim for claim in CLAIMS if claim in evidence.claims):
             rows = np.flatnonzero(is_open(evidence.chance(claim)))
-            cards = question.cards[question.places[rows]]
-            labels = {"actor": sample.key["actor"], "side": question.side, "claim": claim}
+            cards = search.cards[search.places[rows]]
+            labels = {"actor": sample.key["actor"], "side": search.side, "claim": claim}
             columns = {
                 **{name: pa.repeat(sample.key[name], len(rows)) for name in GRAIN},
                 **{name: pa.repeat(label, len(rows)) for name, label in labels.items()},

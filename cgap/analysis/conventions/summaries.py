@@ -8,7 +8,7 @@ import pyarrow as pa
 from cgap.analysis.conventions.agreement import MISREAD, check_readings, peoples_readings
 from cgap.analysis.conventions.discovery import Conventions, Finding, discover
 from cgap.analysis.conventions.evidence import SAYS
-from cgap.analysis.conventions.gap_share import GapShare, explained
+from cgap.analysis.conventions.gap_share import GapShare, explained_share
 from cgap.analysis.conventions.sample import QUICK_GAMES, GameSampler
 from cgap.base.definitions import query_text
 from cgap.base.sql import Row, rows_of
@@ -21,20 +21,20 @@ _OF_MISREADING = (
 
 
 def leading_conventions(
-    source: GameSampler, datasets: Sequence[str], stand_ins: Mapping[str, str] | None = None
+    sampler: GameSampler, datasets: Sequence[str], stand_ins: Mapping[str, str] | None = None
 ) -> list[tuple[Conventions, GapShare]]:
     """What one actor's hints say in each of the largest groups of games, from a small sample."""
-    source = replace(source, most_games=QUICK_GAMES)
-    connection = source.connection
+    sampler = replace(sampler, most_games=QUICK_GAMES)
+    connection = sampler.connection
     # The rules are about whole games, so the gap that they explain is of all their plays.
     whole = {name: query for name, query in (stand_ins or {}).items() if name != "counted_plays"}
     with scoped(connection, datasets, whole):
-        if not (actors := source.actors(None)):
+        if not (actors := sampler.actors(None)):
             return []
         connection.register("cgap_actors", pa.Table.from_pylist(actors))
         leaders = rows_of(connection, query_text("convention_leaders"), _MOST_GROUPS)
-        found = [discover(connection, source.sample(leader), [SAYS]) for leader in leaders]
-        return [(one, explained(connection, one.sample, one.shifts)) for one in found]
+        found = [discover(connection, sampler.sample(leader), [SAYS]) for leader in leaders]
+        return [(one, explained_share(connection, one.sample, one.shifts)) for one in found]
 
 
 @dataclass(frozen=True)
@@ -55,15 +55,15 @@ def misreadings(found: CardConventions | None) -> list[Row]:
     ]
 
 
-def conventions_for_card(source: GameSampler, dataset: str, actor: str) -> CardConventions | None:
+def conventions_for_card(sampler: GameSampler, dataset: str, actor: str) -> CardConventions | None:
     """For the group in which the actor played most. None if none of its games records hints."""
-    if not (groups := source.actors(dataset, actor)):
+    if not (groups := sampler.actors(dataset, actor)):
         return None
-    sample = source.sample(max(groups, key=lambda group: group["n_games"]))
+    sample = sampler.sample(max(groups, key=lambda group: group["n_games"]))
     readings = [] if sample.key["actor_kind"] == "human" else peoples_readings(sample.key)
-    found = discover(source.connection, sample)
+    found = discover(sampler.connection, sample)
     return CardConventions(
         found,
-        explained(source.connection, sample, found.shifts),
-        check_readings(source.connection, readings, sample),
+        explained_share(sampler.connection, sample, found.shifts),
+        check_readings(sampler.connection, readings, sample),
     )

@@ -83,7 +83,7 @@ def fit_model(
     fewest = fewest_clusters(connection)
     fitter = _Fitter(formula, selection.measure, columns, teams, fewest, relabel)
     fits, failures = [], []
-    for group in sorted(groups, key=_place):
+    for group in sorted(groups, key=_people_then_largest):
         try:
             fits.append(fitter.fit(group))
             notes += filter(None, [group.missing_note])
@@ -101,7 +101,7 @@ def fit_model(
     return Model(formula, selection.measure, fits, notes)
 
 
-def _place(group: FitGroup) -> tuple[bool, int]:
+def _people_then_largest(group: FitGroup) -> tuple[bool, int]:
     has_people = group.grain.get("actor_kind") != AGENT and group.grain["setting"] != "ai-ai"
     return not has_people, -group.whole["n"]
 
@@ -118,7 +118,7 @@ class _Fitter:
     def fit(self, group: FitGroup) -> Fit:
         cells = group.cells.assign(design_row=pd.factorize(group.cells["design_row"])[0])
         distinct = cells.drop_duplicates("design_row")
-        predictors = [self._predictor(place, distinct) for place in range(len(self.columns))]
+        predictors = [self._predictor(index, distinct) for index in range(len(self.columns))]
         sizes = cells.groupby("design_row")["size"].sum().to_numpy()
         design = ModelDesign(self.formula.terms, predictors, sizes)
         if (finished := cells[~cells["is_cut_short"]]).empty:
@@ -146,8 +146,8 @@ class _Fitter:
                 row |= _cut_short(row, hypothesis, unfinished if is_bounded else None)
         return self._summed_up(hypotheses, rows)
 
-    def _predictor(self, place: int, rows: pd.DataFrame) -> Predictor:
-        column, values = self.columns[place], rows[f"v{place}"]
+    def _predictor(self, index: int, rows: pd.DataFrame) -> Predictor:
+        column, values = self.columns[index], rows[f"v{index}"]
         if column.is_factor:
             values = pd.Series(self.relabel(column.name, list(values)))
         return column.predictor(values)
@@ -203,7 +203,7 @@ class _Fitter:
 
         term_tests = [
             TermTest(
-                [self.columns[place].variable.name for place in term],
+                [self.columns[index].variable.name for index in term],
                 len(term) == 1 and not self.columns[term[0]].is_factor,
                 row_that_tests(frozenset(term)),
             )

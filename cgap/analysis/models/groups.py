@@ -83,7 +83,7 @@ def _select_rows(
 ) -> None:
     """Make `model_rows`, and `selection`, which has those of them with every variable."""
     roles = move_roles(connection, moves, measure, inference)
-    terms = {f"v{place}": column.sql for place, column in enumerate(columns)}
+    terms = {f"v{index}": column.sql for index, column in enumerate(columns)}
     terms["is_cut_short"] = "false"
     if measure.bounds:
         # A game that was cut short has no score, and yet bounds the model's terms.
@@ -117,10 +117,10 @@ def _factor_between_datasets(
     connection: duckdb.DuckDBPyConnection, columns: Sequence[ModelColumn]
 ) -> str | None:
     """A factor that has one level in each group, as when each arm is a dataset of its own."""
-    for place, column in enumerate(columns):
+    for index, column in enumerate(columns):
         if not column.is_factor:
             continue
-        listed = named(["labels"]) | {"level": f"terms.v{place}"}
+        listed = named(["labels"]) | {"level": f"terms.v{index}"}
         query = select("selection", listed, ["left_out_as is null"], is_distinct=True)
         rows = connection.execute(query).fetchall()
         if len({tuple(labels.values()) for labels, _ in rows}) == len(rows):

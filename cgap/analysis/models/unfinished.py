@@ -24,7 +24,7 @@ class Unfinished:
         share, rows = self._n_cut.sum() / self._sizes.sum(), self._cells["design_row"].to_numpy()
         terms = self._design.overall_tests()
         for term, test in zip(terms, self._rates.tests([t.contrasts for t in terms]), strict=True):
-            values = [predictors[place].values[rows] for place in term.term]
+            values = [predictors[index].values[rows] for index in term.term]
             if len(term.levels) == len(term.term):
                 sums = pd.DataFrame({"cut": self._n_cut, "all": self._sizes}).groupby(values).sum()
                 shares = list(sums["cut"] / sums["all"])

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cgap.stats.regression import CellSums, Floats, Places, Regression, Shared
+from cgap.stats.regression import CellSums, Floats, Indices, Regression, Shared
 
 
 class Units:
@@ -27,7 +27,7 @@ class Units:
         rows, sizes = self._cells["design_row"].to_numpy(), self._cells["size"].to_numpy()
         return Regression(design, CellSums(self._unit, rows, sizes, totals), self._shared)
 
-    def _share(self, part: Places, owners: Places, owned: Places) -> None:
+    def _share(self, part: Indices, owners: Indices, owned: Indices) -> None:
         if len(np.unique(owners)) < len(owners):
             shape = owners.max() + 1, part.max() + 1
             members = sparse.csr_array((np.ones(len(owners)), (owners, owned)), shape)

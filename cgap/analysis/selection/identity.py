@@ -105,7 +105,7 @@ def _person_column(
     ]
     own = f"({select(seats, where=[among('dataset', [dataset])])})"
     for column in sorted(columns, key=lambda column: not _has_person_header(column)):
-        values = _holders(connection, own, column)
+        values = _value_holders(connection, own, column)
         if values["n_values"] > 1 and values["is_repeated"] and _looks_like_names(column, values):
             return column
     return None
@@ -130,7 +130,7 @@ def identifying_columns(
         column
         for column in columns
         if column in (*known, *OF_GAMES, *of_games)
-        or (column in joined and _tells_apart(column, _holders(connection, rows, column)))
+        or (column in joined and _tells_apart(column, _value_holders(connection, rows, column)))
     }
 
 
@@ -173,7 +173,7 @@ def _tells_apart(column: str, values: Row) -> bool:
     return bool(share > (0.9 if _are_numbers(values) else 0.5))
 
 
-def _holders(connection: duckdb.DuckDBPyConnection, rows: str, column: str) -> Row:
+def _value_holders(connection: duckdb.DuckDBPyConnection, rows: str, column: str) -> Row:
     roles = named(("game_id", "team_id")) | {"value": as_text(column)}
     roles["player"] = "if(actor_kind = 'agent', null, player)"
     of_people = ["setting != 'ai-ai'"]

@@ -174,19 +174,21 @@ def check_keys(
     columns = ", ".join(keys)
     if "doubled" in statuses:
         raise CgapError(
-            f"{name} has several rows for {_named(statuses['doubled'])}, which would count those "
+            f"{name} has several rows for {_example_keys(statuses['doubled'])}, which would count those "
             "moves more than once. Match on more columns with --on, or say in a study file which "
             'row counts: keep = "first" or keep = "last".'
         )
     if "source_id" in keys and "of several games" in statuses:
         raise CgapError(
             f"several games of one dataset match the rows of {name} for "
-            f"{_named(statuses['of several games'])}, since source ids repeat between its files. "
+            f"{_example_keys(statuses['of several games'])}, since source ids repeat between its files. "
             "Match on game_id, or on file too."
         )
     if not statuses.keys() & {"matched", "of several games"}:
         has = (
-            f": it has {_named(statuses['without a move'])}" if "without a move" in statuses else ""
+            f": it has {_example_keys(statuses['without a move'])}"
+            if "without a move" in statuses
+            else ""
         )
         raise CgapError(
             f"no row of {name} matches a move on {columns}{has}. For ids from the logs, "
@@ -197,10 +199,10 @@ def check_keys(
         ("without a row", f"{name} has no row for these values of {columns}, so they get NULL"),
     ):
         if status in statuses:
-            warn(f"{words}: {_named(statuses[status])}.")
+            warn(f"{words}: {_example_keys(statuses[status])}.")
 
 
-def _named(keys: Row) -> str:
+def _example_keys(keys: Row) -> str:
     shown = [
         repr(key["key"])
         + (f" (differs from {alike!r} only in case or spaces)" if alike is not None else "")

@@ -17,9 +17,9 @@ people as (
             lambda part: if(regexp_matches(part, '^\d'), lpad(part, 40, '0'), part)
         ) as file_order,
         list(seat) as seats,
-        min(brought) as brought
+        min(exported_number) as exported_number
     from cgap_known_seats
-    inner join (select game_id, seat, exported_game_number as brought from seats)
+    inner join (select game_id, seat, exported_game_number as exported_number from seats)
         using (game_id, seat)
     inner join stored using (game_id)
     where actor_kind != 'agent' and player is not null
@@ -31,7 +31,7 @@ orders as (
         dataset, player,
         count(played_at) = count(*) as has_times,
         count(distinct source_number) = count(*) as has_numbers,
-        min(brought) = 0 as is_withheld
+        min(exported_number) = 0 as is_withheld
     from people
     group by all
 ),
@@ -42,7 +42,7 @@ numbered as (
         row_number() over (
             partition by dataset, player
             order by
-                brought, if(has_times, played_at, null), if(has_numbers, source_number, null),
+                exported_number, if(has_times, played_at, null), if(has_numbers, source_number, null),
                 file_order, place
         ) as game_number
     from people
