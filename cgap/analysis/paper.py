@@ -55,7 +55,7 @@ def _inferred(connection: duckdb.DuckDBPyConnection) -> Iterator[PaperValue]:
             select_groups(connection, relation, roles, by)
             rows = gaps(connection, PLAY, inference)
             yield from _as_paper_values(f"bootstrap by {inference.unit}", rows, *by[1:])
-    yield from _as_paper_values("logistic_models", logistic_models(connection), "model")
+    yield from _as_paper_values("logistic_models", logistic_models(connection)[0], "model")
     yield from _as_paper_values("omnibus_tests", significance.omnibus_tests(connection), "outcome")
     pairs = significance.pairwise_tests(connection)
     yield from _as_paper_values("pairwise_tests", pairs, "outcome", "subject", "other_subject")

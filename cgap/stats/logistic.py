@@ -16,19 +16,22 @@ from cgap.base.sql import Row
 # The paper does not list M2's terms. These are the state of the game that a player can see.
 CONTEXT = ("n_hints", "lives", "tokens", "deck_left")
 _FEWEST_OUTCOMES = 10
+_ROC_STEPS = 100
 
 
-def logistic_models(connection: duckdb.DuckDBPyConnection) -> list[Row]:
-    """A row for each model in each group. What cannot be estimated is None.
+def logistic_models(connection: duckdb.DuckDBPyConnection) -> tuple[list[Row], list[Row]]:
+    """The fitted models, and the points of their ROC curves.
 
     M1 has the posterior alone, M2 adds CONTEXT, and M3 adds the partner or the pair type.
     """
-    groups = connection.execute(query_text("logistic_cells")).df().groupby(list(GRAIN))
-    return [
-        dict(zip(GRAIN, key, strict=True)) | {"model": name} | _fit(connection, cells, terms)
-        for key, cells in groups
-        for name, terms in _designs(cells)
-    ]
+    models, curves = [], []
+    for key, cells in connection.execute(query_text("logistic_cells")).df().groupby(list(GRAIN)):
+        for name, terms in _designs(cells):
+            label = dict(zip(GRAIN, key, strict=True)) | {"model": name}
+            summary, curve = _fit(connection, cells, terms)
+            models.append(label | summary)
+            curves += [label | point for point in curve]
+    return models, curves
 
 
 def _designs(cells: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -39,14 +42,16 @@ def _designs(cells: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
         yield "M3", context.join(pd.get_dummies(cells["team"], prefix="team", drop_first=True))
 
 
-def _fit(connection: duckdb.DuckDBPyConnection, cells: pd.DataFrame, terms: pd.DataFrame) -> Row:
+def _fit(
+    connection: duckdb.DuckDBPyConnection, cells: pd.DataFrame, terms: pd.DataFrame
+) -> tuple[Row, list[Row]]:
     cells = cells.groupby([terms[name] for name in terms])[["n_plays", "n_losses"]].sum()
     n, losses = cells["n_plays"].to_numpy(), cells["n_losses"].to_numpy()
     summary: Row = {"n_plays": int(n.sum())} | dict.fromkeys(("auc", "pseudo_r2", "beta_posterior"))
     if min(losses.sum(), (n - losses).sum()) < _FEWEST_OUTCOMES or terms["p_loss"].nunique() < 2:
-        return summary
+        return summary | {"note": "not fitted: too few losses, successes or distinct risks"}, []
     design = np.column_stack([cells.index.to_frame().to_numpy(float), np.ones(len(cells))])
-    with warnings.catch_warnings(action="ignore"):  # About separation, which is checked below.
+    with warnings.catch_warnings(action="ignore"):  # Separation is told in the note instead.
         fit = GLM(np.column_stack([losses, n - losses]), design, family=Binomial()).fit()
 
     def log_likelihood(risk: np.ndarray) -> float:
@@ -54,12 +59,15 @@ def _fit(connection: duckdb.DuckDBPyConnection, cells: pd.DataFrame, terms: pd.D
 
     risks = pd.DataFrame({"curve": 0, "risk": fit.mu, "n_plays": n, "n_losses": losses})
     connection.register("fitted_risks", risks)
-    ((auc,),) = connection.execute("select sum(area) from roc_points('fitted_risks')").fetchall()
+    points = connection.execute("from roc_points('fitted_risks') order by risk desc").df()
     connection.unregister("fitted_risks")
-    # If the terms separate the outcomes, the coefficient has no finite estimate.
-    is_finite = fit.converged and fit.bse[0] < 100
-    return summary | {
-        "auc": auc,
+    is_settled = fit.converged and fit.bse[0] < 100
+    summary |= {
+        "auc": float(points["area"].sum()),
         "pseudo_r2": 1 - log_likelihood(fit.mu) / log_likelihood(losses.sum() / n.sum()),
-        "beta_posterior": float(fit.params[0]) if is_finite else None,
+        "beta_posterior": float(fit.params[0]) if is_settled else None,
+        "note": None if is_settled else "no coefficient: the terms separate the outcomes",
     }
+    rates = points[["false_positive_rate", "true_positive_rate"]]
+    thinned = rates.groupby((rates.sum(axis=1) * _ROC_STEPS / 2).astype(int)).last()
+    return summary, [dict.fromkeys(rates, 0.0), *thinned.to_dict("records")]

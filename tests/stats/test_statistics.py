@@ -66,7 +66,7 @@ def test_a_logistic_model_on_cells_equals_one_on_rows(study):
     fit = sm.Logit(plays["is_loss"], sm.add_constant(plays["p_loss"])).fit(disp=False)
     losses, successes = (plays["p_loss"][plays["is_loss"] == outcome] for outcome in (True, False))
     auc = stats.mannwhitneyu(losses, successes).statistic / len(losses) / len(successes)
-    m1, _, m3 = logistic_models(connection)
+    m1, _, m3 = logistic_models(connection)[0]
     assert (m1["beta_posterior"], m1["pseudo_r2"], m1["auc"]) == pytest.approx(
         (fit.params["p_loss"], fit.prsquared, auc)
     )
