@@ -22,25 +22,30 @@ if TYPE_CHECKING:
 
 commands = click.Group()
 n_players_option = click.option(
-    "--n-players", type=click.IntRange(2, 5), default=2, show_default=True
+    "--n-players",
+    type=click.IntRange(2, 5),
+    default=2,
+    show_default=True,
+    help="Players in each game.",
 )
 
 
 @commands.command()
 @click.argument("agents", nargs=-1, required=True)
-@click.option(
-    "--games", type=click.IntRange(1), default=100, show_default=True, help="For each seating."
-)
+@options.count_option("--games", 100, "Games for each arrangement of the agents in the seats.")
 @seed_option
 @n_players_option
-@dataset_option
+@dataset_option("The dataset to store the games in.")
 @workers_option
 @scheduler_option
 def simulate(agents: tuple[str, ...], **arguments: Any) -> None:
-    """Play each agent in each seat, with copies of each agent in the other seats.
+    """Let agents play with each other, and store the games.
 
-    An agent is a built-in name, or a text such as file.py:object or 'exec:COMMAND'. To give it
-    another name, write 'AGENT as NAME'.
+    Each agent plays with itself and with each other agent, in every seat. With three or more
+    players, the other seats hold copies of the partner.
+
+    An agent is a built-in name, a Python object (file.py:object) or a program ('exec:COMMAND').
+    To store its games under another name, write 'AGENT as NAME'.
 
     \b
     cgap simulate piers my_agent.py:act --games 200 --seed 1 --dataset trial
@@ -50,15 +55,18 @@ def simulate(agents: tuple[str, ...], **arguments: Any) -> None:
 
 @commands.command()
 @click.argument("agent", required=False)
-@click.option("--dataset", metavar="NAME", help="With --actor: where its games are.")
-@click.option("--actor", metavar="NAME", help="Evaluate games that are in the store already.")
 @click.option(
-    "--games",
-    type=click.IntRange(1),
-    default=100,
-    show_default=True,
-    help="Decks for each seating.",
+    "--dataset",
+    metavar="NAME",
+    help="With --actor, the dataset that has its games. With AGENT, a name for the new dataset.  "
+    "[default: eval-NAME]",
 )
+@click.option(
+    "--actor",
+    metavar="NAME",
+    help="Instead of playing, write the card from this actor's stored games.",
+)
+@options.count_option("--games", 100, "Games with each partner, in each seat.")
 @seed_option
 @n_players_option
 @click.option(
@@ -66,13 +74,18 @@ def simulate(agents: tuple[str, ...], **arguments: Any) -> None:
     metavar="AGENT,...",
     multiple=True,
     callback=options.comma_list,
-    help="Play these in place of the panel.",
+    help="Play with these agents instead of the built-in panel.",
 )
 @workers_option
-@options.out_option("The card; its JSON goes beside it.  [default: in out/]")
+@options.out_option(
+    "The card's file. Its JSON is written beside it.  [default: out/card-NAME.html]"
+)
 @click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
 def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
-    """Play an agent with itself, a panel, trained agents and human-proxy, and write its card.
+    """Measure an agent with a fixed set of partners, and write the results as a page, its card.
+
+    The agent plays with itself and with a panel of built-in rule agents. With two players, it
+    also plays with trained agents and with human-proxy, which imitates people.
 
     \b
     cgap evaluate my_agent.py:act
@@ -90,14 +103,16 @@ def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
 
 @commands.command()
 @click.argument("agents", nargs=-1, required=True)
-@click.option(
-    "--games", type=click.IntRange(1), default=200, show_default=True, help="For each seating."
-)
+@options.count_option("--games", 200, "Games for each arrangement of the agents in the seats.")
 @seed_option
 @n_players_option
-@click.option("--dataset", metavar="NAME", help="A new one for the games.  [default: crossplay]")
+@click.option(
+    "--dataset", metavar="NAME", help="A new dataset for the games.  [default: crossplay]"
+)
 @workers_option
-@options.chart_option("The matrix of scores, as .svg, .pdf or .png.  [default: out/DATASET.svg]")
+@options.chart_option(
+    "Draw the matrix of scores here, as .svg, .pdf or .png.  [default: out/DATASET.svg]"
+)
 @options.output_options
 def crossplay(
     agents: tuple[str, ...],
@@ -106,9 +121,9 @@ def crossplay(
     out: Path | None,
     **arguments: Any,
 ) -> None:
-    """Self-play against cross-play, for several seeds of one method.
+    """Compare self-play with cross-play, for agents trained by one method with different seeds.
 
-    The intervals treat the agents as the sample, so they take three agents or more.
+    The intervals treat the agents as a sample of the method, so they need three or more agents.
 
     \b
     cgap crossplay selfplay-a selfplay-b selfplay-c
@@ -118,29 +133,27 @@ def crossplay(
 
     result = cgap.crossplay(agents, **arguments)
     chart = chart or Path("out", f"{slug(result.dataset)}.svg")
-    places = f"The games are the dataset {result.dataset}, and the matrix is in {chart}"
-    _show(result, places, form, out)
+    where_written = f"The games are the dataset {result.dataset}, and the matrix is in {chart}"
+    _show(result, where_written, form, out)
     result.save_plot(chart)
 
 
 @commands.command()
 @click.argument("agent")
-@click.option(
-    "--games", type=click.IntRange(1), default=500, show_default=True, help="For each probe."
-)
+@options.count_option("--games", 500, "Games for each probe.")
 @seed_option
 @n_players_option
 @options.chart_option(
-    "The gap and the score, as .svg, .pdf or .png.  [default: out/probe-NAME.svg]"
+    "Draw the gap and the score here, as .svg, .pdf or .png.  [default: out/probe-NAME.svg]"
 )
 @options.output_options
 def probe(
     agent: str, chart: Path | None, form: str | None, out: Path | None, **arguments: Any
 ) -> None:
-    """Ask what an agent's conventions rest on, by changing what it is shown.
+    """Test whether an agent's conventions depend on particular colours or on card positions.
 
-    It plays with itself on the same decks: as usual, with other names for the colours in each
-    seat, and with the other hands in reverse order. No game is stored.
+    The agent plays the same decks with itself three times: as usual, with the colours renamed
+    differently for each seat, and with the other hands shown in reverse order. No game is stored.
 
     \b
     cgap probe offbelief-4
@@ -154,10 +167,10 @@ def probe(
     result.save_plot(chart)
 
 
-def _show(result: "Result", places: str, form: str | None, out: Path | None) -> None:
+def _show(result: "Result", where_written: str, form: str | None, out: Path | None) -> None:
     if options.wants_data(form, out):
         options.show_dicts(result.to_pylist(), form, out)
-        for note in (*result.notes, places):
+        for note in (*result.notes, where_written):
             click.echo(terminal_text(note), err=True)
     else:
-        say(f"{result}\n\n{places}")
+        say(f"{result}\n\n{where_written}")

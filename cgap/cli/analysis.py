@@ -31,7 +31,7 @@ def gap(
     out: Path | None,
     **arguments: Any,
 ) -> None:
-    """The gap with its interval, for any grouping.
+    """Show the gap, which is the predicted minus the observed failure rate, with its interval.
 
     \b
     cgap gap --by partner --where "actor = 'human'"
@@ -50,7 +50,7 @@ def gap(
 @options.selection_options
 @options.output_options
 def participants(form: str | None, out: Path | None, **arguments: Any) -> None:
-    """How many people enrolled, were excluded and why, and finished.
+    """Count the people who enrolled in a study, were excluded and why, and finished.
 
     \b
     cgap participants --study study.toml
@@ -62,16 +62,27 @@ def participants(form: str | None, out: Path | None, **arguments: Any) -> None:
 @click.argument("a")
 @click.argument("b")
 @options.estimate_options(*MEASURES.values())
-@options.column_option("--strata", f"Split the difference over this.  [default: {_USUAL_STRATA}]")
-@click.option("--games", type=click.IntRange(1), help="Let both play the panel, on so many decks.")
-@click.option("--n-players", type=click.IntRange(2, 6), help="Only tables of this size.")
-@click.option("--with-people", is_flag=True, help="Rank two agents by what human-proxy predicts.")
+@options.column_option(
+    "--strata", f"The column whose values are the strata.  [default: {_USUAL_STRATA}]"
+)
+@click.option(
+    "--games",
+    type=click.IntRange(1),
+    help="First let both agents play the panel of `cgap evaluate`, on this many decks.",
+)
+@click.option("--n-players", type=click.IntRange(2, 6), help="Only games with this many players.")
+@click.option(
+    "--with-people",
+    is_flag=True,
+    help="Rank two agents by their predicted results with people, from games with human-proxy.",
+)
 @options.output_options
 def compare(a: str, b: str, form: str | None, out: Path | None, **arguments: Any) -> None:
-    """A's gap or score minus B's, with its interval and p-value.
+    """Show A's gap or score minus B's, with its interval and p-value.
 
-    Each side is a dataset, an actor, file.py:object, or a SQL condition. The difference is
-    split into a change in the mix of moves and a change within strata.
+    Each side is a dataset, an actor, an agent (file.py:object) or a SQL condition. The difference
+    is also split in two. `mix` is the part that comes from the sides having different shares of
+    their moves in each stratum, and `within` is the part from differences inside the strata.
 
     \b
     cgap compare "partner = 'eger-full'" "partner = 'eger-outer'"
@@ -92,17 +103,27 @@ def compare(a: str, b: str, form: str | None, out: Path | None, **arguments: Any
 
 @commands.command()
 @click.option(
-    "--like", metavar="DATASET", help="Resample the people of this.  [default: --study's]"
+    "--like",
+    metavar="DATASET",
+    help="Simulate people like those in this dataset.  [default: the dataset of --study]",
 )
-@click.option("--effect", metavar="POINTS", type=float, required=True, help="The true difference.")
-@click.option("--games", type=int, required=True, help="For each person, in each condition.")
-@click.option("--within", is_flag=True, help="Everyone plays both conditions.")
+@click.option(
+    "--effect",
+    metavar="POINTS",
+    type=float,
+    required=True,
+    help="The true difference to detect, in percentage points.",
+)
+@click.option("--games", type=int, required=True, help="Games for each person in each condition.")
+@click.option(
+    "--within", is_flag=True, help="Everyone plays both conditions, instead of half playing each."
+)
 @options.selection_options
 @options.seed_option
 @options.chart_option("Draw the power curve here, as .svg, .pdf or .png.", "out/power.svg")
 @options.output_options
 def power(chart: Path, form: str | None, out: Path | None, **arguments: Any) -> None:
-    """How many people a study needs to detect a difference in their gap.
+    """Estimate how many people a study needs to detect a difference in their gap.
 
     \b
     cgap power --like hanabidata --effect 5 --games 8
@@ -118,13 +139,25 @@ def power(chart: Path, form: str | None, out: Path | None, **arguments: Any) -> 
 @options.datasets_option
 @by_option
 @options.selection_options
-@options.column_option("--cluster", "The independent unit for the groups of --by or --table.")
+@options.column_option("--cluster", "What the intervals for --by or --table treat as independent.")
 @options.decision_options
-@click.option("--names", is_flag=True, help="Show the real values of columns that name people.")
-@click.option("--all-games", is_flag=True, help="Take no sample of datasets over 200,000 games.")
-@options.out_option("[default: out/report.html; with --table, out/report-TABLE.html]")
 @click.option(
-    "--figures", metavar="DIR", help="Write each figure here, as SVG, PDF, LaTeX and CSV."
+    "--names",
+    is_flag=True,
+    help="Show the real values of columns that identify people, not aliases.",
+)
+@click.option(
+    "--all-games",
+    is_flag=True,
+    help="Use every game. Otherwise most figures sample datasets of 200,000 games or more.",
+)
+@options.out_option(
+    "The report's file.  [default: out/report.html; with --table, out/report-TABLE.html]"
+)
+@click.option(
+    "--figures",
+    metavar="DIR",
+    help="Also write each figure to this folder, as SVG, PDF, LaTeX and CSV.",
 )
 def report(table: str | None, predicted: str | None, outcome: str | None, **arguments: Any) -> None:
     """Write the report: one HTML file that needs no network.
@@ -143,10 +176,14 @@ def report(table: str | None, predicted: str | None, outcome: str | None, **argu
     type=click.IntRange(100),
     default=2000,
     show_default=True,
-    help="For each of four chains.",
+    help="Posterior draws for each of the four chains.",
 )
 @options.seed_option
 @options.output_options
 def learn(dataset: str, form: str | None, out: Path | None, **arguments: Any) -> None:
-    """Fit and keep the Bayesian model of convention learning. Needs cgap[bayes]."""
+    """Estimate how people's gap changes as they play more games with a partner.
+
+    This fits the paper's Bayesian model, and stores the result in the table `learning_fits`. It
+    needs cgap[bayes].
+    """
     show_dicts(cgap.learn(dataset, **arguments), form, out)

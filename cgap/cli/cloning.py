@@ -14,14 +14,21 @@ commands = click.Group()
 
 
 @commands.command()
-@options.dataset_option
-@click.option("--actor", metavar="NAME", required=True, help="An agent, or `human`.")
-@click.option("--where", metavar="SQL", multiple=True, help="Only seats that meet this.")
-@click.option("--out", metavar="FILE.safetensors", required=True)
+@options.dataset_option("The dataset that has the actor's games.")
+@click.option("--actor", metavar="NAME", required=True, help="An agent's name, or `human`.")
+@click.option(
+    "--where",
+    metavar="SQL",
+    multiple=True,
+    help="Learn only from seats that meet this SQL condition.",
+)
+@click.option("--out", metavar="FILE.safetensors", required=True, help="Where to write the clone.")
 @options.seed_option
 @click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
 def clone(form: str, **arguments: Any) -> None:
-    """Learn to imitate an actor. `clone:FILE` is then an agent.
+    """Train an agent that imitates people, or another agent, from their stored games.
+
+    Other commands then accept `clone:FILE` as an agent.
 
     \b
     cgap clone --dataset hanabidata --actor human --out people.safetensors

@@ -13,32 +13,35 @@ commands = click.Group()
 
 
 @commands.command()
-@options.dataset_option
-@click.option("--actor", metavar="NAME", help="[default: each actor of the dataset]")
+@options.dataset_option("The dataset to search.")
+@click.option(
+    "--actor",
+    metavar="NAME",
+    help="An agent's name, or `human`.  [default: each actor of the dataset]",
+)
 @click.option(
     "--against",
     metavar="ACTOR",
-    help="How often each one's hints bear out the other's readings. `people` works in any store.",
+    help="Test each actor's way of reading hints on the other's hints. `people` uses rules "
+    "that ship with cgap, and so works in any store.",
 )
 @click.option("--partner", metavar="NAME", help="Only the actor's games with this partner.")
+@options.count_option("--games", 2000, "The most games to search for each actor.")
 @click.option(
-    "--games",
-    type=click.IntRange(1),
-    default=2000,
-    show_default=True,
-    help="The most games to search for each actor.",
+    "--side",
+    type=click.Choice(["says", "reads"]),
+    help="Only what its hints mean (says), or how it responds to hints (reads).  [default: both]",
 )
-@click.option("--side", type=click.Choice(["says", "reads"]), help="[default: both]")
 @click.option("--most", type=click.IntRange(1), help="The most rules to list on each side.")
 @click.option(
     "--rows",
     metavar="FILE.parquet",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Also write the rows behind the rules, to query in SQL.",
+    help="Also write the cards that the rules were found and measured on, to query in SQL.",
 )
 @options.output_options
 def conventions(form: str | None, out: Path | None, **choices: Any) -> None:
-    """Name what an actor's hints say beyond their content, and how it reads hints.
+    """Find an actor's conventions: what its hints imply, and how it responds to hints.
 
     \b
     cgap conventions --dataset ladder --actor ladder-4

@@ -14,11 +14,13 @@ commands = click.Group()
 @commands.command()
 @click.argument("game")
 @click.argument("turn", type=int, required=False)
-@click.option("--dataset", metavar="NAME", help="Where to look, if several have this source_id.")
+@click.option(
+    "--dataset", metavar="NAME", help="The dataset, if several have a game with this source_id."
+)
 @click.option("--names", is_flag=True, help="Show people's real names.")
-@options.out_option("The page.  [default: out/game-ID.html; for one turn, none]")
+@options.out_option("Write the page here.  [default: out/game-ID.html; with TURN, no page]")
 def explain(game: str, turn: int | None, **arguments: Any) -> None:
-    """Take one move apart, or without TURN write a page that steps through the game.
+    """Explain one move of a game. Without TURN, write a page that steps through the whole game.
 
     GAME is a game_id, a public_id or a source_id. Turns count from 0. Slots are numbered as on
     hanab.live, from 1 for the newest card; in SQL slot 0 is the oldest.

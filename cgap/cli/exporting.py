@@ -6,7 +6,14 @@ from typing import Any
 import click
 
 import cgap
-from cgap.cli.options import comma_list, datasets_option, person_option, say, study_option
+from cgap.cli.options import (
+    added_columns_option,
+    comma_list,
+    datasets_option,
+    person_option,
+    say,
+    study_option,
+)
 
 commands = click.Group()
 
@@ -17,26 +24,35 @@ commands = click.Group()
     "--out",
     metavar="FILE",
     required=True,
-    help=".parquet or .csv; for games, .json or .jsonl too; for store, a folder or .duckdb.",
+    help="A .parquet or .csv file. `games` can also be .json or .jsonl, and `store` is a folder "
+    "or a .duckdb file.",
 )
 @datasets_option
-@click.option("--game", metavar="ID", help="For games: just this one, as hanab.live imports it.")
+@click.option(
+    "--game", metavar="ID", help="With `games`: write one game, which hanab.live can import."
+)
 @click.option(
     "--columns",
     metavar="COL,...",
     multiple=True,
     callback=comma_list,
-    help="Keep these columns of your tables, or withheld ones such as played_at.",
+    help="Include these columns, which are left out by default: any of an added table's, or "
+    "private ones such as played_at.",
 )
-@click.option("--source-ids", is_flag=True, help="Keep the logs' own ids, which may hold names.")
 @click.option(
-    "--on", metavar="OURS=THEIRS", multiple=True, help="As in a join: --on player=participant."
+    "--source-ids", is_flag=True, help="Include the logs' own game ids, which may contain names."
 )
+@added_columns_option
 @person_option
 @study_option
-@click.option("--dry-run", is_flag=True, help="For store: only list what would leave.")
+@click.option(
+    "--dry-run", is_flag=True, help="With `store`: list what would be exported, and write nothing."
+)
 def export(name: str, out: str, dry_run: bool, **options: Any) -> None:
-    """Write a table or view to a file, or games as hanab.live JSON. People appear as aliases.
+    """Write data to a file, with aliases in place of people's names.
+
+    NAME is a table or a view; `games`, also as hanab.live JSON; `observations`, which is training
+    data; or `store`, a package from which others can replicate your results.
 
     \b
     cgap export plays --out plays.parquet
@@ -67,4 +83,8 @@ def replicate(package: Path) -> None:
         say("\n  ".join([f"{'DIFFERS' if differences else 'same'}: {command}", *differences[:5]]))
     if n_different := sum(map(bool, results.values())):
         raise cgap.CgapError(f"{n_different} of {len(results)} commands give other numbers")
-    say("ok: every command gives the expected numbers" if results else "it expects no numbers")
+    say(
+        "ok: every command gives the expected numbers"
+        if results
+        else "the package lists no commands to check"
+    )

@@ -14,21 +14,32 @@ commands = click.Group()
 
 @commands.command()
 @click.argument("study", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="[default: 8000]")
 @click.option(
-    "--address", metavar="IP", default="127.0.0.1", show_default=True, help="To listen on."
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="The port to listen on.  [default: 8000]",
+)
+@click.option(
+    "--address",
+    metavar="IP",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to listen on. By default only this machine can connect.",
 )
 @click.option(
     "--rehearse",
     type=click.IntRange(1),
     metavar="N",
-    help="Send N scripted participants through it, store their games as NAME-rehearsal, and exit.",
+    help="Try the study with N simulated participants, store their games as the dataset "
+    "NAME-rehearsal, and exit.",
 )
 @click.option(
     "--plant",
     type=float,
     metavar="POINTS",
-    help="In a rehearsal, make people's gap this much higher with the first agent.",
+    help="With --rehearse: build in an effect, by making people's gap this many percentage points "
+    "higher with the first agent.",
 )
 def host(study: Path, **arguments: Any) -> None:
     """Serve a study in which people play agents. Its games and answers are stored.

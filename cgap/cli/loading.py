@@ -17,7 +17,9 @@ from cgap.cli.options import (
 
 commands = click.Group()
 screen_option = click.option(
-    "--screen/--no-screen", default=True, help="Apply the bot screen to people.  [default: on]"
+    "--screen/--no-screen",
+    default=True,
+    help="Leave seats that are labelled human but look like bots out of analyses.  [default: on]",
 )
 
 
@@ -37,25 +39,39 @@ def build(datasets: tuple[str, ...], offline: bool) -> None:
 
 @commands.command()
 @click.argument("paths", nargs=-1, required=True)
-@dataset_option
+@dataset_option("The dataset to store the games in.")
 @click.option(
     "--players",
     type=click.Choice(["human", "agent"], case_sensitive=False),
-    help="What the seats are.",
-)
-@click.option("--agent", "agents", metavar="NAME", multiple=True, help="An agent among humans.")
-@click.option(
-    "--human", "humans", metavar="NAME", multiple=True, help="A person with an agent's name."
+    help="Who played, apart from any that --agent names.",
 )
 @click.option(
-    "--seats", metavar="NAME,...", multiple=True, callback=comma_list, help="Name each seat."
+    "--agent",
+    "agents",
+    metavar="NAME",
+    multiple=True,
+    help="This player is an agent, and the others are people. May be repeated.",
+)
+@click.option(
+    "--human",
+    "humans",
+    metavar="NAME",
+    multiple=True,
+    help="This player is a person, though the name looks like an agent's. May be repeated.",
+)
+@click.option(
+    "--seats",
+    metavar="NAME,...",
+    multiple=True,
+    callback=comma_list,
+    help="The players' names in seat order, for logs that have none.",
 )
 @click.option("--allow-empty-hints", is_flag=True, help="Accept hints that touch no card.")
 @screen_option
 @workers_option
 @scheduler_option
 def ingest(paths: tuple[str, ...], dataset: str, **options: Any) -> None:
-    """Load game logs from files, folders and archives. The content tells the format.
+    """Load game logs from files, folders and archives. The format is detected.
 
     \b
     cgap ingest logs/ --dataset pilot --players human --agent mybot
@@ -65,18 +81,45 @@ def ingest(paths: tuple[str, ...], dataset: str, **options: Any) -> None:
 
 @commands.command()
 @click.argument("ids", nargs=-1)
-@click.option("--player", "players", metavar="NAME", multiple=True, help="This account's games.")
-@click.option("--variant", metavar="NAME", help="Only this variant, by name or number.")
-@click.option("--n-players", type=click.IntRange(2, 6), help="Only tables of this size.")
-@click.option("--limit", type=click.IntRange(1), help="Each player's newest so many.")
-@click.option("--histories", is_flag=True, help="Fetch everyone's history, for the timing screen.")
-@click.option("--dataset", metavar="NAME", default="fetched", show_default=True)
+@click.option(
+    "--player",
+    "players",
+    metavar="NAME",
+    multiple=True,
+    help="Fetch this account's games. May be repeated.",
+)
+@click.option(
+    "--variant", metavar="NAME", help="With --player: only this variant, by name or number."
+)
+@click.option(
+    "--n-players",
+    type=click.IntRange(2, 6),
+    help="With --player: only games with this many players.",
+)
+@click.option(
+    "--limit",
+    type=click.IntRange(1),
+    help="With --player: only this many of the newest games of each.",
+)
+@click.option(
+    "--histories",
+    is_flag=True,
+    help="Also fetch when each player finished their games, so that the bot screen can compare timing.",
+)
+@click.option(
+    "--dataset",
+    metavar="NAME",
+    default="fetched",
+    show_default=True,
+    help="The dataset to store the games in.",
+)
 @click.option(
     "--server",
     metavar="URL",
     envvar="CGAP_HANAB_LIVE",
     default="https://hanab.live",
     show_default=True,
+    help="Fetch from another copy of the site.",
 )
 @screen_option
 def fetch(ids: tuple[str, ...], server: str, **options: Any) -> None:

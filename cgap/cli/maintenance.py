@@ -10,7 +10,14 @@ import click
 
 import cgap
 from cgap.base.output import terminal_text
-from cgap.cli.options import datasets_option, output_options, say, show_dicts, study_option
+from cgap.cli.options import (
+    added_columns_option,
+    datasets_option,
+    output_options,
+    say,
+    show_dicts,
+    study_option,
+)
 
 commands = click.Group()
 
@@ -45,15 +52,16 @@ def describe(name: str | None, form: str | None, out: Path | None) -> None:
 @commands.command()
 @click.argument("name", required=False)
 @click.option(
-    "--table", "is_table", is_flag=True, help="The added table, if a dataset has its name."
+    "--table",
+    "is_table",
+    is_flag=True,
+    help="Delete the added table, if a dataset has the same name.",
 )
 @click.option("--person", metavar="NAME", help="Erase this person's games and rows instead.")
 @study_option
 @datasets_option
-@click.option(
-    "--on", metavar="OURS=THEIRS", multiple=True, help="As in a join: --on player=participant."
-)
-@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@added_columns_option
+@click.option("--yes", "-y", is_flag=True, help="Do not ask for confirmation.")
 def drop(name: str | None, yes: bool, **options: Any) -> None:
     """Delete a dataset, an added table or a person from the store.
 
@@ -74,7 +82,11 @@ def drop(name: str | None, yes: bool, **options: Any) -> None:
 
 @commands.command()
 def check() -> None:
-    """Verify every checksum, every stored posterior and the two invariants."""
+    """Check the store for damage, and rebuild what can be derived from the games.
+
+    This verifies every file's checksum and recomputes every posterior. It also checks that no play
+    failed that was certain to succeed, and that none succeeded that was certain to fail.
+    """
     if problems := cgap.check():
         raise cgap.CgapError("\n".join(problems))
     say("ok: checksums match, and no play contradicts its posterior")
@@ -82,5 +94,8 @@ def check() -> None:
 
 @commands.command()
 def recover() -> None:
-    """Take back in the shards that the manifest does not list, or make a lost manifest again."""
+    """Repair the manifest, the list of the store's data files, if it is lost or out of date.
+
+    Each data file (shard) in the store that the manifest does not list is added to it.
+    """
     say("\n".join(cgap.recover()) or "the manifest lists every shard")

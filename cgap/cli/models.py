@@ -26,26 +26,23 @@ _SHOWN = ("kind", "term", "estimate", "bound_low", "bound_high", "ci_low", "ci_h
     type=click.Choice(list(MEASURES)),
     default=PLAY.name,
     show_default=True,
-    help="Which gap the formula's `gap` is.",
+    help="What `gap` on the left side of the formula measures.",
 )
 @options.join_options
 @options.person_option
 @options.study_option
 @options.datasets_option
-@click.option("--pool", is_flag=True, help="Fit all datasets, settings and kinds of actor as one.")
-@options.column_option(
-    "--cluster",
-    "The independent unit: a column, play, game or deck.  [default: from who played what]",
-)
+@options.pool_option
+@options.cluster_option
 @options.chart_option(
     "Draw the estimates here, as .svg, .pdf or .png. With several models, the files are numbered."
 )
 @options.output_options
 def model(chart: Path | None, form: str | None, out: Path | None, **arguments: Any) -> None:
-    """Fit a linear model: its terms, overall tests and adjusted contrasts.
+    """Fit a linear model, and show its coefficients, overall tests and adjusted contrasts.
 
-    The left side is gap, discard_gap, hint_signal or score. Without a formula, fit the
-    planned models of --study.
+    The left side of FORMULA is gap, discard_gap, hint_signal or score. Without a formula, fit the
+    models that the study file lists.
 
     \b
     cgap model "gap ~ arm * partner + game_number + trust" --join survey

@@ -27,23 +27,52 @@ store_option = click.option(
     metavar="DIR",
     expose_value=False,
     callback=_choose_store,
-    help="The store.  [default: $CGAP_STORE, else ./cgap-store]",
+    help="The folder that holds your data.  [default: $CGAP_STORE, else ./cgap-store]",
 )
 where_option = click.option(
     "--where",
     metavar="SQL",
     multiple=True,
-    help="Only moves that meet this; may be repeated.",
+    help="Use only the moves that meet this SQL condition. May be repeated.",
 )
-seed_option = click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0),
+    default=0,
+    show_default=True,
+    help="The random seed. The same seed gives the same result.",
+)
 workers_option = click.option(
-    "--workers", type=click.IntRange(1), help="Processes to use.  [default: by the job's size]"
+    "--workers",
+    type=click.IntRange(1),
+    help="The number of processes.  [default: chosen from the job's size]",
 )
-dataset_option = click.option("--dataset", metavar="NAME", required=True)
 datasets_option = click.option(
-    "--dataset", "datasets", metavar="NAME", multiple=True, help="Only this one; may be repeated."
+    "--dataset",
+    "datasets",
+    metavar="NAME",
+    multiple=True,
+    help="Use only this dataset. May be repeated.",
 )
-scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on a Dask cluster.")
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address."
+)
+added_columns_option = click.option(
+    "--on",
+    metavar="OURS=THEIRS",
+    multiple=True,
+    help="Say which of cgap's columns a column of an added table holds, as in player=participant.",
+)
+
+
+def dataset_option(description: str) -> Callable[[Command], Command]:
+    return click.option("--dataset", metavar="NAME", required=True, help=description)
+
+
+def count_option(name: str, default: int, description: str) -> Callable[[Command], Command]:
+    return click.option(
+        name, type=click.IntRange(1), default=default, show_default=True, help=description
+    )
 
 
 def out_option(description: str) -> Callable[[Command], Command]:
@@ -74,14 +103,14 @@ def join_options(command: Command) -> Command:
         metavar="COL[=THEIRS],...",
         multiple=True,
         callback=comma_list,
-        help="What --join matches.",
+        help="The columns that --join matches on: cgap's name, and the table's if it differs.",
     )
     joined = click.option(
         "--join",
         metavar="TABLE,...",
         multiple=True,
         callback=comma_list,
-        help="Use these added tables' columns too.",
+        help="Join these tables from `cgap add`, so that other options can use their columns.",
     )
     return joined(matched(command))
 
@@ -97,13 +126,24 @@ def column_option(name: str, description: str) -> Callable[[Command], Command]:
 
 
 person_option = column_option(
-    "--person", "The column that says who is who, if the names in the logs do not."
+    "--person", "The column that identifies each person, if the names in the logs do not."
+)
+cluster_option = column_option(
+    "--cluster",
+    "What intervals treat as independent: the values of a column, or each play, game or deck.  "
+    "[default: people, else decks, else games]",
+)
+pool_option = click.option(
+    "--pool",
+    is_flag=True,
+    help="Combine datasets, table sizes, variants, settings and kinds of actor, which are "
+    "otherwise analysed separately.",
 )
 study_option = click.option(
     "--study",
     metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="A study file: its dataset, tables, people and exclusions.",
+    help="Take the dataset, joined tables, person column and exclusions from this study file.",
 )
 
 
@@ -127,16 +167,14 @@ def estimate_options(*measures: Measure) -> Callable[[Command], Command]:
         person_option,
         study_option,
         datasets_option,
-        click.option("--pool", is_flag=True, help="Keep nothing apart but the columns of --by."),
-        column_option(
-            "--cluster",
-            "The independent unit: a column, play, game or deck.  [default: from who played what]",
-        ),
+        pool_option,
+        cluster_option,
         click.option(
             "--method",
             type=click.Choice(["jackknife", "bootstrap"]),
             default="jackknife",
             show_default=True,
+            help="How intervals are computed.",
         ),
         seed_option,
     )
@@ -144,17 +182,21 @@ def estimate_options(*measures: Measure) -> Callable[[Command], Command]:
 
 
 def output_options(command: Command) -> Command:
-    command = out_option("Write here. The suffix sets the format, unless --format does.")(command)
-    return click.option("--format", "form", type=click.Choice(FORMATS, case_sensitive=False))(
-        command
+    out = out_option("Write the rows to this file instead of printing them.")
+    form = click.option(
+        "--format",
+        "form",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        help="[default: from the suffix of --out, else table]",
     )
+    return form(out(command))
 
 
 def decision_options(command: Command) -> Command:
     for name, metavar, description in (
-        ("--outcome", "COL", "Its column that is 1 or true where the decision failed."),
-        ("--predicted", "COL", "Its column of predicted chances to fail."),
-        ("--table", "NAME", "Measure an added table of decisions, from any domain."),
+        ("--outcome", "COL", "With --table: the column that is 1 or true for a failure."),
+        ("--predicted", "COL", "With --table: the column of predicted failure probabilities."),
+        ("--table", "NAME", "Measure an added table of any decisions, instead of Hanabi moves."),
     ):
         command = click.option(name, metavar=metavar, help=description)(command)
     return command

@@ -17,21 +17,25 @@ commands = click.Group()
 @commands.command(context_settings={"ignore_unknown_options": True})
 @click.argument("query", required=False)
 @click.option(
-    "--sample", metavar="GAMES", type=click.IntRange(1), help="About so many of each large dataset."
+    "--sample",
+    metavar="GAMES",
+    type=click.IntRange(1),
+    help="Query a random sample of about this many games of each large dataset.",
 )
 @options.selection_options
 @options.output_options
 def sql(query: str | None, form: str | None, out: Path | None, **arguments: Any) -> None:
-    """Run a read-only query, with the UDFs. Without one, read standard input or open a prompt.
+    """Run a read-only SQL query on the store. `cgap describe` lists the tables and views.
 
-    With --study, --person or --where, every view has the games and people that the report has.
+    Without QUERY, read it from standard input, or open a prompt. With --study, --person, --join or
+    --where, every view shows the same games and people as `cgap report` with those options.
 
     \b
     cgap sql "from gap_by('counted_plays', ['dataset', 'actor'])" --format csv
     """
     if query is None and sys.stdin.isatty():
         if any(arguments.values()):
-            raise click.UsageError("the prompt sees the whole store; these options need a query")
+            raise click.UsageError("these options need a QUERY; the prompt shows the whole store")
         _prompt(form)
         return
     query = sys.stdin.read() if query is None else query

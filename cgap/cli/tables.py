@@ -14,23 +14,45 @@ commands = click.Group()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False))
 @click.option("--as", "name", metavar="NAME", required=True, help="The table's name in SQL.")
 @click.option("--replace", is_flag=True, help="Replace an added table of that name.")
-@click.option("--sheet", metavar="NAME", help="The sheet of a workbook that has several.")
-@click.option("--decimal", type=click.Choice([".", ","]), help="If the file leaves it open.")
-@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="If the file leaves it open.")
-@click.option("--text", metavar="COL,...", multiple=True, callback=comma_list, help="Keep as text.")
+@click.option("--sheet", metavar="NAME", help="The sheet to read, if the workbook has several.")
 @click.option(
-    "--number", metavar="COL,...", multiple=True, callback=comma_list, help="Read as numbers."
+    "--decimal", type=click.Choice([".", ","]), help="The decimal mark, if the file is ambiguous."
 )
-@click.option("--header-line", type=click.IntRange(1), help="If titles hide the header.")
-@click.option("--no-header", is_flag=True, help="Every row is data, under column1, column2...")
+@click.option(
+    "--date-order",
+    type=click.Choice(["dmy", "mdy"]),
+    help="Day or month first, if the file is ambiguous.",
+)
+@click.option(
+    "--text",
+    metavar="COL,...",
+    multiple=True,
+    callback=comma_list,
+    help="Keep these columns as text.",
+)
+@click.option(
+    "--number",
+    metavar="COL,...",
+    multiple=True,
+    callback=comma_list,
+    help="Read these columns as numbers.",
+)
+@click.option(
+    "--header-line",
+    type=click.IntRange(1),
+    help="The line that has the column names, counting from 1.",
+)
+@click.option(
+    "--no-header", is_flag=True, help="Every row is data. The columns are named column1, column2..."
+)
 @click.option(
     "--columns",
     metavar="NAME,...",
     multiple=True,
     callback=comma_list,
-    help="Names for a file that has no header.",
+    help="Column names for a file that has no header.",
 )
-@click.option("--encoding", metavar="NAME", help="If it is not Unicode.")
+@click.option("--encoding", metavar="NAME", help="The file's text encoding, if it is not Unicode.")
 def add(file: str, name: str, **options: Any) -> None:
     """Keep your own CSV, TSV, xlsx, Parquet, Stata or JSON table in the store, for joins.
 

@@ -174,15 +174,15 @@ def check_keys(
     columns = ", ".join(keys)
     if "doubled" in statuses:
         raise CgapError(
-            f"{name} has several rows for {_example_keys(statuses['doubled'])}, which would count those "
-            "moves more than once. Match on more columns with --on, or say in a study file which "
-            'row counts: keep = "first" or keep = "last".'
+            f"{name} has several rows for {_example_keys(statuses['doubled'])}, which would count "
+            "those moves more than once. Match on more columns with --on, or say in a study file "
+            'which row counts: keep = "first" or keep = "last".'
         )
     if "source_id" in keys and "of several games" in statuses:
         raise CgapError(
             f"several games of one dataset match the rows of {name} for "
-            f"{_example_keys(statuses['of several games'])}, since source ids repeat between its files. "
-            "Match on game_id, or on file too."
+            f"{_example_keys(statuses['of several games'])}, since source ids repeat between its "
+            "files. Match on game_id, or on file too."
         )
     if not statuses.keys() & {"matched", "of several games"}:
         has = (
