@@ -82,7 +82,7 @@ def simulate(agents: tuple[str, ...], **arguments: Any) -> None:
 )
 @click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
 def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
-    """Measure an agent with a fixed set of partners, and write the results as a page, its card.
+    """Measure an agent with fixed partners, and write a page of results, its card.
 
     The agent plays with itself and with a panel of built-in rule agents. With two players, it
     also plays with trained agents and with human-proxy, which imitates people.
@@ -121,7 +121,7 @@ def crossplay(
     out: Path | None,
     **arguments: Any,
 ) -> None:
-    """Compare self-play with cross-play, for agents trained by one method with different seeds.
+    """Compare self-play with cross-play, for several training seeds of one method.
 
     The intervals treat the agents as a sample of the method, so they need three or more agents.
 
@@ -150,7 +150,7 @@ def crossplay(
 def probe(
     agent: str, chart: Path | None, form: str | None, out: Path | None, **arguments: Any
 ) -> None:
-    """Test whether an agent's conventions depend on particular colours or on card positions.
+    """Test whether an agent's conventions depend on colours or on card positions.
 
     The agent plays the same decks with itself three times: as usual, with the colours renamed
     differently for each seat, and with the other hands shown in reverse order. No game is stored.

@@ -31,7 +31,7 @@ def gap(
     out: Path | None,
     **arguments: Any,
 ) -> None:
-    """Show the gap, which is the predicted minus the observed failure rate, with its interval.
+    """Show the gap (predicted minus observed failure rate) with its interval.
 
     \b
     cgap gap --by partner --where "actor = 'human'"

@@ -50,7 +50,7 @@ def build(datasets: tuple[str, ...], offline: bool) -> None:
     "agents",
     metavar="NAME",
     multiple=True,
-    help="This player is an agent, and the others are people. May be repeated.",
+    help="This player is an agent. The others are then people by default. May be repeated.",
 )
 @click.option(
     "--human",
@@ -104,7 +104,7 @@ def ingest(paths: tuple[str, ...], dataset: str, **options: Any) -> None:
 @click.option(
     "--histories",
     is_flag=True,
-    help="Also fetch when each player finished their games, so that the bot screen can compare timing.",
+    help="Also fetch the times of each player's games, for the bot screen's timing step.",
 )
 @click.option(
     "--dataset",

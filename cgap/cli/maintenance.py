@@ -94,8 +94,8 @@ def check() -> None:
 
 @commands.command()
 def recover() -> None:
-    """Repair the manifest, the list of the store's data files, if it is lost or out of date.
+    """Repair a store whose manifest is lost, damaged or out of date.
 
-    Each data file (shard) in the store that the manifest does not list is added to it.
+    The manifest is the list of the store's data files (shards). Any that it lacks are added to it.
     """
     say("\n".join(cgap.recover()) or "the manifest lists every shard")

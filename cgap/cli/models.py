@@ -39,7 +39,7 @@ _SHOWN = ("kind", "term", "estimate", "bound_low", "bound_high", "ci_low", "ci_h
 )
 @options.output_options
 def model(chart: Path | None, form: str | None, out: Path | None, **arguments: Any) -> None:
-    """Fit a linear model, and show its coefficients, overall tests and adjusted contrasts.
+    """Fit a linear model: its coefficients, overall tests and adjusted contrasts.
 
     The left side of FORMULA is gap, discard_gap, hint_signal or score. Without a formula, fit the
     models that the study file lists.

@@ -54,7 +54,9 @@ commands = click.Group()
 )
 @click.option("--encoding", metavar="NAME", help="The file's text encoding, if it is not Unicode.")
 def add(file: str, name: str, **options: Any) -> None:
-    """Keep your own CSV, TSV, xlsx, Parquet, Stata or JSON table in the store, for joins.
+    """Add a table of your own to the store, to join with the games.
+
+    FILE is CSV, TSV, xlsx, Parquet, Stata or JSON.
 
     \b
     cgap add conditions.csv --as conditions
