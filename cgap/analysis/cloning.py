@@ -28,13 +28,13 @@ class SeatsToClone:
     dataset: str
     actor: str
     where: Sequence[str] = ()
-    # On what `examples` left out.
+    # What `examples` left out, and why.
     notes: list[str] = field(default_factory=list)
 
     def examples(
         self, connection: duckdb.DuckDBPyConnection, lake: Lake, seed: int = 0
     ) -> list[RecordedSeat]:
-        """In an order that depends on the games alone."""
+        """The seats to learn from, in an order that depends on the games alone."""
         seats = self._seats(connection)
         if len(seats["seat"]) > MOST_SEATS:
             self.notes.append(f"drew {MOST_SEATS:,} of {len(seats['seat']):,} seats at random")
@@ -75,7 +75,9 @@ class SeatsToClone:
         found = connection.sql(query).order("fingerprint, seat").fetchnumpy()
         is_usable = (found["variant"] == STANDARD_VARIANT) & found["is_replayed"]
         if n_unusable := len(set(found["fingerprint"][~is_usable])):
-            self.notes.append(f"left out {n_unusable:,} games of other variants or with no deck")
+            self.notes.append(
+                f"left out {count(n_unusable, 'game')} of other variants or with no deck"
+            )
         if len(sizes := sorted(set(found["n_players"][is_usable].tolist()))) > 1:
             raise CgapError(
                 f"these games have {' or '.join(map(str, sizes))} players, and a clone plays at "

@@ -14,8 +14,8 @@ def build(
 ) -> BuildSummary:
     """Load the named standard datasets, or all that the store lacks.
 
-    `$CGAP_MIRROR` names a folder, with one subfolder a dataset, to read instead of downloading.
-    A dataset that cannot be had is reported, and the others load.
+    `$CGAP_MIRROR` names a folder to read instead of downloading, with a subfolder for each dataset.
+    If a dataset is unavailable, the summary says so, and the others are still loaded.
     """
     datasets = listed(datasets)
     if unknown := [name for name in datasets if name not in CORPORA]:

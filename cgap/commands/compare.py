@@ -55,13 +55,19 @@ def compare(
     seed: int = 0,
     store: StrPath | None = None,
 ) -> Comparisons:
-    """A's gap or score minus B's. Each is a dataset, an actor, a SQL condition, or an agent.
+    """A's gap or score minus B's, with its interval and p-value.
 
-    Like is compared with like, in each group of the grain, unless `pool`. If either is an agent's
-    code or object, or `games` is given, both first play the panel, with `games`, `n_players` and
-    `seed` as for `evaluate`. The other arguments are those of `gap`; `measure` may be "score" too.
-    `with_people` ranks two agents by the gap or score that human-proxy predicts for people. A
-    larger gap never ranks first against a worse outcome: see `ranks_first` and the notes.
+    a, b:        each is a dataset, an actor, a SQL condition, or an agent. If either is given as
+                 code or as an object, both first play the panel of `evaluate`.
+    measure:     as for `gap`, or "score".
+    strata:      the column by which the difference is split into `mix` and `within`.
+    games:       let both play the panel first, on this many decks, which `seed` chooses.
+    n_players:   only games with this many players.
+    with_people: rank two agents by the gap or score that human-proxy predicts for people. A larger
+                 gap does not rank first if its games end worse: see `ranks_first` and the notes.
+
+    The other arguments are those of `gap`. Unless `pool`, there is a separate comparison for each
+    dataset, table size, variant, setting and kind of actor that both sides have.
     """
     size = [equal_to({"n_players": n_players})] if n_players else []
     selection = selection_from(

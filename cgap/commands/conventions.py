@@ -38,16 +38,15 @@ def conventions(
     rows: StrPath | None = None,
     store: StrPath | None = None,
 ) -> RuleList:
-    """What an actor's hints say beyond their content, and how it reads hints, as ranked rules.
+    """Find what an actor's hints imply, and how it responds to hints, as ranked rules.
 
-    actor:   without one, each actor of the dataset.
-    against: another actor, or "people". For each way that either reads hints, how often the
-             other's hints bear it out.
+    actor:   an agent's name, or "human". By default, each actor of the dataset.
+    against: another actor, or "people". Tests each one's way of reading hints on the other's hints.
     partner: only the actor's games with this partner.
     games:   the most games to search for each actor.
-    side:    only "says" or only "reads".
+    side:    only "says" (what its hints mean) or only "reads" (how it responds to hints).
     most:    the most rules to list on each side.
-    rows:    a Parquet file to write the rows behind the rules to.
+    rows:    a Parquet file for the cards that the rules were found and measured on.
     """
     if games < 1:
         raise CgapError(f"--games must be at least 1, not {games}")

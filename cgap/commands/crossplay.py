@@ -68,8 +68,9 @@ def crossplay(
 ) -> Crossplay:
     """Self-play minus cross-play, with intervals that treat `agents` as a sample of their method.
 
-    Each seating plays `games` games, into a new dataset: crossplay, crossplay-2 and so on, unless
-    `dataset` names it. Agents that have one name each get a suffix, such as net@seed1.
+    Each arrangement of the agents in the seats plays `games` games. They are stored in a new
+    dataset, named `dataset` or else crossplay, crossplay-2 and so on. Agents that have the same
+    name get a suffix each, such as net@seed1.
     """
     store, stem = store_path(store), dataset or "crossplay"
     check_dataset_name(stem)

@@ -24,14 +24,16 @@ def drop(
     on: Sequence[str] = (),
     confirm: Callable[[str], bool] | None = None,
 ) -> str:
-    """Delete a dataset, an added table or a person, and say what went.
+    """Delete a dataset, an added table or a person, and return a description of what was deleted.
 
-    is_table: the added table, if a dataset has its name.
-    person:   erase this player, participant or alias: their games and their rows of every table.
-    study:    with `person`, a study file, which says who is who and how its tables join.
+    is_table: delete the added table, if a dataset has the same name.
+    person:   a player's name, participant id or alias. Their games are erased, and so are their
+              rows in every table.
+    study:    with `person`, a study file, which says how people are identified and tables joined.
     datasets: with `person`, look for their games only in these.
-    on:       with `person`, what added tables' columns stand for, as in `player=participant`.
-    confirm:  is told what will go. Unless it agrees, nothing does.
+    on:       with `person`, which of cgap's columns a column of an added table holds, as in
+              "player=participant".
+    confirm:  called with a description of what will be deleted. It must return true to go ahead.
     """
     if bool(name) == bool(person) or (person and is_table):
         raise CgapError("name a dataset or an added table to drop, or else give --person")
@@ -47,7 +49,7 @@ def drop(
     if name:
         ask(name)
         return _drop_named(folder, name, is_table)
-    # Imported here, since it waits for numba.
+    # Imported here, since numba is slow to import.
     from cgap.runs.erasing import erase_person
 
     known = read_study(study) if study else None

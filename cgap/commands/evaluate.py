@@ -36,7 +36,7 @@ class Evaluation(Result):
     def __init__(self, numbers: Row, card_path: Path, json_path: Path) -> None:
         super().__init__(summary_rows(numbers), SUMMARY, [*notices(numbers), *verdict(numbers)])
         self.numbers, self.card_path, self.json_path = numbers, card_path, json_path
-        # It puts every number in doubt, so it comes before them.
+        # A wrong encoding puts every number in doubt, so its warning comes before them.
         self._lead = self.notes[:1] if numbers["better_encoding"] else []
 
     def _shown(self, form: str) -> tuple[str, list[str]]:
@@ -58,11 +58,17 @@ def evaluate(
     store: StrPath | None = None,
     workers: int | None = None,
 ) -> Evaluation:
-    """Play `agent` with itself, the panel, trained agents and human-proxy, and write its card.
+    """Measure `agent` with a fixed set of partners, and write a page of results, its card.
 
-    Or give `dataset` and `actor`, for games that are in the store. `partners` are agents to play in
-    place of the panel. The card goes to `out` (by default out/card-NAME.html for the dataset
-    eval-NAME), and its numbers beside it as JSON. A VectorPolicy is also tried in both encodings.
+    It plays with itself and with a panel of built-in rule agents. With two players, it also plays
+    with trained agents and human-proxy. A VectorPolicy is tried in both encodings, in case it
+    declares the wrong one.
+
+    dataset:  a name for the new dataset of its games. By default eval-NAME.
+    actor:    instead of playing an `agent`, write the card from this actor's games in `dataset`.
+    games:    the number of games with each partner, in each seat.
+    partners: agents to play with instead of the panel.
+    out:      the card's file, by default out/card-NAME.html. Its numbers go beside it as JSON.
     """
     store, checks = store_path(store), None
     if agent is not None and actor is None:

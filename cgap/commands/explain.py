@@ -1,4 +1,4 @@
-"""Take one move apart, or step through a whole game."""
+"""Explain one move, or step through a whole game."""
 
 from pathlib import Path
 
@@ -26,9 +26,10 @@ def explain(
     out: StrPath | None = None,
     store: StrPath | None = None,
 ) -> str:
-    """One move as text, and as a page too if `out` is given. `game` is any id of a game.
+    """Explain one move as text, and also write it as a page if `out` is given.
 
-    People are "Player 1" and so on, unless `names` is true.
+    `game` is a game_id, a public_id or a source_id, and `turn` counts from 0. People are shown as
+    "Player 1" and so on, unless `names` is true.
     """
     shown = _find(str(game), dataset, names, store)
     if not 0 <= turn < (n_turns := shown.row["n_turns"]):
@@ -47,10 +48,10 @@ def view_game(
     out: StrPath | None = None,
     store: StrPath | None = None,
 ) -> tuple[Path, str | None]:
-    """Write the game viewer, by default to out/game-ID.html. Returns it and a link, or None.
+    """Write a page that steps through a game, by default to out/game-ID.html.
 
-    The link is to a fetched game's own replay on hanab.live. That names its players, so it is given
-    only with `names`, or if `game` is the site's number.
+    Returns the page's path, and for a fetched game a link to its replay on hanab.live. The replay
+    names the players, so the link is None unless `names` is true or `game` is the site's own id.
     """
     shown = _find(str(game), dataset, names, store)
     may_name = names or str(game) == shown.row["source_id"]

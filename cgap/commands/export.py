@@ -35,16 +35,18 @@ def export(
     confirm: Callable[[], bool] | None = None,
     store: StrPath | None = None,
 ) -> int:
-    """Write `name` to `out`, and return the number of rows or games.
+    """Write `name` to `out`, with aliases for people's names. Returns the number of rows or games.
 
-    name:       a table, a view, or "store" for a replication package in a folder or FILE.duckdb.
-    game:       for "games", the id of just one, as hanab.live imports it.
-    columns:    an added table's columns to keep, or any of cgap's that are otherwise withheld.
-    source_ids: keep the logs' own ids, which may hold names or lead to accounts.
-    on:         what an added table's columns stand for, as in `player=participant`.
-    person:     for "store", the column that says who is who.
-    study:      for "store", a study file. The columns that it uses leave too.
-    confirm:    for "store", asked after the list of what will leave. If not, nothing is written.
+    name:       a table or a view; "observations" for training data; or "store" for a replication
+                package, in a folder or a .duckdb file.
+    game:       for "games", the id of a single game, to write so that hanab.live can import it.
+    columns:    columns to include that are left out by default: any of an added table's, or private
+                ones such as played_at.
+    source_ids: include the logs' own game ids, which may contain names or lead to accounts.
+    on:         which of cgap's columns a column of an added table holds, as in "player=participant".
+    person:     for "store", the column that identifies each person.
+    study:      for "store", a study file. The columns that it uses are exported too.
+    confirm:    for "store", called once the contents are listed. It must return true to go ahead.
     """
     datasets, columns, on = map(listed, (datasets, columns, on))
     if game is not None and name.lower() != "games":
@@ -62,7 +64,10 @@ def export(
         return export_rows(name, out, datasets, asked, store)
 
     def approves(leaving: Sequence[str]) -> bool:
-        for line in ("this will leave, and nothing else:", *(f"- {line}" for line in leaving)):
+        for line in (
+            "the package will contain this, and nothing else:",
+            *(f"- {line}" for line in leaving),
+        ):
             warn(line)
         return confirm() if confirm else True
 
@@ -75,7 +80,7 @@ def export(
 def replicate(package: StrPath = ".") -> dict[str, list[str]]:
     """Rerun a replication package's commands, and compare their rows with those that it expects.
 
-    Returns for each command how its rows differ: not at all, if the list is empty.
+    Returns a list of differences for each command, which is empty if its rows are as expected.
     """
     folder = Path(package).expanduser()
     expected, study = read_expected(folder), read_study(folder / STUDY_FILE)
@@ -92,7 +97,7 @@ def replicate(package: StrPath = ".") -> dict[str, list[str]]:
 
 
 def _run(command: Command, study: Study, store: Path) -> list[Row]:
-    """By its public name, as a reader of the package would."""
+    """Call the command by its public name, as a reader of the package would."""
     function = getattr(cgap, command.name)
     return list(
         function(*command.arguments, **command.options, study=study, store=store).to_pylist()

@@ -26,11 +26,12 @@ def fetch(
     store: StrPath | None = None,
     site: Site | None = None,
 ) -> Summary:
-    """Fetch games by id, or all of each player's.
+    """Fetch games from hanab.live, by their ids or by the accounts that played them.
 
-    variant, n_players: these filter the players' games.
-    limit:     take only the newest so many of each list.
-    histories: also fetch the history of everyone in these games, for the bot screen's timing step.
+    variant, n_players: take only such games of each of `players`.
+    limit:     take only this many of each player's newest games.
+    histories: also fetch the times of each player's games, for the bot screen's timing step.
+    screen:    leave seats that look like bots out of analyses.
     """
     check_dataset_name(dataset)
     players = listed(players)
@@ -49,5 +50,9 @@ def fetch(
 
 
 def fetch_paper(*, store: StrPath | None = None, site: Site | None = None) -> Summary:
-    """A game that cannot be had, or that disagrees with its records, keeps them and is named."""
+    """Replace the paper's published play records, the dataset hanab-live, by the full games.
+
+    A game that cannot be fetched, or that disagrees with its records, keeps the records. The
+    summary names it.
+    """
     return replace_records(Lake(store_path(store)), site or Site())

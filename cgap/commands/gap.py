@@ -33,19 +33,22 @@ def gap(
     seed: int = 0,
     store: StrPath | None = None,
 ) -> Result:
-    """Predicted minus observed failure rate, for each group.
+    """The gap (predicted minus observed failure rate) with its interval, for each group.
 
-    by:        columns of moves, games or joined tables. Datasets, table sizes, variants, settings
-               and kinds of actor are kept apart too, unless `pool`.
-    cluster:   the independent unit: a column, "play", "game" or "deck". By default it is chosen.
-    method:    "jackknife" or "bootstrap", which takes `seed`.
-    measure:   as for --measure, such as "hint". The result's columns are named after it.
-    join, on:  added tables whose columns the others may use, and the columns to match.
-    person:    the column that says who is who, if the names in the logs do not.
-    study:     a study file, for its dataset, tables, `person`, exclusions and `by`.
-    datasets:  only these. With `study`, it may be the study's rehearsal.
-    decisions: an added table to measure in place of Hanabi moves. Its intervals need `person`
-               or `cluster`, which may be "row".
+    by:        columns of moves, games or joined tables to group by.
+    where:     SQL conditions, all of which a move must meet.
+    cluster:   what intervals treat as independent: a column, "play", "game" or "deck". By default
+               people, else decks, else games.
+    method:    "jackknife", or "bootstrap", which uses `seed`.
+    measure:   "play", "discard" or "hint". The result's columns are named after it.
+    join, on:  added tables whose columns the other arguments may use, and the columns to match on.
+    person:    the column that identifies each person, if the names in the logs do not.
+    study:     a study file, which supplies the dataset, tables, `person`, exclusions and `by`.
+    datasets:  use only these. With `study`, it may be the study's rehearsal.
+    pool:      combine datasets, table sizes, variants, settings and kinds of actor, which
+               otherwise get separate rows.
+    decisions: an added table to measure instead of Hanabi moves. Its intervals need `person` or
+               `cluster`, which is "row" if all rows are independent.
     """
     selection = selection_from(
         measure=measure, where=where, join=join, on=on, person=person, study=study, pool=pool,

@@ -8,7 +8,7 @@ from cgap.analysis.opening import open_database, writing
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
 from cgap.base.sql import equal_to
-from cgap.base.words import listed
+from cgap.base.words import count, listed
 from cgap.derive.labels import Labels, check_dataset_name
 from cgap.hanabi.game import HUMAN
 from cgap.runs.ingestion import ingest_into
@@ -32,10 +32,11 @@ def ingest_logs(
 ) -> Summary:
     """Load every game under `paths` into `dataset`. Bad games go to the table `rejects`.
 
-    players: "human" or "agent", for the seats that `agents` does not name.
+    players: "human" or "agent": who played, apart from any that `agents` names.
+    agents:  the names of players that are agents. The others are then people by default.
     humans:  people whose names look like an agent's, and are otherwise refused. `*` is a wildcard.
-    seats:   a name for each seat, for formats that have none.
-    screen:  whether the bot screen applies to these games.
+    seats:   the players' names in seat order, for logs that have none.
+    screen:  leave seats that are labelled human but look like bots out of analyses.
     """
     check_dataset_name(dataset)
     labels = Labels(players, tuple(listed(agents)), tuple(listed(seats)), allow_empty_hints, screen)
@@ -55,7 +56,7 @@ def ingest_logs(
         chosen = equal_to({"dataset": dataset})  # A parameter would import pandas.
         screened = f"select count(distinct game_id) from screened_seats where {chosen}"
         if n_screened := connection.execute(screened).fetchall()[0][0]:
-            summary.notes.append(f"the bot screen leaves out seats in {n_screened} games")
+            summary.notes.append(f"the bot screen leaves out seats in {count(n_screened, 'game')}")
     if summary.already_present and (players or agents or seats):
         summary.notes.append("games already present keep their labels; drop the dataset to relabel")
     return summary

@@ -17,7 +17,11 @@ _FEWEST_PEOPLE = 3
 def learn(
     dataset: str, *, draws: int = 2000, seed: int = 0, store: StrPath | None = None
 ) -> list[Row]:
-    """Each partner's slope of the gap per game, with people's own intercepts and slopes."""
+    """Estimate how people's gap changes with each further game, for each partner in `dataset`.
+
+    This is the paper's Bayesian model, in which each person has an intercept and a slope of their
+    own. It needs cgap[bayes]. The rows are also stored in the table `learning_fits`.
+    """
     with open_for_analysis(store) as connection:
         existing_datasets(connection, [dataset])
         query = "from learning_observations where dataset = ? order by all"

@@ -25,7 +25,7 @@ def added_tables(store: StrPath | None = None) -> list[str]:
 
 
 def describe(name: str | None = None, store: StrPath | None = None) -> list[Row]:
-    """Every table, view and macro, or the columns of one. Works without a store too."""
+    """List the tables, views and macros, or describe the columns of one. It needs no store."""
     if Lake(store_path(store)).exists():
         connection = open_database(store)
     else:
@@ -35,7 +35,7 @@ def describe(name: str | None = None, store: StrPath | None = None) -> list[Row]
 
 
 def check(store: StrPath | None = None) -> list[str]:
-    """What is wrong with a store: nothing, if the list is empty. What is derived gets mended."""
+    """Check a store for damage, and rebuild what is derived. Returns the problems found, if any."""
     lake, problems = Lake(store_path(store)), []
     for shard in lake.manifest().shards:
         try:
@@ -57,9 +57,9 @@ def check(store: StrPath | None = None) -> list[str]:
 
 
 def recover(store: StrPath | None = None) -> list[str]:
-    """Take back in the shards that the manifest does not list, or make a lost manifest again.
+    """Repair a store whose manifest, the list of its data files, is lost, damaged or out of date.
 
-    Returns a line for each dataset or table.
+    Returns a line for each dataset or table that was recovered.
     """
     from cgap.store.recovery import blank_manifest, take_back
 

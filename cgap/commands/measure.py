@@ -30,7 +30,7 @@ _MEASURES = (PLAY, DISCARD, HINT)
 
 @dataclass(repr=False)
 class Measurement(Result):
-    """Of every move given. Intervals are 95% over decks; None stands for too little data."""
+    """The measures of the given games. Intervals are 95% over decks; None means too little data."""
 
     gap: float | None
     ci_low: float | None
@@ -46,7 +46,7 @@ class Measurement(Result):
     # Of the finished games, and None if over 5% of the games were cut short.
     score: float | None
     score_lenient: float | None
-    # The mean strict score, had those all struck out, and had they all been perfect.
+    # The mean strict score if the unfinished games all struck out, and if they were all perfect.
     score_bound_low: float
     score_bound_high: float
     n_plays: int
@@ -76,16 +76,16 @@ class Measurement(Result):
         super().__init__(rows, studies.MEASURED, notes)
 
     def numbers(self) -> dict[str, float | None]:
-        """All but `plays`, for a logger or a row of a table."""
+        """Every field but `plays`, for a logger or a row of a table."""
         return {f.name: getattr(self, f.name) for f in fields(self) if f.name != "plays"}
 
 
 def measure(decks: Any, moves: Any, n_players: int = 2) -> Measurement:
-    """The gap of standard games, from numpy, JAX or PyTorch arrays, or lists.
+    """Measure standard games given as numpy, JAX or PyTorch arrays or as lists, with no store.
 
-    decks: `[games, 50]` of 5 * suit + rank - 1, top first.
-    moves: `[games, turns]` of the Hanabi Learning Environment's move numbers, padded with -1 or
-        JaxMARL's no-op.
+    decks: shape `[games, 50]`. Each card is 5 * suit + rank - 1, and the top card is first.
+    moves: shape `[games, turns]`, in the Hanabi Learning Environment's move numbers, padded with
+           -1 or with JaxMARL's no-op.
     """
     environment = Environment(_whole_numbers(decks, "decks"), n_players)
     n_given = _play(environment, _whole_numbers(moves, "moves"))
@@ -98,7 +98,8 @@ def measure(decks: Any, moves: Any, n_players: int = 2) -> Measurement:
     tables = from_games(Batch(to_table(games, range(len(games)))), key="")
     plays, finished = tables["plays"], tables["games"].filter(tables["games"]["is_completed"])
     n_unfinished, total = len(games) - len(finished), int(finished["score"].to_numpy().sum())
-    # A cut at some turn keeps the short games, which are the strike-outs. Whole games lose none.
+    # Stopping at a fixed turn lets only short games finish, and those are the strike-outs. So the
+    # share cut short is judged against a run in which no game is.
     has_score = not needs_bounds([n_unfinished / len(games), 0])
     gap, discard_gap, signal = _gaps(tables)
     return Measurement(
@@ -120,7 +121,7 @@ def measure(decks: Any, moves: Any, n_players: int = 2) -> Measurement:
 
 
 def _whole_numbers(given: Any, name: str) -> np.ndarray:
-    """As one array. Rows of a list may differ in length."""
+    """As one array of integers. Rows of a list may differ in length, and are padded."""
     try:
         if isinstance(given, list | tuple):
             rows = list(map(_on_host, given))

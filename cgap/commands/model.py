@@ -50,14 +50,14 @@ def model(
     cluster: str | None = None,
     store: StrPath | None = None,
 ) -> Models:
-    """Coefficients, overall tests and adjusted contrasts, with intervals over independent units.
+    """Fit a linear model: its coefficients, overall tests and adjusted contrasts.
 
     formula: such as "gap ~ arm * partner + trust", or several. By default the study's `models`.
              The left side is gap, discard_gap, hint_signal or score.
     measure: what `gap` on the left side stands for.
 
-    The model is fitted in each group of the grain, unless `pool`. The other arguments are those of
-    `gap`.
+    The other arguments are those of `gap`. Unless `pool`, the model is fitted separately for each
+    dataset, table size, variant, setting and kind of actor.
     """
     selection = selection_from(
         where=where, join=join, on=on, person=person, study=study, pool=pool,

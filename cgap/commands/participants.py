@@ -27,7 +27,7 @@ def participants(
 ) -> Result:
     """How many people enrolled, were excluded and why, were analysed, and finished every game.
 
-    by: columns that put each person in one of a few groups, which then have a column each.
+    by: columns such as a study arm, which divide people into a few groups. Each gets a column.
     The other arguments are those of `report`.
     """
     selection = selection_from(

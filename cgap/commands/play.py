@@ -31,11 +31,11 @@ def play(
     """Play in your browser until you press Stop or Ctrl-C. Returns the games, which are stored.
 
     agent:   as for `simulate`. Copies of it fill the other seats; or give a list, one for each.
-    seat:    yours, from 0. Seat 0 moves first.
+    seat:    your seat, from 0. Seat 0 moves first.
     seed:    deals the same series of decks again. Without it every deck is new.
-    name:    yours, as the column `player` has it.
+    name:    your name in the stored games.
     delay:   the seconds that an agent's move takes, so that you can follow it.
-    port:    0 is any free one. Only this machine can connect.
+    port:    the port to listen on, or 0 for any free one. Only this machine can connect.
     browser: whether to open the page. Its address is printed either way.
     """
     if not (find_spec("starlette") and find_spec("uvicorn")):
@@ -49,7 +49,7 @@ def play(
     if not 0 <= delay < math.inf:
         raise CgapError(f"the delay is a number of seconds, not {delay}")
     check_dataset_name(dataset)
-    writing(store).foreseen_manifest()  # A store that cannot take the game is refused before it.
+    writing(store).foreseen_manifest()  # Refuse an unwritable store now, not after the game.
     with loopback.listen(port) as listener, started_partners(agents, len(agents) + 1) as partners:
         if name_key(name) in ("", *(name_key(partner.name) for partner in partners)):
             raise CgapError(f"give yourself a name that no agent has, not {name!r}")

@@ -8,7 +8,7 @@ from cgap.analysis.selection.moves import select_moves
 from cgap.analysis.selection.options import selection_from
 from cgap.base.errors import CgapError
 from cgap.base.paths import StrPath
-from cgap.base.words import listed, listing
+from cgap.base.words import count, listed, listing
 from cgap.reports.contents import studies
 from cgap.reports.results import Result
 
@@ -31,9 +31,9 @@ def power(
 
     like:   the dataset whose people are resampled. With `study` it may be None.
     effect: the true difference, in percentage points.
-    games:  for each person, in each condition that they play.
+    games:  the number of games for each person, in each condition that they play.
     within: everyone plays both conditions. Otherwise half play each.
-    The other arguments choose plays and say who is who, as for `gap`.
+    The other arguments choose plays and identify people, as for `gap`.
     """
     planned = PlannedStudy(effect, games, within, seed)
     selection = selection_from(
@@ -49,5 +49,5 @@ def power(
         rows, notes = plan_study(connection, planned, moves.view, selection.by)
     like = listing(selection.datasets)
     design = "within" if within else "between"
-    title = f"{effect:g} points {design} people like those of {like}, {games} games each"
+    title = f"{effect:g} points {design} people like those of {like}, {count(games, 'game')} each"
     return Result(rows, studies.power(WANTED_POWER, title), notes)

@@ -1,4 +1,4 @@
-"""Ask what an agent's conventions rest on, by changing what it is shown."""
+"""Test what an agent's conventions depend on, by changing what it is shown."""
 
 from collections.abc import Sequence
 

@@ -12,7 +12,10 @@ from cgap.store.sampling import copy_sample, sample_steps
 
 
 def connect(store: StrPath | None = None) -> duckdb.DuckDBPyConnection:
-    """A read-only DuckDB connection with the UDFs. It keeps seeing the store as it is now."""
+    """A read-only DuckDB connection, with the SQL functions that compute the posterior.
+
+    It sees the store as it is now, and does not follow later changes.
+    """
     return open_with_udfs(store)
 
 
@@ -36,8 +39,11 @@ def query(
 ) -> duckdb.DuckDBPyConnection:
     """Run `sql`, and return the connection with the result ready to fetch.
 
-    sample: take about so many games, at random, of each dataset that has twice as many or more.
-    With any of the others, every view has only the games, plays and people that `report` would.
+    sample: use a random sample of about this many games of each dataset that has at least twice as
+            many.
+
+    With `where`, `join`, `person` or `study`, every view shows the same games, plays and people as
+    `report` with those arguments.
     """
     # Registering a UDF imports numpy and pyarrow, which is half of a short query's time.
     connection = connect(store) if "p_life_loss" in sql.lower() else open_database(store)

@@ -21,9 +21,9 @@ def simulate(
 ) -> Summary:
     """Play `games` games for every ordered pair of `agents`, each agent with itself included.
 
-    With more players, each agent takes each seat among copies of each other agent. An agent is a
-    built-in name, a text such as "file.py:object" or "exec:COMMAND", or a Python object. If one
-    fails, the finished games are stored and CgapError is raised.
+    With three or more players, one agent takes each seat in turn, and copies of its partner fill
+    the others. An agent is a built-in name, a text such as "file.py:object" or "exec:COMMAND", or a
+    Python object. If one fails, the finished games are stored and CgapError is raised.
     """
     check_dataset_name(dataset)
     with started_players(one_or_many(agents)) as given:
