@@ -19,7 +19,7 @@ from cgap.hanabi.game import HUMAN, UNLABELLED
 from cgap.stats.intervals import p_value
 
 _MOST_NAMED = 3
-# A game that was cut short has no score, and yet bounds its side's.
+# A game that was cut short has no score, but is needed for the bounds on its side's score.
 _IS_PLAYED = "coalesce(left_out_as, 'truncated') = 'truncated'"
 
 
@@ -169,10 +169,10 @@ def _allowing_for_truncated(
     sides: tuple[Row, Row],
     note: str,
 ) -> Row:
-    """What changes in a difference of finished games, given that others were cut short.
+    """The fields to change in a difference of finished games, given that others were cut short.
 
     The bounds are Manski's: those games end as badly as they can on one side, and as well as they
-    can on the other. The interval runs from the low end of one bound's to the other's high end.
+    can on the other. The interval spans the confidence intervals of both bounds.
     """
 
     def over_all_games(value: str) -> Row:

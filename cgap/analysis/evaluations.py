@@ -1,4 +1,4 @@
-"""Which evaluations are whole, and which is an agent's latest."""
+"""Which evaluations ran to the end, and which is an agent's latest."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.sql import rows_of
 
-# What the datasets beside an evaluation have after its name. Their games join none of its numbers.
+# Suffixes of an evaluation's two extra datasets, whose games are not part of its panel results.
 SIDE_DATASETS = WITH_TRAINED, WITH_PROXY = "-with-trained", "-with-proxy"
 
 
@@ -26,8 +26,8 @@ class PanelRun:
 
     @property
     def is_reference(self) -> bool:
-        """Whether these are a member's games, which were played for the marks on cards."""
-        # Agents are imported where they are needed, since they wait for numba.
+        """Whether this is a reference agent's run, with which cards compare other agents."""
+        # Agents are imported where they are needed, since numba is slow to import.
         from cgap.agents.panel import reference_dataset
 
         return self.dataset == reference_dataset(self.panel, self.actor, self.n_players)
@@ -72,7 +72,7 @@ class Evaluations:
     def latest(self, actors: Sequence[str], n_players: int | None = None) -> list[PanelRun]:
         """Each actor's latest whole evaluation, all with one panel at one table size.
 
-        A member of that panel stands there by its reference games, unless it was evaluated itself.
+        For a member of that panel its reference run is used, unless it was evaluated itself.
         """
         own = [self._whole_runs(actor, n_players) for actor in actors]
         # An agent may have been edited since an earlier evaluation, so only its last will do.
@@ -109,7 +109,7 @@ class Evaluations:
 
 
 def _still_valid(runs: list[PanelRun]) -> list[PanelRun]:
-    """A built-in agent never changes, so any of its runs will do."""
+    """The latest run, or all of them for a built-in agent, which never changes."""
     from cgap.agents.compiled.registry import BUILT_IN
     from cgap.agents.trained.network import TRAINED_AGENTS
 

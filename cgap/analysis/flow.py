@@ -28,7 +28,7 @@ def participant_flow(
     narrowed: Narrowed,
     by: Sequence[str],
 ) -> list[Row]:
-    """A row for each `step`, with `all` and a column for each group. None if nobody is named."""
+    """A row for each `step`, with `all` and a column for each group; no rows if nobody is named."""
     datasets = selection.datasets or narrowed.datasets
     where = [among("dataset", datasets), "actor_kind != 'agent'", "player is not null"]
     seats = create_view(

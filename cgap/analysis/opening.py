@@ -63,7 +63,7 @@ def damaged_files(store: StrPath | None = None) -> list[str]:
 
 
 def _as_read(store: StrPath | None) -> Lake:
-    """The lake, with the workplace whose derived/ a query reads."""
+    """The lake, with the folder of the derived files that a query would read."""
     lake = Lake(store_path(store))
     if is_writable(lake.store) or Derived(lake.store).current_index(lake.manifest()):
         return lake

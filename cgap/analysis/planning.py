@@ -17,7 +17,7 @@ from cgap.stats.power import Planner, Population
 
 WANTED_POWER = 0.8
 MOST_TEAMS, MOST_GAMES = 2000, 500
-# Of the first guess.
+# As multiples of the first guess.
 _SIZES_TRIED = (0.25, 0.5, 0.75, 1, 1.25, 1.6, 2.1)
 
 
@@ -86,7 +86,9 @@ def plan_study(
     (answer,) = (row for row in rows if row["is_needed"])
     notes = plan_in_words(study, answer, team_size, population.has_several_partners)
     if factors:
-        notes.append(f"Differences by {listing(factors)} are not taken for ones between people.")
+        notes.append(
+            f"Differences by {listing(factors)} are not counted as variation between people."
+        )
     if n_truncated := games.loc[~games["is_completed"], "game_id"].nunique():
         notes.append(
             f"This draws on {count(n_truncated, 'game')} cut short, and so expects the same share "
@@ -98,7 +100,7 @@ def plan_study(
 def plan_in_words(
     study: PlannedStudy, answer: Row, team_size: int, has_several_partners: bool
 ) -> list[str]:
-    """It gives the simulated power, since even the smallest study may have more than wanted."""
+    """Quotes the simulated power, since even the smallest study may exceed the target."""
     teams = f" in fixed teams of {team_size}" * (team_size > 1)
     design = "in each condition" if study.is_within else "and half are in each arm"
     how_often = "over 99%" if answer["power"] > 0.99 else f"{answer['power']:.0%}"

@@ -10,16 +10,16 @@ from cgap.analysis.evaluations import Evaluations
 from cgap.analysis.naming import group_label
 from cgap.base.sql import among, named, rows_of, select
 
-# The units that only deal the same agents other cards.
+# Intervals over these units allow for other cards, but not for other agents.
 _OVER_GAMES = re.compile(r"\w+ over (decks|games|plays|values of (deck|game)_id)\b")
 
 
 def notes_on_agents(
     connection: duckdb.DuckDBPyConnection, contrast: Contrast, comparisons: Sequence[Comparison]
 ) -> list[str]:
-    """A side that pools several agents reads as a claim about their kind.
+    """A warning if a side pools several agents, which reads as a claim about their method.
 
-    A side with one agent is plainly about that agent, and an evaluation about its fixed panel.
+    None is needed for a side with one agent, or for an evaluation, whose panel is fixed.
     """
     compared = {
         label

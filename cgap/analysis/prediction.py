@@ -22,7 +22,7 @@ _WIDEST_DIFFERENCE = {"gap": 2.0, "score": 25.0}
 
 
 def proxy_dataset(evaluation: str) -> str:
-    """An evaluation's games with the proxy lie apart, so that they join none of its numbers."""
+    """An evaluation's games with the proxy are kept separate from its panel results."""
     return evaluation + WITH_PROXY
 
 
@@ -44,7 +44,7 @@ def with_proxy_query(dataset: str, agent: str) -> str:
 
 
 def trust_in(connection: duckdb.DuckDBPyConnection, lake: Lake, dataset: str, agent: str) -> Row:
-    """A prediction is weak if the agent takes the proxy far from its data. `warnings` says how."""
+    """Whether a prediction is weak, because these games are unlike the proxy's training data."""
     seats = rows_of(connection, query_text("games_with_proxy"), dataset, agent, _GAMES_CHECKED)
     games = stored_games(lake, dataset, [row["fingerprint"] for row in seats])
     moves = Moves.of([RecordedSeat(games[row["fingerprint"]], row["seat"]) for row in seats])
@@ -61,7 +61,11 @@ def trust_in(connection: duckdb.DuckDBPyConnection, lake: Lake, dataset: str, ag
 
 
 def weakness(agent: str, share: float, losses: Row, loss_margin: float) -> list[str]:
-    """share: of the proxy's situations that were unfamiliar. losses: a row of `proxy_losses`."""
+    """A warning if the prediction is weak.
+
+    share:  the share of the proxy's situations that were unlike its training data.
+    losses: a row of the query `proxy_losses`.
+    """
     if share > _MOST_UNFAMILIAR:
         reason = (
             f"{share:.0%} of the situations that {agent} leads the proxy into are unlike those in "
@@ -81,7 +85,9 @@ def weakness(agent: str, share: float, losses: Row, loss_margin: float) -> list[
 def rank_by_prediction(
     connection: duckdb.DuckDBPyConnection, lake: Lake, summary: Row, met: Sequence[tuple[str, str]]
 ) -> list[str]:
-    """Widen a comparison of games with the proxy to one for people, and return notes on it.
+    """Turn `summary`, a comparison of games with the proxy, into a prediction for people.
+
+    It widens the interval by the proxy's validation error, adds the ranking, and returns notes.
 
     met: for each side, the dataset of those games and the agent.
     """

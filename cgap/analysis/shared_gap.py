@@ -19,9 +19,9 @@ SMALL_GAP = 0.03
 
 
 def judge_gap(rows: Sequence[Row]) -> Row | None:
-    """rows: of `actor_by_partner`, for its self-play and for each stranger.
+    """The verdict, from rows of `actor_by_partner` for its self-play and for each stranger.
 
-    Each verdict but UNCLEAR holds over the whole of the intervals that it rests on.
+    A verdict other than UNCLEAR is given only if it holds throughout the confidence intervals.
     """
     alone = next((row for row in rows if row["partner"] == row["actor"]), None)
     strangers = [row for row in rows if row["partner"] != row["actor"]]
@@ -32,13 +32,13 @@ def judge_gap(rows: Sequence[Row]) -> Row | None:
     found = {partner["verdict"] for partner in partners}
     verdict = verdict or next(name for name in (SHARED, UNCLEAR, PRIVATE) if name in found)
     if verdict == PRIVATE and alone["actor"] in TRAINED:
-        # It stands for its kind among the partners, so it has met no stranger of that kind.
+        # It is the only partner from its training method, so no stranger could share its code.
         verdict = UNCLEAR
     return {"verdict": verdict, "partners": sorted(partners, key=lambda row: -row["score_kept"])}
 
 
 def _from_self_play(alone: Row) -> str | None:
-    """The verdict, unless it has a gap and a score that could be kept."""
+    """The verdict if self-play settles it. None if it has a gap and a score worth keeping."""
     if alone["n_plays"] == 0 or (alone["ci_high"] is not None and alone["ci_high"] < SMALL_GAP):
         return NO_GAP
     if alone["ci_low"] is None or alone["ci_low"] <= 0 or alone["gap"] < SMALL_GAP:

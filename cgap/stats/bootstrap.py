@@ -18,7 +18,7 @@ class Resampled(NamedTuple):
 
 
 def bootstrap(sums: np.ndarray, copies: np.ndarray, *, seed: int) -> Resampled:
-    """The 95% interval of a ratio, less a second one if there is one.
+    """The 95% interval and p-value of a ratio, or of the difference between two.
 
     sums:   for each kind of unit, its total and size on the first side and on the second.
     copies: how many units are of each kind.

@@ -64,14 +64,14 @@ def self_against_cross(
 
 
 def _ratios(totals: np.ndarray, sizes: np.ndarray, n_rows_of_cell: int) -> tuple[float, np.ndarray]:
-    """With all agents, and without each. NaN where nothing is left."""
+    """The ratio with all agents, and without each in turn. NaN where nothing is left."""
     total, size = (part.sum() / n_rows_of_cell for part in (totals, sizes))
     without = _divided(total - totals.sum(axis=1), size - sizes.sum(axis=1))
     return float(_divided(total, size)), without
 
 
 def _se_between_pairs(totals: np.ndarray, sizes: np.ndarray) -> float:
-    """Of the mean of what each pair loses against its two agents' self-play."""
+    """The standard error of the mean drop from two agents' self-play to their cross-play."""
     cells = _divided(totals, sizes)
     losses = (cells.diagonal() + cells.diagonal()[:, None]) / 2 - cells
     losses = losses[np.triu_indices(len(cells), 1)]

@@ -25,9 +25,10 @@ def intervals_over_units(
     other_totals: ArrayLike = 0,
     other_sizes: ArrayLike = 0,
 ) -> pa.Table:
-    """Each study's `estimate`, `ci_low` and `ci_high`, from arrays with a place for each unit.
+    """An `estimate`, `ci_low` and `ci_high` for each distinct value of `studies`.
 
-    The estimate is sum(totals) / sum(sizes), less the same ratio of the other side, if any.
+    The arrays are broadcast together, and have an element for each independent unit. The estimate
+    is sum(totals) / sum(sizes), minus the same ratio for the other side if one is given.
     """
     columns = np.broadcast_arrays(studies, totals, sizes, other_totals, other_sizes)
     names = ["study", "total", "size", "other_total", "other_size"]
@@ -37,7 +38,7 @@ def intervals_over_units(
 
 
 def p_value(estimate: float, se: float, freedom: float) -> float:
-    """Two-sided. It is under 0.05 just where the interval leaves out 0."""
+    """Two-sided. It is under 0.05 exactly when the 95% interval excludes 0."""
     from scipy import special
 
     if se < 1e-12:

@@ -38,7 +38,7 @@ class Population:
                 f"estimate how much they differ, and there are {is_repeated.sum()}"
             )
         weight = (np.minimum(n_games, _MOST_WEIGHT) / n_games)[cell]
-        # A study holds the partner fixed in each arm, so differences between either are no noise.
+        # Arms and partners are fixed effects, so differences between them do not count as noise.
         arm = pd.factorize(games["arm"])[0] if "arm" in games else np.zeros(len(games), int)
         group = games.groupby([arm, "partner"]).ngroup().to_numpy()
         group_gap = np.bincount(group, weight * total) / np.bincount(group, weight * size)
@@ -102,7 +102,7 @@ class Planner:
     is_within: bool
 
     def first_guess(self) -> float:
-        """The teams for a power of 80%, by the normal approximation."""
+        """The number of teams for a power of 80%, by the normal approximation."""
         totals, sizes = self.participants[:, 0::2], self.participants[:, 1::2]
         spread = np.subtract(*totals.T).var() if self.is_within else 4 * totals.var()
         return float(spread * (2.8 / self.effect / sizes.mean()) ** 2)

@@ -14,7 +14,7 @@ _BEST_SCORE = 25
 
 
 class DeckSums(NamedTuple):
-    """Arrays with a place for each deck."""
+    """Arrays with an element for each deck."""
 
     # The sum of p_loss - is_loss.
     gaps: np.ndarray
@@ -29,7 +29,7 @@ class DeckSums(NamedTuple):
 
 
 def estimates(sums: DeckSums, unchanged: DeckSums | None = None) -> Row:
-    """The gap and the score and, beside the same decks' `unchanged` games, what became of each."""
+    """The gap and the score, and how each differs from the `unchanged` games on the same decks."""
     row: Row = {"n_games": len(sums.scores), "n_plays": int(sums.n_plays.sum())}
     for measure, prefix in ("gap", ""), ("score", "score_"):
         totals, sizes = sums.ratio(measure)
@@ -50,7 +50,7 @@ def estimates(sums: DeckSums, unchanged: DeckSums | None = None) -> Row:
 def _intervals(
     totals: np.ndarray, sizes: np.ndarray, sides: list[tuple[np.ndarray, np.ndarray]]
 ) -> list[Row]:
-    """Of the ratio less each of `sides`."""
+    """An interval for the ratio minus each of `sides`."""
     if not sizes.any():
         return [{}]
     others = (np.array(part, float) for part in zip(*sides, strict=True))

@@ -45,7 +45,7 @@ class Shared(NamedTuple):
 
 @dataclass(frozen=True)
 class Test:
-    """All that cannot be had is None. A joint test has no estimate and no interval."""
+    """Whatever cannot be estimated is None. A joint test has no estimate and no interval."""
 
     is_estimable: bool = True
     estimate: float | None = None
@@ -83,7 +83,7 @@ class Regression:
         self._residuals = cells.total - cells.size * (self._design @ self._fit)[cells.design_row]
 
     def estimate(self, contrasts: Floats) -> Test:
-        """Without an interval. `contrasts` has a row of weights on the coefficients for each."""
+        """The estimate without an interval. Each row of `contrasts` weights the coefficients."""
         scaled = contrasts / self._scale
         beyond = scaled - scaled @ self._axes.T @ self._axes
         if not scaled.any() or (abs(beyond).max(1) > 1e-6 * abs(scaled).max(1)).any():
@@ -177,8 +177,11 @@ def _orthonormal(contrasts: Floats) -> Floats:
 
 
 def _inverses(leverage: Floats) -> tuple[Floats, Indices, Floats]:
-    """The inverse of X'X without each unit. For the few that may leave it singular: their indices,
-    and projections on what is then lost."""
+    """The inverse of X'X without each unit.
+
+    Also the indices of the few units without which it may be singular, and for each of those the
+    projection on its null space.
+    """
     identity = np.eye(leverage.shape[1])
     rest = identity - leverage
     singular = np.flatnonzero(np.einsum("gii->g", leverage) > 0.99)
@@ -227,7 +230,7 @@ def _squares(matrices: Floats) -> float:
 def _extra_variance(members: Any, whole: _LeftOut, parts: _LeftOut) -> Floats:
     """What leaving out people or decks adds to leaving out their parts one by one.
 
-    One without whom there is no estimate is a constant of the design, and no unit.
+    A person or deck without which there is no estimate is part of the design, and is not left out.
     """
     changes, copies = whole.changes[~whole.is_needed], ~whole.is_needed @ members
     extra = changes.T @ changes - (parts.changes.T * copies) @ parts.changes

@@ -32,9 +32,10 @@ from cgap.stats.rules import LEAST_EFFECT, Rule, RuleModel, propose
 ERROR_RATE = 0.02
 FEWEST_GAMES = 10
 _LEAST_BITS = 0.001
-# What a rule must beat on the held-out games.
+# What a rule must beat on the held-out games: the literal chances, those chances as moved by
+# the earlier rules, and the control.
 _TESTS = ("literal", "earlier", "control")
-# The card's place in the hand, and the tokens that are left.
+# The conditions that do not involve hints: the card's position, and the tokens that are left.
 _WITHOUT_HINTS = sum(
     1 << c
     for c in Condition
@@ -56,7 +57,7 @@ class Conventions:
     n_tested: int = 0
     # Why there was too little data to search; empty if there was enough.
     shortage: str = ""
-    # What the rules of the side `says` make of the held-out plays. None if it was not searched.
+    # How far the `says` rules move the odds of each held-out play. None if they were not sought.
     shifts: pa.Table | None = None
 
     def on(self, side: str) -> list[Finding]:

@@ -42,7 +42,7 @@ def shifts_of_plays(sample: Sample, cards: np.ndarray, model: RuleModel) -> pa.T
 
 @dataclass(frozen=True)
 class GapShare:
-    """On the held-out games."""
+    """The partners' gap in the held-out games, and the share of it that the rules explain."""
 
     partners_gap: float | None = None
     # None if the gap may be 0.

@@ -20,7 +20,7 @@ from cgap.hanabi.variants import variant_named
 from cgap.store.games import stored_rows
 from cgap.store.lake import Lake
 
-# The most games of an actor that are searched, by the command and for a page that must be quick.
+# The most games of an actor to search: for `cgap conventions`, and for pages, which must be quick.
 USUAL_GAMES, QUICK_GAMES = 2000, 300
 
 

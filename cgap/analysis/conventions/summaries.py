@@ -46,7 +46,7 @@ class CardConventions:
 
 
 def misreadings(found: CardConventions | None) -> list[Row]:
-    """The readings of people that the actor's hints clearly bear out less than their own do."""
+    """People's readings that are right clearly less often after its hints than after theirs."""
     rows = [finding.row for finding in found.for_people] if found else []
     return [
         {"readers": row["actor"]} | {name: row[name] for name in _OF_MISREADING}

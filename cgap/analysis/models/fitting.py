@@ -28,7 +28,7 @@ _WHY_BOUNDS = (
     "are of those. The bounds hold however the others would have ended, and the intervals are "
     "around the bounds"
 )
-# From a column's name and its labels, the labels to show in their place.
+# Takes a column's name and its labels, and returns the labels to show instead.
 Relabel = Callable[[str, list[str]], Sequence[str | None]]
 
 
@@ -222,7 +222,7 @@ class _Fitter:
 
 
 def _cut_short(row: Row, hypothesis: Hypothesis, unfinished: Unfinished | None) -> Row:
-    """What changes in a row of finished games. With `unfinished`, they alone may mislead."""
+    """The fields that change since games were cut short. With `unfinished`, bounds replace tests."""
     cut = f"{count(row['n_games_truncated'], 'game')} cut short"
     if not unfinished:
         return {"note": f"{row['note']}; of finished games; {cut}"}

@@ -41,7 +41,7 @@ def find_groups(
     columns: Sequence[ModelColumn],
     inference: Inference,
 ) -> tuple[list[FitGroup], list[str]]:
-    """The groups of the grain, but for its columns that are in the model; and notes on them."""
+    """The groups to fit separately, and notes. A grain column in the formula does not split."""
     measure, notes = selection.measure, []
     in_model = [column.name for column in columns]
     # A table's size settles that of its hands.
@@ -86,7 +86,7 @@ def _select_rows(
     terms = {f"v{index}": column.sql for index, column in enumerate(columns)}
     terms["is_cut_short"] = "false"
     if measure.bounds:
-        # A game that was cut short has no score, and yet bounds the model's terms.
+        # A game that was cut short has no score, but is needed for the bounds on the estimates.
         terms["is_cut_short"] = "left_out_as is not distinct from 'truncated'"
         terms["lowest"], terms["highest"] = (
             f"if(left_out_as = 'truncated', {bound}, 0)::double" for bound in measure.bounds

@@ -25,7 +25,7 @@ _MOST_CROSSED = 3
 @dataclass
 class ReportModels:
     of_groups: list[Model] = field(default_factory=list)
-    # The groups are too many to list, and their two ends would be mostly noise.
+    # Whether the model comes first: of many groups, the highest and lowest are mostly noise.
     leads: bool = False
     planned: list[Model] = field(default_factory=list)
     # Why each of the other planned models could not be fitted.
@@ -71,7 +71,7 @@ def report_models(
 def _formulas(
     connection: duckdb.DuckDBPyConnection, moves: Chosen, groups: GroupResults
 ) -> list[str]:
-    """Two groups have their difference already, and people are units and not levels."""
+    """Models of the groups. None for two groups, which are compared already, or for people."""
     columns = {label: label.removeprefix("by_") for label in groups.labels}
     ids = {*moves.participants.name_columns, *OF_GAMES}
     if len(groups.arms) < 3 or not ids.isdisjoint(columns.values()):

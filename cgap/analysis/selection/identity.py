@@ -27,11 +27,11 @@ class Unidentified(NamedTuple):
     """A dataset in which one name may stand for many people."""
 
     dataset: str
-    # That cgap cannot tell, why, and how the user can say who is who.
+    # A message: why cgap cannot tell people apart, and how the user can identify them.
     who: str
-    # What an interval over its games needs said beside it, if anything.
+    # A warning to show beside an interval over its games, or empty.
     caveat: str
-    # A joined table's column that seems to name several.
+    # A joined table's column that seems to identify the people.
     column: str | None
 
     @property
@@ -48,7 +48,7 @@ def find_unidentified(
     seats: str,
     joins: Sequence[Join],
 ) -> list[Unidentified]:
-    """Among `datasets`, or all. They are also put in the view `cgap_unidentified`."""
+    """Searches `datasets`, or all. Also lists what it finds in the view `cgap_unidentified`."""
     found = []
     for row in _unnamed_datasets(connection, datasets):
         if row["dataset"] not in named_by_user:
@@ -168,7 +168,7 @@ def _tells_apart(column: str, values: Row) -> bool:
         return bool(values["n_personal"])
     if scale_order(values["examples"]) and not _are_numbers(values):
         return False
-    # Many an age is one person's alone, but only an id is everyone's own.
+    # Numbers such as ages are often unique by chance, so nearly all must be to count as ids.
     share = values["n_personal"] / values["n_values"]
     return bool(share > (0.9 if _are_numbers(values) else 0.5))
 

@@ -90,7 +90,7 @@ def _on_source_id(column: str) -> str:
 
 
 def _has_public_ids(connection: duckdb.DuckDBPyConnection, table: str, column: str) -> bool:
-    """Exports have each game's public_id as its `game_id`, and so has a table made from one."""
+    """Whether the column holds public ids. An export writes those under the name game_id."""
     ids = f"(select {as_text(column)} from {added_table(connection, table)})"
     counts = (f"countif({name}::varchar in {ids})" for name in ("public_id", "game_id"))
     return bool(connection.execute(f"select {' > '.join(counts)} from games").fetchall()[0][0])

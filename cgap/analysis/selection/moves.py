@@ -25,7 +25,7 @@ class Chosen(NamedTuple):
     def identifying(
         self, connection: duckdb.DuckDBPyConnection, columns: Sequence[str]
     ) -> set[str]:
-        """Those of the columns that tell people apart, be these among the chosen or not."""
+        """Those of the columns that identify people, judged also by seats that were not chosen."""
         known = self.participants
         names = known.name_columns
         of_seats = identifying_columns(connection, known.seats, columns, names, known.seat_joins)
@@ -64,7 +64,7 @@ def select_moves(
 
 
 def with_coverage(rows: str, selection: Selection) -> str:
-    """The relation with `is_joined`, if a condition asks for it. `select_moves` comes first."""
+    """The relation with `is_joined`, if a condition uses it. Call `select_moves` first."""
     covered = f"game_id in (from memory.cgap_joined_games) as {IS_JOINED}"
     return f"(select *, {covered} from {rows})" if _asks_for_coverage(selection) else rows
 

@@ -74,7 +74,7 @@ class Participants:
 
 
 def find_participants(connection: duckdb.DuckDBPyConnection, selection: Selection) -> Participants:
-    """It undoes what an earlier call did to the connection."""
+    """First drops the temporary views that an earlier call left on the connection."""
     for table in (*dataset_tables(), "counted_plays"):
         connection.execute(f"drop view if exists temp.{table}")
     if selection.datasets:
@@ -137,7 +137,7 @@ def stand_ins_for(kept_games: str, stand_ins: Mapping[str, str]) -> dict[str, st
 
 
 def keep_table(connection: duckdb.DuckDBPyConnection, name: str, query: str) -> str:
-    """As a table that the connection's cursors see too."""
+    """Store the rows as a table, which the connection's cursors see too. Returns its name."""
     connection.execute(f"create or replace table memory.cgap_{name} as {query}")
     return f"memory.cgap_{name}"
 
@@ -202,7 +202,7 @@ def _as_logged(connection: duckdb.DuckDBPyConnection, found: Participants, join:
 def _seats_meant(
     connection: duckdb.DuckDBPyConnection, selection: Selection, seats: str, join: Join
 ) -> str:
-    """Without the datasets that the user did not name, and whose source ids only coincide."""
+    """`seats`, less any dataset not named by the user whose source ids match only by chance."""
     if "source_id" not in join.keys or "dataset" in join.keys or selection.datasets:
         return seats
     create_view(connection, "cgap_matched_games", _matched(connection, seats, join))
@@ -305,8 +305,8 @@ def _exclude(
             ) from error
         if n_unknown:
             warn(
-                f"the exclusion {reason!r} meets a missing value for "
-                f"{count(n_unknown, 'participant')}, and does not exclude them."
+                f"the exclusion {reason!r} depends on a value that is missing for "
+                f"{count(n_unknown, 'participant')}, so it does not exclude them."
             )
     cases = " ".join(
         f"when ({is_judged}) and ({condition}\n) then {quote(reason)}"
