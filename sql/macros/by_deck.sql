@@ -1,5 +1,5 @@
--- Question: what is a table with its decks in place of its games? Pass it to a macro such as
---           gap_by, and decks are the independent units even where people played.
+-- Question: how can decks be the independent units, even where people played? This is the table
+--           with each game_id replaced by its deck's id. Pass it to a macro such as gap_by.
 -- Grain:    that of the table.
 -- version: 1
 create macro by_deck(tbl) as table

@@ -76,7 +76,7 @@ create macro jackknife(units) as table
         group by all
     ),
 
-    -- A person or a deck in every game of a side is a constant there, and no unit.
+    -- A person or a deck in every game of a side is part of the design, and is not left out.
     per_kind as (
         select
             group_number, is_person,

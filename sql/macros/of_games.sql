@@ -1,3 +1,3 @@
--- Question: which of these columns does a whole game have? Its seats may be of several kinds.
+-- Question: which of these columns apply to a whole game? All but actor_kind, which varies by seat.
 -- version: 1
 create macro of_games(dims) as list_filter(dims, lambda name: name != 'actor_kind');

@@ -1,7 +1,7 @@
 -- Question: what is sum(top) / sum(bottom) in each group of a table with a game_id, and its
 --           interval? Every interval in the views comes from here. All but tbl and dims are
---           expressions: `beside` is a second top that needs no interval, `cluster` overrides the
---           independent unit, and rows whose `sign` is -1 are a ratio to subtract.
+--           expressions: `beside` is a second numerator that needs no interval, `cluster` overrides
+--           the independent unit, and the ratio of the rows whose `sign` is -1 is subtracted.
 -- Grain:    one row per group_key, a struct of the columns that dims names and cgap_whole.
 -- version: 1
 create macro ratio_of(tbl, dims, top, bottom, beside := null, cluster := null, sign := 1) as table

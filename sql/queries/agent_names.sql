@@ -1,4 +1,4 @@
--- Question: which names may leave the store as they are? Those that only agents have.
+-- Question: which names may be exported without an alias? Those that only agents have.
 select player
 from seats
 where player is not null

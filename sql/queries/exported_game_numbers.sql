@@ -1,6 +1,6 @@
--- Question: which of the numbers in `cgap_numbers` may leave? A name in nine of ten of a dataset's
---           games, such as "You" or the experimenter's, would number everyone else's games too.
---           Unless $1 asks for them all, its numbers are withheld, as 0.
+-- Question: which of the numbers in `cgap_numbers` may be exported? A name in 90% of a
+--           dataset's games, such as "You" or the experimenter's, would reveal the order of
+--           everyone's games. Unless $1 asks for them all, its numbers are withheld, as 0.
 with people as (
     select dataset, player, game_id, seat from cgap_known_seats where actor_kind != 'agent'
 ),
