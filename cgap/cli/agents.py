@@ -80,7 +80,7 @@ def simulate(agents: tuple[str, ...], **arguments: Any) -> None:
 @options.out_option(
     "The card's file. Its JSON is written beside it.  [default: out/card-NAME.html]"
 )
-@click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
+@options.table_or_json_option
 def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
     """Measure an agent with fixed partners, and write a page of results, its card.
 

@@ -24,7 +24,7 @@ commands = click.Group()
 )
 @click.option("--out", metavar="FILE.safetensors", required=True, help="Where to write the clone.")
 @options.seed_option
-@click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
+@options.table_or_json_option
 def clone(form: str, **arguments: Any) -> None:
     """Train an agent that imitates people, or another agent, from their stored games.
 

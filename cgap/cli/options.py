@@ -57,6 +57,9 @@ datasets_option = click.option(
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address."
 )
+table_or_json_option = click.option(
+    "--format", "form", type=click.Choice(["table", "json"]), default="table", show_default=True
+)
 added_columns_option = click.option(
     "--on",
     metavar="OURS=THEIRS",

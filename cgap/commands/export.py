@@ -43,7 +43,8 @@ def export(
     columns:    columns to include that are left out by default: any of an added table's, or private
                 ones such as played_at.
     source_ids: include the logs' own game ids, which may contain names or lead to accounts.
-    on:         which of cgap's columns a column of an added table holds, as in "player=participant".
+    on:         which of cgap's columns a column of an added table holds, as in
+                "player=participant".
     person:     for "store", the column that identifies each person.
     study:      for "store", a study file. The columns that it uses are exported too.
     confirm:    for "store", called once the contents are listed. It must return true to go ahead.

@@ -222,7 +222,7 @@ class _Fitter:
 
 
 def _cut_short(row: Row, hypothesis: Hypothesis, unfinished: Unfinished | None) -> Row:
-    """The fields that change since games were cut short. With `unfinished`, bounds replace tests."""
+    """What games cut short change in a row. With `unfinished`, bounds replace the tests."""
     cut = f"{count(row['n_games_truncated'], 'game')} cut short"
     if not unfinished:
         return {"note": f"{row['note']}; of finished games; {cut}"}

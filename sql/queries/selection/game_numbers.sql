@@ -42,8 +42,8 @@ numbered as (
         row_number() over (
             partition by dataset, player
             order by
-                exported_number, if(has_times, played_at, null), if(has_numbers, source_number, null),
-                file_order, place
+                exported_number, if(has_times, played_at, null),
+                if(has_numbers, source_number, null), file_order, place
         ) as game_number
     from people
     inner join orders using (dataset, player)
