@@ -14,21 +14,32 @@ commands = click.Group()
 
 @commands.command()
 @click.argument("study", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="[default: 8000]")
 @click.option(
-    "--address", metavar="IP", default="127.0.0.1", show_default=True, help="To listen on."
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="The port to listen on.  [default: 8000]",
+)
+@click.option(
+    "--address",
+    metavar="IP",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to listen on. By default only this machine can connect.",
 )
 @click.option(
     "--rehearse",
     type=click.IntRange(1),
     metavar="N",
-    help="Send N scripted participants through it, store their games as NAME-rehearsal, and exit.",
+    help="Try the study with N simulated participants, store their games as the dataset "
+    "NAME-rehearsal, and exit.",
 )
 @click.option(
     "--plant",
     type=float,
     metavar="POINTS",
-    help="In a rehearsal, make people's gap this much higher with the first agent.",
+    help="With --rehearse: build in an effect, by making people's gap this many percentage points "
+    "higher with the first agent.",
 )
 def host(study: Path, **arguments: Any) -> None:
     """Serve a study in which people play agents. Its games and answers are stored.
@@ -40,5 +51,9 @@ def host(study: Path, **arguments: Any) -> None:
     hosted = cgap.host(study, **arguments)
     say(str(hosted))
     if hosted.n_games:
-        chosen = ["--dataset", hosted.dataset] if arguments["rehearse"] else []
-        say(f"For the report: {shlex.join(['cgap', 'report', '--study', str(study), *chosen])}")
+        report = ["cgap", "report", "--study", str(study)]
+        if arguments["rehearse"]:
+            report += ["--dataset", hosted.dataset]
+        if store := click.get_current_context().meta.get("store"):
+            report += ["--store", store]
+        say(f"For the report: {shlex.join(report)}")

@@ -26,28 +26,23 @@ _SHOWN = ("kind", "term", "estimate", "bound_low", "bound_high", "ci_low", "ci_h
     type=click.Choice(list(MEASURES)),
     default=PLAY.name,
     show_default=True,
-    help="Which gap the formula's `gap` is.",
+    help="What `gap` on the left side of the formula measures.",
 )
 @options.join_options
 @options.person_option
 @options.study_option
 @options.datasets_option
-@click.option("--pool", is_flag=True, help="Fit all datasets, settings and kinds of actor as one.")
-@options.column_option(
-    "--cluster",
-    "The independent unit: a column, play, game or deck.  [default: from who played what]",
-)
-@click.option(
-    "--chart",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Draw the terms here, as .svg, .pdf or .png. Several models get a number each.",
+@options.pool_option
+@options.cluster_option
+@options.chart_option(
+    "Draw the estimates here, as .svg, .pdf or .png. With several models, the files are numbered."
 )
 @options.output_options
 def model(chart: Path | None, form: str | None, out: Path | None, **arguments: Any) -> None:
-    """Fit a linear model: its terms, overall tests and adjusted contrasts.
+    """Fit a linear model: its coefficients, overall tests and adjusted contrasts.
 
-    The left side is gap, discard_gap, hint_signal or score. Without a formula, fit the
-    planned models of --study.
+    The left side of FORMULA is gap, discard_gap, hint_signal or score. Without a formula, fit the
+    models that the study file lists.
 
     \b
     cgap model "gap ~ arm * partner + game_number + trust" --join survey
@@ -56,10 +51,10 @@ def model(chart: Path | None, form: str | None, out: Path | None, **arguments: A
     result = cgap.model(**arguments)
     for note in result.notes:
         warn(note)
-    for place, one in enumerate(result.by_model if chart else (), 1):
-        assert chart
-        one.save_plot(chart if one is result else chart.with_stem(f"{chart.stem}-{place}"))
-    if out or form not in (None, "table"):
+    if chart:
+        for number, one in enumerate(result.by_model, 1):
+            one.save_plot(chart if one is result else chart.with_stem(f"{chart.stem}-{number}"))
+    if options.wants_data(form, out):
         show_dicts(result.to_pylist(), form, out)
         return
     for (formula, group), rows in groupby(result.to_pylist(), itemgetter("model", "fitted_in")):

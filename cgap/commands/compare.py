@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from cgap.agents.clones.clone import PROXY
 from cgap.agents.panel import PANEL_DECKS
-from cgap.analysis.agents_at_hand import notes_on_agents
 from cgap.analysis.card import DatasetActor
 from cgap.analysis.comparison import Comparison, Contrast, Side, compare_sides
 from cgap.analysis.estimates import Inference
 from cgap.analysis.naming import questions_in
 from cgap.analysis.opening import open_for_analysis
-from cgap.analysis.prediction import rank
+from cgap.analysis.pooled_agents import notes_on_agents
+from cgap.analysis.prediction import rank_by_prediction
 from cgap.analysis.selection.moves import select_moves
 from cgap.analysis.selection.options import selection_from
 from cgap.analysis.sides import Sides
@@ -55,13 +55,19 @@ def compare(
     seed: int = 0,
     store: StrPath | None = None,
 ) -> Comparisons:
-    """A's gap or score minus B's. Each is a dataset, an actor, a SQL condition, or an agent.
+    """A's gap or score minus B's, with its interval and p-value.
 
-    Like is compared with like, in each group of the grain, unless `pool`. If either is an agent's
-    code or object, or `games` is given, both first play the panel, with `games`, `n_players` and
-    `seed` as for `evaluate`. The other arguments are those of `gap`; `measure` may be "score" too.
-    `with_people` ranks two agents by the gap or score that human-proxy predicts for people. A
-    larger gap never ranks first against a worse outcome: see `ranks_first` and the notes.
+    a, b:        each is a dataset, an actor, a SQL condition, or an agent. If either is given as
+                 code or as an object, both first play the panel of `evaluate`.
+    measure:     as for `gap`, or "score".
+    strata:      the column by which the difference is split into `mix` and `within`.
+    games:       let both play the panel first, on this many decks, which `seed` chooses.
+    n_players:   only games with this many players.
+    with_people: rank two agents by the gap or score that human-proxy predicts for people. A larger
+                 gap does not rank first if its games end worse: see `ranks_first` and the notes.
+
+    The other arguments are those of `gap`. Unless `pool`, there is a separate comparison for each
+    dataset, table size, variant, setting and kind of actor that both sides have.
     """
     size = [equal_to({"n_players": n_players})] if n_players else []
     selection = selection_from(
@@ -80,8 +86,8 @@ def compare(
         met = compared_agents.with_proxy(store, (a, b), games, seed)
         sides = _sides(met, PROXY)
     elif games or any(compared_agents.must_play(store, side) for side in (a, b)):
-        terms = EvaluationSettings(games or PANEL_DECKS, seed, n_players or 2)
-        actors_played, renamed = compared_agents.with_panel(store, (a, b), terms)
+        settings = EvaluationSettings(games or PANEL_DECKS, seed, n_players or 2)
+        actors_played, renamed = compared_agents.with_panel(store, (a, b), settings)
         sides = _sides(actors_played)
     with open_for_analysis(store) as connection:
         moves, stored = select_moves(connection, selection).view, Sides(connection)
@@ -91,7 +97,7 @@ def compare(
         notes += questions_in(comparison.summary for comparison in comparisons)
         notes += notes_on_agents(connection, contrast, comparisons)
         if with_people:
-            notes += rank(connection, Lake(store), comparisons[0].summary, met)
+            notes += rank_by_prediction(connection, Lake(store), comparisons[0].summary, met)
     return Comparisons(comparisons, [*renamed, *stored.notes, *notes])
 
 

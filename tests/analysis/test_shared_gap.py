@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import CORPORA, value
+from helpers import CORPORA, tuples, value
 
 import cgap
 from cgap.agents.panel import TRAINED
@@ -82,6 +82,13 @@ def references(tmp_path_factory):
     return folder / "store"
 
 
+@pytest.mark.slow
+def test_every_dataset_of_an_evaluation_counts_as_simulated(references):
+    found = dict(tuples("select dataset, is_simulated from game_counts", references))
+    assert {"eval-iggi-with-trained", "eval-iggi-with-proxy"} < found.keys()
+    assert all(found.values())
+
+
 def evaluate_briefly(monkeypatch, agent, **options):
     """With one partner in place of the panel, and no page."""
     monkeypatch.setattr("cgap.commands.evaluate.render_card", lambda *_: "")
@@ -119,3 +126,17 @@ def test_trained_agents_get_their_known_answers(agent, verdict, references, monk
             f"where dataset = '{alone['dataset']}' and actor = partner"
         )
     )
+
+
+@pytest.mark.slow
+def test_a_card_written_again_keeps_the_probes_of_the_same_games_only(references, monkeypatch):
+    shutil.copytree(references, "store")
+    first = evaluate_briefly(monkeypatch, "ladder-4", games=20, out="card.html")
+    assert "rest on" in repr(first)
+    again = cgap.evaluate(dataset="eval-ladder-4", actor="ladder-4", out="card.html")
+    assert again.numbers["probes"] == first.numbers["probes"]
+    assert again.notes == first.notes
+    cgap.drop("eval-ladder-4")
+    cgap.simulate("ladder-4", games=20, dataset="eval-ladder-4")
+    other = cgap.evaluate(dataset="eval-ladder-4", actor="ladder-4", out="card.html")
+    assert other.numbers["probes"] == []

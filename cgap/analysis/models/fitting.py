@@ -28,7 +28,7 @@ _WHY_BOUNDS = (
     "are of those. The bounds hold however the others would have ended, and the intervals are "
     "around the bounds"
 )
-# From a column's name and its labels, the labels to show in their place.
+# Takes a column's name and its labels, and returns the labels to show instead.
 Relabel = Callable[[str, list[str]], Sequence[str | None]]
 
 
@@ -83,7 +83,7 @@ def fit_model(
     fewest = fewest_clusters(connection)
     fitter = _Fitter(formula, selection.measure, columns, teams, fewest, relabel)
     fits, failures = [], []
-    for group in sorted(groups, key=_place):
+    for group in sorted(groups, key=_people_then_largest):
         try:
             fits.append(fitter.fit(group))
             notes += filter(None, [group.missing_note])
@@ -101,7 +101,7 @@ def fit_model(
     return Model(formula, selection.measure, fits, notes)
 
 
-def _place(group: FitGroup) -> tuple[bool, int]:
+def _people_then_largest(group: FitGroup) -> tuple[bool, int]:
     has_people = group.grain.get("actor_kind") != AGENT and group.grain["setting"] != "ai-ai"
     return not has_people, -group.whole["n"]
 
@@ -118,7 +118,7 @@ class _Fitter:
     def fit(self, group: FitGroup) -> Fit:
         cells = group.cells.assign(design_row=pd.factorize(group.cells["design_row"])[0])
         distinct = cells.drop_duplicates("design_row")
-        predictors = [self._predictor(place, distinct) for place in range(len(self.columns))]
+        predictors = [self._predictor(index, distinct) for index in range(len(self.columns))]
         sizes = cells.groupby("design_row")["size"].sum().to_numpy()
         design = ModelDesign(self.formula.terms, predictors, sizes)
         if (finished := cells[~cells["is_cut_short"]]).empty:
@@ -146,8 +146,8 @@ class _Fitter:
                 row |= _cut_short(row, hypothesis, unfinished if is_bounded else None)
         return self._summed_up(hypotheses, rows)
 
-    def _predictor(self, place: int, rows: pd.DataFrame) -> Predictor:
-        column, values = self.columns[place], rows[f"v{place}"]
+    def _predictor(self, index: int, rows: pd.DataFrame) -> Predictor:
+        column, values = self.columns[index], rows[f"v{index}"]
         if column.is_factor:
             values = pd.Series(self.relabel(column.name, list(values)))
         return column.predictor(values)
@@ -196,11 +196,16 @@ class _Fitter:
             ((h.kind, frozenset(h.term)), row) for h, row in zip(hypotheses, rows, strict=True)
         ]
         by_term = dict(pairs)
+
+        def row_that_tests(term: frozenset[int]) -> Row:
+            kinds = (kind for kind in (OVERALL, CONTRAST, COEFFICIENT) if (kind, term) in by_term)
+            return by_term[next(kinds), term]
+
         term_tests = [
             TermTest(
-                [self.columns[place].variable.name for place in term],
+                [self.columns[index].variable.name for index in term],
                 len(term) == 1 and not self.columns[term[0]].is_factor,
-                by_term.get((OVERALL, frozenset(term))) or by_term[COEFFICIENT, frozenset(term)],
+                row_that_tests(frozenset(term)),
             )
             for term in filter(None, self.formula.terms)
         ]
@@ -217,7 +222,7 @@ class _Fitter:
 
 
 def _cut_short(row: Row, hypothesis: Hypothesis, unfinished: Unfinished | None) -> Row:
-    """What changes in a row of finished games. With `unfinished`, they alone may mislead."""
+    """What games cut short change in a row. With `unfinished`, bounds replace the tests."""
     cut = f"{count(row['n_games_truncated'], 'game')} cut short"
     if not unfinished:
         return {"note": f"{row['note']}; of finished games; {cut}"}

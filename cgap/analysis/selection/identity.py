@@ -1,6 +1,7 @@
 """Whether cgap can tell people apart, and which of the user's columns can."""
 
 import re
+import shlex
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -26,11 +27,11 @@ class Unidentified(NamedTuple):
     """A dataset in which one name may stand for many people."""
 
     dataset: str
-    # That cgap cannot tell, why, and how the user can say who is who.
+    # A message: why cgap cannot tell people apart, and how the user can identify them.
     who: str
-    # What an interval over its games needs said beside it, if anything.
+    # A warning to show beside an interval over its games, or empty.
     caveat: str
-    # A joined table's column that seems to name several.
+    # A joined table's column that seems to identify the people.
     column: str | None
 
     @property
@@ -47,7 +48,7 @@ def find_unidentified(
     seats: str,
     joins: Sequence[Join],
 ) -> list[Unidentified]:
-    """Among `datasets`, or all. They are also put in the view `cgap_unidentified`."""
+    """Searches `datasets`, or all. Also lists what it finds in the view `cgap_unidentified`."""
     found = []
     for row in _unnamed_datasets(connection, datasets):
         if row["dataset"] not in named_by_user:
@@ -82,7 +83,7 @@ def _unidentified(row: Row, column: str | None) -> Unidentified:
     else:
         why = "the logs name nobody" if row["is_generic"] else "every game has the same players"
     advice = (
-        f"Does the column {column} name them? Then give --person {column}"
+        f"Does the column {column} name them? Then give --person {shlex.quote(column)}"
         if column
         else "Which column names them? Give it as --person COLUMN"
     )
@@ -104,7 +105,7 @@ def _person_column(
     ]
     own = f"({select(seats, where=[among('dataset', [dataset])])})"
     for column in sorted(columns, key=lambda column: not _has_person_header(column)):
-        values = _holders(connection, own, column)
+        values = _value_holders(connection, own, column)
         if values["n_values"] > 1 and values["is_repeated"] and _looks_like_names(column, values):
             return column
     return None
@@ -129,7 +130,7 @@ def identifying_columns(
         column
         for column in columns
         if column in (*known, *OF_GAMES, *of_games)
-        or (column in joined and _tells_apart(column, _holders(connection, rows, column)))
+        or (column in joined and _tells_apart(column, _value_holders(connection, rows, column)))
     }
 
 
@@ -167,12 +168,12 @@ def _tells_apart(column: str, values: Row) -> bool:
         return bool(values["n_personal"])
     if scale_order(values["examples"]) and not _are_numbers(values):
         return False
-    # Many an age is one person's alone, but only an id is everyone's own.
+    # Numbers such as ages are often unique by chance, so nearly all must be to count as ids.
     share = values["n_personal"] / values["n_values"]
     return bool(share > (0.9 if _are_numbers(values) else 0.5))
 
 
-def _holders(connection: duckdb.DuckDBPyConnection, rows: str, column: str) -> Row:
+def _value_holders(connection: duckdb.DuckDBPyConnection, rows: str, column: str) -> Row:
     roles = named(("game_id", "team_id")) | {"value": as_text(column)}
     roles["player"] = "if(actor_kind = 'agent', null, player)"
     of_people = ["setting != 'ai-ai'"]

@@ -1,5 +1,7 @@
 """Join moves with tables that the user added, so that no move is doubled or mislabelled."""
 
+import json
+import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -71,8 +73,8 @@ def plan_joins(
         if not keys:
             raise CgapError(
                 f"{name} has none of the columns {', '.join(_KEYS)}. Say what to match, as in "
-                f"--on source_id={theirs[0]}, or in a study file on = "
-                f'{{ source_id = "{theirs[0]}" }}'
+                f"{_on_source_id(theirs[0])}, or in a study file on = "
+                f"{{ source_id = {json.dumps(theirs[0], ensure_ascii=False)} }}"
             )
         if "game_id" in keys and _has_public_ids(connection, name, keys["game_id"]):
             keys = {"public_id" if our == "game_id" else our: their for our, their in keys.items()}
@@ -83,8 +85,12 @@ def plan_joins(
     return joins
 
 
+def _on_source_id(column: str) -> str:
+    return shlex.join(["--on", f"source_id={column}"])
+
+
 def _has_public_ids(connection: duckdb.DuckDBPyConnection, table: str, column: str) -> bool:
-    """Exports have each game's public_id as its `game_id`, and so has a table made from one."""
+    """Whether the column holds public ids. An export writes those under the name game_id."""
     ids = f"(select {as_text(column)} from {added_table(connection, table)})"
     counts = (f"countif({name}::varchar in {ids})" for name in ("public_id", "game_id"))
     return bool(connection.execute(f"select {' > '.join(counts)} from games").fetchall()[0][0])
@@ -168,33 +174,35 @@ def check_keys(
     columns = ", ".join(keys)
     if "doubled" in statuses:
         raise CgapError(
-            f"{name} has several rows for {_named(statuses['doubled'])}, which would count those "
-            "moves more than once. Match on more columns with --on, or say in a study file which "
-            'row counts: keep = "first" or keep = "last".'
+            f"{name} has several rows for {_example_keys(statuses['doubled'])}, which would count "
+            "those moves more than once. Match on more columns with --on, or say in a study file "
+            'which row counts: keep = "first" or keep = "last".'
         )
     if "source_id" in keys and "of several games" in statuses:
         raise CgapError(
             f"several games of one dataset match the rows of {name} for "
-            f"{_named(statuses['of several games'])}, since source ids repeat between its files. "
-            "Match on game_id, or on file too."
+            f"{_example_keys(statuses['of several games'])}, since source ids repeat between its "
+            "files. Match on game_id, or on file too."
         )
     if not statuses.keys() & {"matched", "of several games"}:
         has = (
-            f": it has {_named(statuses['without a move'])}" if "without a move" in statuses else ""
+            f": it has {_example_keys(statuses['without a move'])}"
+            if "without a move" in statuses
+            else ""
         )
         raise CgapError(
             f"no row of {name} matches a move on {columns}{has}. For ids from the logs, "
-            f"give --on source_id={next(iter(keys.values()))}"
+            f"give {_on_source_id(next(iter(keys.values())))}"
         )
     for status, words in (
         ("without a move", f"no move matches these values of {columns} in {name}"),
         ("without a row", f"{name} has no row for these values of {columns}, so they get NULL"),
     ):
         if status in statuses:
-            warn(f"{words}: {_named(statuses[status])}.")
+            warn(f"{words}: {_example_keys(statuses[status])}.")
 
 
-def _named(keys: Row) -> str:
+def _example_keys(keys: Row) -> str:
     shown = [
         repr(key["key"])
         + (f" (differs from {alike!r} only in case or spaces)" if alike is not None else "")
