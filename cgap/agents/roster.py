@@ -1,32 +1,21 @@
-"""Find the agent that a text or an object stands for. Every kind of agent is listed here."""
+"""Find the agent that a text or an object stands for, and start it."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from cgap.agents import child
-from cgap.agents.clones.clone import PROXY, Clone, human_proxy
+from cgap.agents.clones.clone import Clone, human_proxy
 from cgap.agents.compiled.registry import BUILT_IN
 from cgap.agents.external import program
 from cgap.agents.external.process import ExternalAgent, Launch
 from cgap.agents.external.python_agent import PythonAgent
+from cgap.agents.names import BUILT_IN_NAMES, PROXY, TRAINED_AGENTS, AgentKind, parse_spec
 from cgap.agents.player import HOW_TO_RENAME, Player, own_name
-from cgap.agents.trained.network import TRAINED_AGENTS, Network, trained_agent
+from cgap.agents.trained.network import Network, trained_agent
 from cgap.base.errors import CgapError
 from cgap.hanabi.game import AGENT, HUMAN, UNLABELLED
-
-
-@dataclass(frozen=True)
-class AgentKind:
-    """A way to name an agent. `find` gets what the group of `pattern` matched."""
-
-    usage: str
-    pattern: str
-    find: Callable[[str], Player]
-    # Whether the text can also be the name of an actor, and then means its stored games.
-    may_be_actor: bool = True
 
 
 def _python(spec: str) -> Player:
@@ -64,27 +53,16 @@ def _off_belief(checkpoint: str) -> Player:
     return _object(OffBelief(checkpoint))
 
 
-# The first that matches counts.
-AGENT_KINDS = (
-    AgentKind("exec:COMMAND", r"exec:(.*)", _program, may_be_actor=False),
-    AgentKind("clone:FILE", r"clone:(.+)", _clone),
-    AgentKind("network:FILE", r"network:(.+)", _network),
-    AgentKind("llm:MODEL", r"llm:(.+)", _language_model),
-    AgentKind("obl:LEVEL", r"obl:(.+)", _off_belief),
-    AgentKind("file.py:object", r"(.+\.py:\w+)", _python, may_be_actor=False),
-    AgentKind("module:object", r"([\w.-]+:\w+)", _python),
-)
-_RENAMED = re.compile(r"(.+) as ([^\s'\"]+)", re.DOTALL)
-BUILT_IN_NAMES = (*BUILT_IN, *TRAINED_AGENTS, PROXY)
+_FINDERS: dict[AgentKind, Callable[[str], Player]] = {
+    AgentKind.PROGRAM: _program,
+    AgentKind.CLONE: _clone,
+    AgentKind.NETWORK: _network,
+    AgentKind.LANGUAGE_MODEL: _language_model,
+    AgentKind.OFF_BELIEF: _off_belief,
+    AgentKind.PYTHON_FILE: _python,
+    AgentKind.PYTHON_MODULE: _python,
+}
 _TAKEN_NAMES = (*BUILT_IN_NAMES, HUMAN, AGENT, UNLABELLED)
-
-
-def kind_of(spec: str) -> AgentKind | None:
-    """None for a built-in agent's name, and for a text that names no agent."""
-    if renamed := _RENAMED.fullmatch(spec):
-        kind = kind_of(renamed[1])
-        return kind and replace(kind, may_be_actor=False)
-    return next((kind for kind in AGENT_KINDS if re.fullmatch(kind.pattern, spec, re.DOTALL)), None)
 
 
 def find_player(agent: object) -> Player:
@@ -93,20 +71,19 @@ def find_player(agent: object) -> Player:
         raise CgapError(f"an agent's own code asks cgap to play games. {child.MAIN_GUARD}")
     if not isinstance(agent, str):
         return _with_free_name(_object(agent))
-    if agent.lower() in BUILT_IN:
-        return Player(agent.lower(), BUILT_IN[agent.lower()], is_built_in=True)
-    if agent.lower() in TRAINED_AGENTS:
-        return Player(agent.lower(), trained_agent(agent.lower()), is_built_in=True)
-    if agent.lower() == PROXY:
-        return Player(PROXY, human_proxy(), is_built_in=True)
-    renamed = _RENAMED.fullmatch(agent)
-    spec = renamed[1] if renamed else agent
-    for kind in AGENT_KINDS:
-        if matched := re.fullmatch(kind.pattern, spec, re.DOTALL):
-            player = kind.find(matched[1])
-            return _with_free_name(replace(player, name=renamed[2]) if renamed else player)
-    usages, names = ", ".join(kind.usage for kind in AGENT_KINDS), ", ".join(BUILT_IN_NAMES)
+    if (name := agent.lower()) in BUILT_IN_NAMES:
+        return Player(name, _built_in(name), is_built_in=True)
+    if spec := parse_spec(agent):
+        player = _FINDERS[spec.kind](spec.argument)
+        return _with_free_name(replace(player, name=spec.new_name or player.name))
+    usages, names = ", ".join(kind.usage for kind in AgentKind), ", ".join(BUILT_IN_NAMES)
     raise CgapError(f"there is no agent {agent!r}. Give {usages}, or one of: {names}")
+
+
+def _built_in(name: str) -> object:
+    if name == PROXY:
+        return human_proxy()
+    return trained_agent(name) if name in TRAINED_AGENTS else BUILT_IN[name]
 
 
 def _object(agent: object) -> Player:

@@ -108,7 +108,6 @@ class Evaluations:
 
 def _usable(runs: list[PanelRun]) -> list[PanelRun]:
     """A built-in agent never changes, so any of its runs will do."""
-    from cgap.agents.compiled.registry import BUILT_IN
-    from cgap.agents.trained.network import TRAINED_AGENTS
+    from cgap.agents.names import UNCHANGING_AGENTS
 
-    return runs if runs[-1].actor in (*BUILT_IN, *TRAINED_AGENTS) else runs[-1:]
+    return runs if runs[-1].actor in UNCHANGING_AGENTS else runs[-1:]

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 import duckdb
 import pyarrow as pa
 
-from cgap.agents.trained.network import TRAINED_AGENTS
+from cgap.agents.names import TRAINED_AGENTS
 from cgap.analysis.corpora import PAPER_DATASETS
 from cgap.analysis.estimates import Inference, gaps, move_roles, select_groups
 from cgap.base.definitions import query_text

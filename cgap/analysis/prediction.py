@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import duckdb
 
-from cgap.agents.clones.clone import PROXY, human_proxy
+from cgap.agents.clones.clone import human_proxy
 from cgap.agents.clones.decisions import Moves, RecordedSeat
 from cgap.agents.clones.familiarity import USUAL_UNFAMILIAR_SHARE
+from cgap.agents.names import PROXY
 from cgap.analysis.evaluations import WITH_PROXY
 from cgap.analysis.outcomes import is_losing, outcome_in_words, scores_clearly_more
 from cgap.base.definitions import query_text

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cgap.agents.clones.clone import PROXY
+from cgap.agents.names import PROXY
 from cgap.agents.panel import PANEL_DECKS
 from cgap.analysis.agents_at_hand import notes_on_agents
 from cgap.analysis.card import DatasetActor

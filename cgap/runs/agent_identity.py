@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import duckdb
 
-from cgap.agents.compiled.registry import BUILT_IN
+from cgap.agents.names import UNCHANGING_AGENTS
 from cgap.agents.player import HOW_TO_RENAME, Player
 from cgap.agents.schedule import LARGEST_BATCH, Schedule
-from cgap.agents.trained.network import TRAINED_AGENTS
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.sql import Row, rows_of
@@ -24,8 +23,7 @@ class IdentityCheck:
     def __init__(self, dataset: str, schedule: Schedule) -> None:
         self._dataset, self._n_players = dataset, len(schedule.teams[0])
         self._players = {player.name: player for team in schedule.teams for player in team}
-        # A compiled or trained agent never changes.
-        self.names = [name for name in self._players if name not in (*BUILT_IN, *TRAINED_AGENTS)]
+        self.names = [name for name in self._players if name not in UNCHANGING_AGENTS]
         self._stored: list[Row] = []
 
     def replay_stored_games(self, connection: duckdb.DuckDBPyConnection) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from cgap.agents.roster import kind_of
+from cgap.agents.names import parse_spec
 from cgap.analysis.card import DatasetActor
 from cgap.analysis.evaluations import Evaluations
 from cgap.analysis.opening import open_for_analysis
@@ -18,9 +18,9 @@ def must_play(store: Path, side: object) -> bool:
     """An actor may be named `file:object` or `llm:MODEL`, and then means its stored games."""
     if not isinstance(side, str):
         return True
-    if (kind := kind_of(side)) is None:
+    if (spec := parse_spec(side)) is None:
         return False
-    if not kind.may_be_actor or not Lake(store).exists():
+    if not spec.may_be_actor or not Lake(store).exists():
         return True
     with open_for_analysis(store) as connection:
         return not Sides(connection).knows(side)
@@ -63,7 +63,7 @@ def _evaluations(store: Path) -> Evaluations | None:
 
 
 def _met_proxy(stored: Evaluations, agent: object) -> DatasetActor | None:
-    if not isinstance(agent, str) or ((kind := kind_of(agent)) and not kind.may_be_actor):
+    if not isinstance(agent, str) or ((spec := parse_spec(agent)) and not spec.may_be_actor):
         return None
     run = stored.latest([agent], 2)[0] if stored.of(agent) else stored.whole(agent)
     if run and proxy_dataset(run.dataset) in stored.with_proxy:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 
-from cgap.agents.clones.clone import PROXY, human_proxy
+from cgap.agents.clones.clone import human_proxy
+from cgap.agents.names import PROXY
 from cgap.agents.panel import (
     PANEL_DECKS,
     PANEL_NAME,

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 import duckdb
 
-from cgap.agents.roster import BUILT_IN_NAMES, kind_of
+from cgap.agents.names import BUILT_IN_NAMES, AgentKind, parse_spec
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.sql import Row, rows_of
@@ -17,7 +17,8 @@ from cgap.store.loading import Summary
 
 _MOST_NAMED = 5
 # Such as lab:12. No Python object's name starts with a digit, though a checkpoint's may.
-_NUMBERED = re.compile(r"(?!(obl|llm|exec|clone|network):)[\w.-]+:\d\w*")
+_NUMBERED = re.compile(r"[\w.-]+:\d\w*")
+_PYTHON_KINDS = AgentKind.PYTHON_FILE, AgentKind.PYTHON_MODULE
 
 
 def check_people(
@@ -25,8 +26,9 @@ def check_people(
 ) -> None:
     """Refuse a load after which its dataset has a person with an agent's name.
 
-    `humans` are the names, or patterns of names, that the user has said are people's. With None
-    the load has no people, and is not refused. A load's agent that was stored as a person is noted.
+    `humans` are the names, or patterns of names, that the user has said are people's. None
+    means that the load has no people, and it is then never refused. If an agent of this load is
+    labelled human elsewhere in the store, `summary` gets a note.
     """
     suspects, loaded = {}, set(map(name_key, summary.actors))
     for row in rows_of(connection, query_text("human_names")):
@@ -58,9 +60,14 @@ def _why_an_agent(row: Row) -> str | None:
         return "is the name of a built-in agent"
     if row["agent_in"]:
         return f"is an agent in {row['agent_in']}"
-    if name_key(name) == AGENT or (kind_of(name) and not _NUMBERED.fullmatch(name)):
+    if name_key(name) == AGENT or _is_agent_spec(name):
         return "is written as cgap names an agent"
     return None
+
+
+def _is_agent_spec(name: str) -> bool:
+    spec = parse_spec(name)
+    return spec is not None and not (spec.kind in _PYTHON_KINDS and _NUMBERED.fullmatch(name))
 
 
 def _is_among(name: str, patterns: Sequence[str]) -> bool:

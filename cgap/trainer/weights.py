@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import save_file
 
-from cgap.agents.trained.network import TRAINED_AGENTS, Network, trained_agent
+from cgap.agents.names import TRAINED_AGENTS
+from cgap.agents.trained.network import Network, trained_agent
 
 # Each layer's weights (outputs × inputs) and biases.
 Layers = Sequence[tuple[np.ndarray, np.ndarray]]

@@ -12,10 +12,11 @@ from helpers import ROOT, load, plays_of, rows, tuples, value
 
 import cgap
 from cgap.agents.match import Match
+from cgap.agents.names import TRAINED_AGENTS
 from cgap.agents.roster import find_player
 from cgap.agents.schedule import Schedule
 from cgap.agents.trained.chances import write_each
-from cgap.agents.trained.network import TRAINED_AGENTS, Network
+from cgap.agents.trained.network import Network
 from cgap.analysis.evaluations import Evaluations
 from cgap.base.paths import store_path
 from cgap.hanabi.environment import Environment

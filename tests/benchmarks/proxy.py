@@ -17,11 +17,12 @@ from pathlib import Path
 import numpy as np
 
 import cgap
-from cgap.agents.clones.clone import PROXY, PROXY_FILE, human_proxy
+from cgap.agents.clones.clone import PROXY_FILE, human_proxy
 from cgap.agents.clones.decisions import Moves
 from cgap.agents.imitation.fitting import Design, fit, likeness
 from cgap.agents.imitation.learning import learn
 from cgap.agents.imitation.trials import by_partner, choose_temperature, outcome_of, play
+from cgap.agents.names import PROXY
 from cgap.agents.roster import find_player
 from cgap.agents.schedule import Schedule
 from cgap.analysis.cloning import SeatsToClone

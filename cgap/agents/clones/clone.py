@@ -14,13 +14,13 @@ from scipy.special import log_softmax
 from cgap.agents.clones import network
 from cgap.agents.clones.decisions import MoveFeatures, Watcher
 from cgap.agents.clones.familiarity import Familiarity
+from cgap.agents.names import PROXY
 from cgap.agents.seats import BatchAgent, Seat, SeatContext
 from cgap.base.errors import CgapError
 from cgap.base.output import replacing
 from cgap.hanabi.game import hash64
 from cgap.hanabi.numbering import LONGEST_GAME
 
-PROXY = "human-proxy"
 PROXY_FILE = Path(__file__).with_name(f"{PROXY}.safetensors")
 # Any change to the features or the network needs a new one.
 _FORMAT = "cgap-clone-1"

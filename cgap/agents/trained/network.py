@@ -8,15 +8,12 @@ import numpy as np
 import safetensors.numpy
 from safetensors import SafetensorError
 
+from cgap.agents.names import TRAINED_AGENTS
 from cgap.agents.seats import BatchAgent, Seat, SeatContext
 from cgap.agents.trained.chances import FIRST_CHANCE, N_INPUTS, write_each
 from cgap.base.errors import CgapError
 from cgap.hanabi.numbering import count_moves
 
-TRAINED_AGENTS = (
-    *("offbelief-1", "offbelief-1b", "offbelief-2", "offbelief-3", "offbelief-4", "offbelief-5"),
-    *("selfplay-a", "selfplay-b", "selfplay-c"),
-)
 _N_LAYERS = 3
 # Far more than single precision is off by.
 _NEAR_TIE = 1e-3

@@ -14,8 +14,8 @@ from urllib.parse import urlencode
 import msgspec
 from tqdm import tqdm
 
-from cgap.agents.clones.clone import PROXY
 from cgap.agents.interface import Play
+from cgap.agents.names import PROXY
 from cgap.agents.observer import Observer, moves_by_number
 from cgap.hanabi.game import MAX_LIVES, Game
 from cgap.server.partners import Partner, Place, started_partners
