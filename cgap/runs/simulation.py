@@ -4,7 +4,7 @@ from pathlib import Path
 
 from cgap.agents.schedule import Schedule
 from cgap.analysis.card import fallback_warnings
-from cgap.analysis.opening import open_database, writing
+from cgap.analysis.opening import writing
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.sql import rows_of
@@ -21,20 +21,10 @@ def simulate(
     """If an agent fails, the finished games are stored and CgapError is raised."""
     writer, identity = writing(store), IdentityCheck(dataset, schedule)
     with staging_area(writer) as area:
-        if identity.names and any(shard.dataset == dataset for shard in area.manifest.shards):
-            with open_database(store) as connection:
-                identity.replay_stored_games(connection)
+        identity.before_playing(store, area.manifest)
         games = play(area, dataset, schedule, workers)
-        with writer:
-            # Another command may have stored games under these names meanwhile.
-            has_earlier = identity.names and any(
-                s.dataset == dataset for s in writer.manifest.shards
-            )
-            if has_earlier:
-                identity.replay_stored_games(writer.draft().connection)
+        with writer, identity.around_publishing(writer):
             summary = publish(writer, games, schedule)
-            if has_earlier:
-                identity.check_new_games(writer.draft().connection)
     raise_if_stopped(summary)
     return summary
 
