@@ -5,10 +5,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from cgap.agents import child
 from cgap.agents.clones.clone import Clone, human_proxy
 from cgap.agents.compiled.registry import BUILT_IN
-from cgap.agents.external import program
+from cgap.agents.external import loading, program
 from cgap.agents.external.process import ExternalAgent, Launch
 from cgap.agents.external.python_agent import PythonAgent
 from cgap.agents.names import BUILT_IN_NAMES, PROXY, TRAINED_AGENTS, AgentKind, parse_spec
@@ -67,8 +66,8 @@ _TAKEN_NAMES = (*BUILT_IN_NAMES, HUMAN, AGENT, UNLABELLED)
 
 def find_player(agent: object) -> Player:
     """The process of a user's agent starts now. `started_players` also ends it."""
-    if child.is_loading:
-        raise CgapError(f"an agent's own code asks cgap to play games. {child.MAIN_GUARD}")
+    if loading.is_loading:
+        raise CgapError(f"an agent's own code asks cgap to play games. {loading.MAIN_GUARD}")
     if not isinstance(agent, str):
         return _with_free_name(_object(agent))
     if (name := agent.lower()) in BUILT_IN_NAMES:
