@@ -11,7 +11,7 @@ from cgap.agents.player import Player
 from cgap.agents.seats import AgentFailed
 from cgap.agents.vector import VectorPolicy
 from cgap.hanabi.game import Game
-from cgap.hanabi.table import Table, moves_of
+from cgap.hanabi.table import table_after
 
 # The other encoding must lead on the first decks, and then clearly on fresh ones.
 _FIRST_DECKS, _FRESH_DECKS = range(100), range(100, 600)
@@ -71,7 +71,5 @@ def _scores(match: Match, progress: MutableSequence[int]) -> np.ndarray:
 
 
 def _strict_score(game: Game) -> int:
-    table = Table(game)
-    for move in moves_of(game):
-        table.step(*move)
+    table = table_after(game)
     return sum(table.stacks) if table["lives"] else 0

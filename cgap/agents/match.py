@@ -13,16 +13,15 @@ from pathlib import Path
 import numpy as np
 
 from cgap.agents.compiled import selfplay
-from cgap.agents.compiled.agent_parts import AGENT_STATE
 from cgap.agents.external.process import ExternalAgent
 from cgap.agents.external.python_agent import GAME, SEAT, TURN, PythonAgent
 from cgap.agents.player import Player
 from cgap.agents.probes import NONE, sit_under
 from cgap.agents.seats import AgentFailed, Seat, SeatContext
-from cgap.agents.seeding import batch_seed, seeded_globals
+from cgap.agents.seeding import batch_seed, new_agent_states, seeded_globals, shuffled
 from cgap.derive.items import Rejected
 from cgap.hanabi.environment import Environment
-from cgap.hanabi.game import AGENT, Game, hash64
+from cgap.hanabi.game import AGENT, Game
 from cgap.hanabi.numbering import SORTED_DECK
 
 # The source of simulated games, but for an evaluation's, whose source is its panel.
@@ -107,12 +106,10 @@ class Match:
 
     def _deal(self) -> tuple[list[Game], np.ndarray, np.ndarray]:
         """Games without moves, their decks, and an AGENT_STATE for each game and seat."""
-        decks = np.tile(SORTED_DECK, (len(self.numbers), 1))
-        selfplay.shuffle(decks, self._agent_states(f"decks {self.deck_series}"))
+        decks = shuffled(SORTED_DECK, self._seeds(f"decks {self.deck_series}"))
         names = [player.name for player in self.players]
-        agent_states = np.stack(
-            [self._agent_states(f"seat {n} of {names}") for n in range(len(names))], axis=1
-        )
+        by_seat = (self._seeds(f"seat {seat} of {names}") for seat in range(len(names)))
+        agent_states = np.stack(list(map(new_agent_states, by_seat)), axis=1)
         rules = reduce(or_, (player.rules for player in self.players))
         prefix, file = f"{'/'.join(names)}/{self.seed}", " with ".join(names)
         games = [
@@ -130,12 +127,8 @@ class Match:
         ]
         return games, decks, agent_states
 
-    def _agent_states(self, purpose: str) -> np.ndarray:
-        agent_states = np.zeros(len(self.numbers), AGENT_STATE)
-        agent_states["rng_state"] = [
-            hash64(f"{self.seed} {purpose} {n}".encode()) for n in self.numbers
-        ]
-        return agent_states
+    def _seeds(self, purpose: str) -> list[bytes]:
+        return [f"{self.seed} {purpose} {number}".encode() for number in self.numbers]
 
 
 @dataclass

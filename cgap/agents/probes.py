@@ -10,11 +10,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from cgap.agents.compiled.agent_parts import AGENT_STATE
-from cgap.agents.compiled.selfplay import shuffle
 from cgap.agents.seats import Seat, SeatContext
+from cgap.agents.seeding import shuffled
 from cgap.hanabi.environment import Environment
-from cgap.hanabi.game import N_RANKS, hash64
+from cgap.hanabi.game import N_RANKS
 from cgap.hanabi.numbering import N_COLOURS
 
 NONE, RECOLOUR, MIRROR = "none", "recolour", "mirror"
@@ -54,10 +53,7 @@ class _Recoloured(_View):
     """No two seats have the same name for any colour, and each game has names of its own."""
 
     def __init__(self, real: Environment, seat: int) -> None:
-        generators = np.zeros(len(real.decks), AGENT_STATE)
-        generators["rng_state"] = [hash64(deck.tobytes()) for deck in real.decks]
-        circles = np.tile(np.arange(N_COLOURS, dtype=np.uint8), (len(real.decks), 1))
-        shuffle(circles, generators)
+        circles = shuffled(np.arange(N_COLOURS, dtype=np.uint8), map(bytes, real.decks))
         # The colours stand in a random circle, and seat s calls each by the name s places on.
         self._names = np.take_along_axis(np.roll(circles, -seat, axis=1), circles.argsort(), 1)
         self._colours = self._names.argsort()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from cgap.agents.clones.clone import Clone, human_proxy
 from cgap.agents.compiled.registry import BUILT_IN
@@ -15,6 +16,8 @@ from cgap.agents.player import HOW_TO_RENAME, Player, own_name
 from cgap.agents.trained.network import Network, trained_agent
 from cgap.base.errors import CgapError
 from cgap.hanabi.game import AGENT, HUMAN, UNLABELLED
+
+Started = TypeVar("Started")
 
 
 def _python(spec: str) -> Player:
@@ -99,14 +102,22 @@ def _with_free_name(player: Player) -> Player:
 @contextmanager
 def started_players(agents: Sequence[object]) -> Iterator[list[Player]]:
     """A player for each, the same one if it is given twice. Their processes end with the block."""
-    keys = [agent if isinstance(agent, str) else id(agent) for agent in agents]
     with ExitStack() as processes:
-        players = {}
-        for key, agent in dict(zip(keys, agents, strict=True)).items():
-            players[key] = player = find_player(agent)
+
+        def start(agent: object) -> Player:
+            player = find_player(agent)
             if isinstance(player.agent, ExternalAgent):
                 processes.callback(player.agent.close)
-        yield [players[key] for key in keys]
+            return player
+
+        yield start_each_once(agents, start)
+
+
+def start_each_once(agents: Sequence[object], start: Callable[[object], Started]) -> list[Started]:
+    """`start(agent)` for each. An agent that is given twice is started once."""
+    keys = [agent if isinstance(agent, str) else id(agent) for agent in agents]
+    started = {key: start(agent) for key, agent in dict(zip(keys, agents, strict=True)).items()}
+    return [started[key] for key in keys]
 
 
 def one_or_many(agents: object) -> list[object]:

@@ -13,7 +13,7 @@ from cgap.base.errors import CgapError
 from cgap.base.workers import Workers
 from cgap.derive.intake import GAMES_PER_SHARD
 from cgap.derive.items import Item, Job, Rejected
-from cgap.hanabi.numbering import TABLE_SIZES
+from cgap.hanabi.numbering import check_n_players
 
 LARGEST_BATCH = GAMES_PER_SHARD // BATCH_COST
 _BIG_SIMULATION = 50_000
@@ -22,8 +22,7 @@ _MOST_GAMES = 100_000_000
 
 def teams_of(guests: Sequence[Player], hosts: Sequence[Player], n_players: int) -> list[Team]:
     """Each guest in each seat, among copies of each host. For two players, the ordered pairs."""
-    if n_players not in TABLE_SIZES:
-        raise CgapError(f"a game has 2 to 5 players, not {n_players!r}")
+    check_n_players(n_players)
     for player in (*guests, *hosts):
         player.check_table_size(n_players)
     teams = (

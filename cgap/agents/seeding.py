@@ -1,11 +1,31 @@
-"""Seed the global random generators that users' agents draw from."""
+"""Seed the random generators: cgap's own, and the global ones that users' agents draw from."""
 
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
 import numpy as np
+
+from cgap.agents.compiled.agent_parts import AGENT_STATE
+from cgap.agents.compiled.selfplay import shuffle
+from cgap.hanabi.game import hash64
+
+
+def new_agent_states(seeds: Iterable[bytes]) -> np.ndarray:
+    """An AGENT_STATE for each seed."""
+    hashes = list(map(hash64, seeds))
+    agent_states = np.zeros(len(hashes), AGENT_STATE)
+    agent_states["rng_state"] = hashes
+    return agent_states
+
+
+def shuffled(items: np.ndarray, seeds: Iterable[bytes]) -> np.ndarray:
+    """A row for each seed, with `items` in a random order."""
+    generators = new_agent_states(seeds)
+    rows = np.tile(items, (len(generators), 1))
+    shuffle(rows, generators)
+    return rows
 
 
 def seed_globals(seed: int) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from cgap.hanabi.game import COLOUR_HINT, DISCARD, MAX_TOKENS, PARTIAL_DECK, PLAY, Game
 from cgap.hanabi.kernels import engine
-from cgap.hanabi.table import Card, Table, moves_of
+from cgap.hanabi.table import Card, Table, moves_of, table_after
 from cgap.hanabi.variants import Variant, variant_named
 
 OUT_OF_STEP = "an earlier action is probably missing or doubled"
@@ -19,9 +19,7 @@ def explain_fault(game: Game, fault: int, turn: int, score: int, score_lenient: 
             f"the recorded score is {game.recorded_score}, but the moves give {score} "
             f"(strict) or {score_lenient} (lenient)"
         )
-    table, moves = Table(game), list(moves_of(game))
-    for move in moves[:turn]:
-        table.step(*move)
+    table, moves = table_after(game, turn), list(moves_of(game))
     reason = move_fault(table, fault, *moves[turn])
     if turn > 0 and moves[turn] == moves[turn - 1]:
         return f"{reason}; it repeats the action before it, so that action is probably doubled"

@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 
+from cgap.base.errors import CgapError
 from cgap.hanabi.game import (
     COLOUR_HINT,
     DISCARD_SLOT,
@@ -21,6 +22,11 @@ SORTED_DECK = np.array([identity_of(*card) for card in STANDARD.cards], np.uint8
 TABLE_SIZES = range(2, 6)
 # Each discard or 5 buys one hint, so a standard game is shorter than this.
 LONGEST_GAME = 100
+
+
+def check_n_players(n_players: int) -> None:
+    if n_players not in TABLE_SIZES:
+        raise CgapError(f"a game has 2 to 5 players, not {n_players!r}")
 
 
 @cache

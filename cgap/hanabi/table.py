@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -138,6 +139,14 @@ class Table:
             for card, copies in self._copies_of.items()
             if cards & copies
         }
+
+
+def table_after(game: Game, n_turns: int | None = None) -> Table:
+    """The table after a game's first `n_turns` moves, or after all of them."""
+    table = Table(game)
+    for move in islice(moves_of(game), n_turns):
+        table.step(*move)
+    return table
 
 
 def moves_by_order(game: Game) -> Iterator[tuple[int, int, int]]:

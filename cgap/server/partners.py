@@ -10,7 +10,7 @@ import math
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from queue import SimpleQueue
@@ -18,11 +18,11 @@ from typing import TypeVar
 
 from cgap.agents.external.process import ExternalAgent, move_timeout
 from cgap.agents.player import Player
-from cgap.agents.roster import find_player, with_distinct_names
+from cgap.agents.roster import find_player, start_each_once, with_distinct_names
 from cgap.agents.seats import AgentFailed
 from cgap.base.errors import CgapError
 from cgap.hanabi.game import Game
-from cgap.hanabi.numbering import SORTED_DECK, TABLE_SIZES
+from cgap.hanabi.numbering import SORTED_DECK, check_n_players
 from cgap.server.sitting import Choice, Sitting
 
 Answer = TypeVar("Answer")
@@ -193,13 +193,10 @@ def started_partners(
     agents: Sequence[object], n_players: int, stop: threading.Event | None = None
 ) -> Iterator[list[Partner]]:
     """A partner for each agent, the same one if it is given twice. They stop with the block."""
-    if n_players not in TABLE_SIZES:
-        raise CgapError(f"a game has 2 to 5 players, not {n_players!r}")
-    keys = [agent if isinstance(agent, str) else id(agent) for agent in agents]
+    check_n_players(n_players)
     with ExitStack() as started:
-        partners = {}
-        for key, agent in dict(zip(keys, agents, strict=True)).items():
-            partners[key] = Partner(agent, n_players, stop)
-            started.callback(partners[key].close)
-        with_distinct_names(partner.player for partner in partners.values())
-        yield [partners[key] for key in keys]
+        partners = start_each_once(
+            agents, lambda agent: started.enter_context(closing(Partner(agent, n_players, stop)))
+        )
+        with_distinct_names(partner.player for partner in partners)
+        yield partners

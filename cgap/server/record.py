@@ -9,11 +9,10 @@ from typing import Self
 import msgspec
 import numpy as np
 
-from cgap.agents.compiled import selfplay
-from cgap.agents.compiled.agent_parts import AGENT_STATE
-from cgap.hanabi.game import AGENT, HUMAN, Game, hash64
+from cgap.agents.seeding import shuffled
+from cgap.hanabi.game import AGENT, HUMAN, Game
 from cgap.hanabi.numbering import SORTED_DECK, move_table
-from cgap.hanabi.table import Table, moves_of
+from cgap.hanabi.table import Table, table_after
 from cgap.server.partners import Partner
 
 
@@ -47,7 +46,7 @@ class GameRecord(msgspec.Struct, frozen=True, kw_only=True):
             id=id,
             players=tuple(who if isinstance(who, str) else who.name for who in seats),
             person_seat=person_seat,
-            deck=shuffled_deck(deck_seed),
+            deck=shuffled(SORTED_DECK, [f"live deck {deck_seed}".encode()]).tobytes(),
             rules=reduce(or_, (who.rules for who in seats if isinstance(who, Partner))),
         )
 
@@ -58,7 +57,7 @@ class GameRecord(msgspec.Struct, frozen=True, kw_only=True):
 
     def table(self) -> Table:
         """The table after the last move."""
-        return _played(self.to_game())
+        return table_after(self.to_game())
 
     def to_game(self, source: str = "play") -> Game:
         """For the store, finished or not."""
@@ -78,24 +77,10 @@ class GameRecord(msgspec.Struct, frozen=True, kw_only=True):
             is_screenable=False,
         )
         game.mark_fallbacks(self.fallback_turns)
-        game.is_terminated = not _played(game).is_over
+        game.is_terminated = not table_after(game).is_over
         return game
 
     def _seconds(self) -> list[float | None]:
         """Each move's, from the one before. A clock that was set back leaves one unknown."""
         steps = pairwise((self.started_at or 0, *self.times))
         return [end - start if end > start else None for start, end in steps]
-
-
-def _played(game: Game) -> Table:
-    table = Table(game)
-    for move in moves_of(game):
-        table.step(*move)
-    return table
-
-
-def shuffled_deck(seed: str) -> bytes:
-    decks, generators = SORTED_DECK[None].copy(), np.zeros(1, AGENT_STATE)
-    generators["rng_state"] = hash64(f"live deck {seed}".encode())
-    selfplay.shuffle(decks, generators)
-    return decks.tobytes()

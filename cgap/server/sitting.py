@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cgap.agents.compiled.agent_parts import AGENT_STATE
 from cgap.agents.player import Player
 from cgap.agents.seats import SeatContext
+from cgap.agents.seeding import new_agent_states
 from cgap.hanabi.environment import Environment
-from cgap.hanabi.game import Game, hash64
+from cgap.hanabi.game import Game
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,7 @@ class Sitting:
     def __init__(self, player: Player, game: Game, seats: Sequence[int]) -> None:
         n_players = len(game.players)
         self._environment = Environment(np.frombuffer(game.deck, np.uint8)[None], n_players)
-        states = np.zeros((1, n_players), AGENT_STATE)
-        states["rng_state"] = [hash64(f"{game.source_id} {n}".encode()) for n in range(n_players)]
+        states = new_agent_states(f"{game.source_id} {n}".encode() for n in range(n_players))[None]
         games = [game]  # One list, by which a program knows that its seats share a game.
         self._seats = {
             seat: player.sit(SeatContext(self._environment, seat, games, states, is_live=True))

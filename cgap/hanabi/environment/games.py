@@ -9,7 +9,7 @@ from cgap.hanabi.environment.encoding import N_CARDS, N_IDENTITIES, RECALL, obse
 from cgap.hanabi.faults import deck_fault, move_fault
 from cgap.hanabi.game import MOVE_BYTES, usual_hand_size
 from cgap.hanabi.kernels import engine
-from cgap.hanabi.numbering import LONGEST_GAME, STANDARD, TABLE_SIZES, count_moves, move_table
+from cgap.hanabi.numbering import LONGEST_GAME, STANDARD, check_n_players, count_moves, move_table
 from cgap.hanabi.table import Table
 
 
@@ -30,8 +30,7 @@ class Environment:
     """
 
     def __init__(self, decks: ArrayLike, n_players: int = 2) -> None:
-        if n_players not in TABLE_SIZES:
-            raise CgapError(f"a game has 2 to 5 players, not {n_players!r}")
+        check_n_players(n_players)
         self.n_players, self.hand_size = int(n_players), usual_hand_size(n_players)
         self.decks = _checked_decks(np.asarray(decks))
         n_games = len(self.decks)
