@@ -2,10 +2,11 @@
 
 import random
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
+from cgap.hanabi.game import N_RANKS
 from cgap.hanabi.kernels.engine import blank_state
 from cgap.hanabi.kernels.posterior import exact_odds
 from cgap.hanabi.numbering import STANDARD
@@ -97,7 +98,7 @@ class Event:
     touched: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Observation:
     """All that one seat may know. It holds no reference to the deck or to that seat's cards."""
 
@@ -139,23 +140,32 @@ class Observation:
 
     def p_loss(self, slot: int) -> float:
         """The exact chance that playing `slot` fails, given the hints on the whole hand."""
-        return self._chance_to_fail(self.hand, range(len(self.hand))[slot])
+        return self._chance_to_fail(self._left_open, range(len(self.hand))[slot])
 
     def p_loss_per_card(self, slot: int) -> float:
         """The same chance, given the hints on that card alone."""
-        return self._chance_to_fail((self.hand[slot],), 0)
+        return self._chance_to_fail(np.array([_mask_of(self.hand[slot])]), 0)
 
-    def _chance_to_fail(self, hand: tuple[Knowledge, ...], slot: int) -> float:
-        # Masks are made afresh from counts: in the engine's, a copy's bit tells when it was dealt.
-        unseen = sum(_FIRST_BIT[card] * ((1 << n) - 1) for card, n in self.unseen.items())
-        playable = sum(
+    def _chance_to_fail(self, left_open: np.ndarray, slot: int) -> float:
+        failures, deals = exact_odds(self._unseen_mask, ~self._playable_mask, left_open, slot)
+        return failures / deals
+
+    @cached_property
+    def _unseen_mask(self) -> int:
+        # Made from the counts, because in the engine's mask a copy's bit tells when it was dealt.
+        return sum(_FIRST_BIT[card] * ((1 << n) - 1) for card, n in self.unseen.items())
+
+    @cached_property
+    def _playable_mask(self) -> int:
+        return sum(
             _SUIT_MASKS[suit] & _RANK_MASKS[height + 1]
             for suit, height in enumerate(self.stacks)
-            if height < 5
+            if height < N_RANKS
         )
-        left_open = np.array([_mask_of(knowledge) for knowledge in hand])
-        failures, deals = exact_odds(unseen, ~playable, left_open, slot)
-        return failures / deals
+
+    @cached_property
+    def _left_open(self) -> np.ndarray:
+        return np.array([_mask_of(knowledge) for knowledge in self.hand])
 
 
 _STANDARD = blank_state(STANDARD)[0]

@@ -31,7 +31,10 @@ def moves_by_number(n_players: int, seat: int) -> tuple[Move, ...]:
 
 class Observer:
     def __init__(self, game: Game | Table, seat: int, rng: random.Random) -> None:
-        """It steps a `Game` itself. A `Table` is stepped by its owner, before each `notice`."""
+        """Starts before the first move. Given a `Game`, `notice` makes each move itself.
+
+        Given a `Table`, the table's owner makes each move, and then calls `notice`.
+        """
         self._is_stepping = isinstance(game, Game)
         self._table = Table(game) if isinstance(game, Game) else game
         self._before = self._position()
@@ -59,7 +62,8 @@ class Observer:
             event = Event(seat, move, card, is_scored=table["score"] > score)
             self._discards += [] if event.is_scored else [card]
         else:
-            event = Event(seat, move, touched=tuple(table.touched_slots(target, kind, value)))
+            is_touched = table.state["touched_at"][table.orders(target)] == len(self._history)
+            event = Event(seat, move, touched=tuple(is_touched.nonzero()[0].tolist()))
         self._history.append(event)
         self._before = self._position()
 
