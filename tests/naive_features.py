@@ -9,7 +9,7 @@ from cgap.agents import Card, Discard, HintColour, HintRank, Play
 
 COPIES = {1: 3, 2: 2, 3: 2, 4: 2, 5: 1}
 DECK = [Card(suit, rank) for suit in range(5) for rank in COPIES for _ in range(COPIES[rank])]
-DEEDS = ["none", "discarded", "scored", "misplayed", HintColour, HintRank]
+ACTIONS = ["none", "discarded", "scored", "misplayed", HintColour, HintRank]
 TALLIES = ["hinted", (1, True), (1, False), (0, True), (0, False), "wasted"]
 
 
@@ -44,7 +44,7 @@ class Seen:
         self.obs, n = obs, obs.n_players
         self.size = 5 if n < 4 else 4
         self.hands = [[Held() for _ in range(self.size)] for _ in range(n)]
-        self.deeds, self.last_hints = ["none"] * n, [None] * n
+        self.actions, self.last_hints = ["none"] * n, [None] * n
         self.tallies, self.fresh_hint = [Counter() for _ in range(n)], [None] * n
         self.stacks, self.n_left = [0] * 5, 50 - n * self.size
         for turn, event in enumerate(obs.history):
@@ -54,10 +54,10 @@ class Seen:
     def spend(self, turn, event):
         held, is_playable = self.hands[event.seat].pop(event.move.slot), self.playable(event.card)
         if isinstance(event.move, Discard):
-            self.deeds[event.seat] = "discarded"
+            self.actions[event.seat] = "discarded"
             self.tallies[event.seat]["wasted"] += is_playable and bool(held.told)
         else:
-            self.deeds[event.seat] = "scored" if is_playable else "misplayed"
+            self.actions[event.seat] = "scored" if is_playable else "misplayed"
             self.tallies[event.seat][len(held.told), is_playable] += 1
             self.stacks[event.card.suit] += is_playable
         self.hands[event.seat] += [Held(turn)] * (self.n_left > 0)
@@ -66,7 +66,7 @@ class Seen:
     def hint(self, turn, event):
         kind, receiver = type(event.move), event.move.receiver
         hand = self.hands[receiver]
-        self.deeds[event.seat], self.fresh_hint[receiver] = kind, event
+        self.actions[event.seat], self.fresh_hint[receiver] = kind, event
         self.last_hints[receiver] = kind, value_of(event.move)
         self.tallies[receiver]["hinted"] += 1
         focus = event.touched and focus_among(event.touched, hand)
@@ -117,8 +117,8 @@ class Seen:
             "is_opening": obs.turn < 2 * n, "score": sum(obs.stacks) / 25,
             "lowest_stack": min(obs.stacks) / 5, "highest_stack": max(obs.stacks) / 5,
             "is_hinted": bool(fresh), "is_hint_empty": bool(fresh and not fresh.touched),
-            "last_deed": one_hot(DEEDS.index(self.deeds[obs.others[-1]]), 6),
-            "own_last_deed": one_hot(DEEDS.index(self.deeds[obs.seat]), 6),
+            "last_action": one_hot(ACTIONS.index(self.actions[obs.others[-1]]), 6),
+            "own_last_action": one_hot(ACTIONS.index(self.actions[obs.seat]), 6),
             "own_tallies": [min(self.tallies[obs.seat][t], 6) / 4 for t in TALLIES],
             "next_tallies": [min(self.tallies[obs.others[0]][t], 6) / 4 for t in TALLIES],
         } | {

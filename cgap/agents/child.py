@@ -37,14 +37,14 @@ def main(spec: str, progress_file: str) -> None:
         progress = memoryview(mmap.mmap(shared.fileno(), 0)).cast("q")
     event.register("numba:compiler_lock", _CompileListener(progress))
     try:
-        server = Server(load_agent(spec), spec, progress, answers)
+        handler = RequestHandler(load_agent(spec), spec, progress, answers)
     except CgapError as error:
         return _send(answers, CgapError(str(error)))
-    _send(answers, server.loaded())
+    _send(answers, handler.loaded())
     while requests.peek(1):
         method, *arguments = pickle.load(requests)
         try:
-            answer = getattr(server, method)(*arguments)
+            answer = getattr(handler, method)(*arguments)
         except (Exception, SystemExit) as error:
             answer = AgentFailed.of(error)
         _send(answers, answer)
@@ -55,7 +55,7 @@ def _send(answers: IO[bytes], answer: object) -> None:
     answers.flush()
 
 
-class Server:
+class RequestHandler:
     """Plays whole matches beside built-in agents, and single seats beside any others."""
 
     def __init__(self, agent: object, spec: str, progress: Any, answers: IO[bytes]) -> None:
@@ -88,8 +88,8 @@ class Server:
         """Later requests name this seat by `key`."""
         seed_globals(batch_seed(agent_states))
         environment = Environment(decks, len(games[0].players))
-        place = SeatContext(environment, seat, games, agent_states, is_live)
-        self._seats[key] = place, self._player.sit(place)
+        context = SeatContext(environment, seat, games, agent_states, is_live)
+        self._seats[key] = context, self._player.sit(context)
 
     def choose(
         self, key: int, turns: list[list[int]]
@@ -101,15 +101,15 @@ class Server:
         (finished := self._after(*self._seats.pop(key), turns)).finish()
         return finished.fallbacks, self.loaded()
 
-    def _after(self, place: SeatContext, seat: Seat, turns: list[list[int]]) -> Seat:
-        environment = place.environment
-        if place.is_live:
-            # What it draws must not depend on the other games, or a resumed game would differ.
-            seed_globals((batch_seed(place.agent_states) + environment.turn + len(turns)) % 2**32)
+    def _after(self, context: SeatContext, seat: Seat, turns: list[list[int]]) -> Seat:
+        environment = context.environment
+        if context.is_live:
+            # Its random numbers must not depend on other games, or a resumed game would differ.
+            seed_globals((batch_seed(context.agent_states) + environment.turn + len(turns)) % 2**32)
         for numbers in map(np.array, turns):
             live = environment.live
             try:
-                if environment.seat != place.seat:
+                if environment.seat != context.seat:
                     seat.watch()
             except (Exception, SystemExit) as error:
                 failure = AgentFailed.of(error)
@@ -121,7 +121,7 @@ class Server:
 
 
 class _CompileListener(event.Listener):
-    """The time that numba takes to compile is no hang."""
+    """Tells the watchdog when numba is compiling, so that it does not take that for a hang."""
 
     def __init__(self, progress: Any) -> None:
         self._progress = progress

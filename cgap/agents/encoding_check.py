@@ -31,7 +31,7 @@ class BetterEncoding:
 
 def better_encoding(player: Player, n_players: int, seed: int) -> BetterEncoding | None:
     """Call this after the games that count, since a policy may remember or draw random numbers."""
-    if player.is_built_in:
+    if not player.has_user_code:
         return None
     if not isinstance(player.agent, PythonAgent):
         return try_both_encodings(player, n_players, seed, [0, 0, 0])

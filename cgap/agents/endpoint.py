@@ -1,4 +1,4 @@
-"""Ask an OpenAI-compatible endpoint, under a cap, and keep its answers."""
+"""Ask an OpenAI-compatible endpoint, up to a number of requests, and cache its answers."""
 
 import hashlib
 import inspect

@@ -65,7 +65,7 @@ class LanguageModel:
 
     @property
     def games_at_once(self) -> int:
-        """No more than the cap is sure to pay for, so that it cuts one game short and not all."""
+        """No more than can finish under the cap, so that reaching it loses one game, not all."""
         affordable = (self._endpoint.max_requests - self.n_requests) // LONGEST_GAME
         return max(1, min(self._concurrency, affordable))
 

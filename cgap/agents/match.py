@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cgap.agents.compiled import selfplay
+from cgap.agents.compiled import game_loop
 from cgap.agents.external.process import ExternalAgent
 from cgap.agents.external.python_agent import GAME, SEAT, TURN, PythonAgent
 from cgap.agents.player import Player
@@ -24,7 +24,7 @@ from cgap.hanabi.environment import Environment
 from cgap.hanabi.game import AGENT, Game
 from cgap.hanabi.numbering import SORTED_DECK
 
-# The source of simulated games, but for an evaluation's, whose source is its panel.
+# The `source` of simulated games. An evaluation's games have the name of its panel instead.
 SIMULATION = "simulation"
 
 # By seat.
@@ -49,16 +49,18 @@ class Match:
     probe: str = NONE
 
     def __call__(self) -> Iterator[Outcome]:
-        """The games in order. If an agent fails, those before the first unfinished one, and why."""
+        """The games in order. If an agent fails, they stop at the first unfinished one, and a
+        `Rejected` says why.
+        """
         if self.probe == NONE and all(player.is_compiled for player in self.players):
             return self._play_compiled()
-        guests = {player for player in self.players if not player.is_built_in}
-        if len(guests) == 1 and isinstance((guest := guests.pop()).agent, PythonAgent):
-            return self._play_in_child(guest)
+        with_code = {player for player in self.players if player.has_user_code}
+        if len(with_code) == 1 and isinstance((only := with_code.pop()).agent, PythonAgent):
+            return self._play_in_child(only)
         return (outcome for batch in self.batches([0, 0, 0]) for outcome in batch)
 
     def batches(self, progress: MutableSequence[int]) -> Iterator[list[Outcome]]:
-        """Play in this process. `progress` is kept at the GAME, TURN and SEAT that are at work."""
+        """Play in this process. `progress` always holds the current GAME, TURN and SEAT."""
         games, decks, agent_states = self._deal()
         n_played = 0
         while n_played < len(games):
@@ -84,24 +86,22 @@ class Match:
 
     def _play_compiled(self) -> Iterator[Outcome]:
         games, decks, agent_states = self._deal()
-        played = selfplay.play_out([player.agent for player in self.players], decks, agent_states)
+        played = game_loop.play_out([player.agent for player in self.players], decks, agent_states)
         for game, moves in zip(games, played, strict=True):
             game.moves = moves
         return iter(games)
 
-    def _play_in_child(self, guest: Player) -> Iterator[Outcome]:
+    def _play_in_child(self, player: Player) -> Iterator[Outcome]:
         # The child puts the agent that it has loaded where one is missing.
-        team = [
-            replace(player, agent=None) if player is guest else player for player in self.players
-        ]
-        other_seats = {seat for seat, player in enumerate(team) if player.agent is not None}
+        team = [replace(one, agent=None) if one is player else one for one in self.players]
+        other_seats = {seat for seat, one in enumerate(team) if one.agent is not None}
         outcomes: list[Outcome] = []
         try:
-            for batch in guest.agent.play(replace(self, players=team), other_seats):
+            for batch in player.agent.play(replace(self, players=team), other_seats):
                 outcomes += batch
         except AgentFailed as failure:
             game = self._deal()[0][failure.game or 0]
-            outcomes.append(_rejected(game, failure.turn, guest, failure))
+            outcomes.append(_rejected(game, failure.turn, player, failure))
         return iter(outcomes)
 
     def _deal(self) -> tuple[list[Game], np.ndarray, np.ndarray]:
@@ -167,9 +167,9 @@ class _Batch:
         return [*self.games[:n_finished], *rejects]
 
     def _isolated(self) -> ExitStack:
-        """Agents in memory are seeded, print to stderr, and cannot move the caller elsewhere."""
+        """Agents in memory are seeded, print to stderr, and cannot change the working folder."""
         with ExitStack() as stack:
-            agents = (player.agent for player in self.team if not player.is_built_in)
+            agents = (player.agent for player in self.team if player.has_user_code)
             if not all(isinstance(agent, ExternalAgent) for agent in agents):
                 stack.enter_context(_ONE_BATCH_AT_A_TIME)
                 stack.enter_context(chdir(Path.cwd()))
@@ -181,8 +181,8 @@ class _Batch:
         environment, progress = self._environment, self.progress
         progress[GAME], progress[TURN] = self.first, 0
         for progress[SEAT], player in enumerate(self.team):
-            place = SeatContext(environment, len(seats), self.games, self.agent_states)
-            seats.append(sit_under(self.probe, player.sit, place))
+            context = SeatContext(environment, len(seats), self.games, self.agent_states)
+            seats.append(sit_under(self.probe, player.sit, context))
         while len(live := environment.live):
             progress[GAME], progress[TURN] = self.first + int(live[0]), environment.turn
             mover = seats[environment.seat]

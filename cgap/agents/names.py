@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum
 
-from cgap.agents.compiled.registry import BUILT_IN
+from cgap.agents.compiled.registry import COMPILED_AGENTS
 
 TRAINED_AGENTS = (
     *("offbelief-1", "offbelief-1b", "offbelief-2", "offbelief-3", "offbelief-4", "offbelief-5"),
@@ -12,7 +12,7 @@ TRAINED_AGENTS = (
 )
 PROXY = "human-proxy"
 # These play the same games in every release. The proxy may be fitted again.
-UNCHANGING_AGENTS = (*BUILT_IN, *TRAINED_AGENTS)
+UNCHANGING_AGENTS = (*COMPILED_AGENTS, *TRAINED_AGENTS)
 BUILT_IN_NAMES = (*UNCHANGING_AGENTS, PROXY)
 
 

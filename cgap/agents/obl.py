@@ -48,10 +48,10 @@ class OffBelief(VectorPolicy):
         self.parameters = unflatten_dict(load_file(path), sep=",")
         super().__init__(self._act, name, _blank_memory, every_turn=True, encoding="jaxmarl")
 
-    def sit(self, place: SeatContext) -> Seat:
-        if place.environment.n_players != 2:
+    def sit(self, context: SeatContext) -> Seat:
+        if context.environment.n_players != 2:
             raise CgapError("was trained for two players")
-        return super().sit(place)
+        return super().sit(context)
 
     def _act(self, obs: np.ndarray, legal: np.ndarray, memory: Any) -> tuple[Any, Any]:
         memory, numbers = _NETWORK.greedy_act(self.parameters, memory, (obs, legal))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from cgap.agents.compiled.registry import BUILT_IN
+from cgap.agents.compiled.registry import COMPILED_AGENTS
 from cgap.hanabi.game import hash64
 
 # Evaluations can be compared only within one panel. Any change to its agents needs a new name.
@@ -12,20 +12,21 @@ PANEL = (
     *("eger-outer-standard", "eger-intentional-standard", "eger-full-standard"),
 )
 PANEL_DECKS = 100
-# Strong partners and references, for two players. Their games lie apart from the panel's. The first
-# reads hints literally, the second has grounded conventions, and the third a code from self-play.
-TRAINED = ("offbelief-1", "offbelief-5", "selfplay-a")
+# Strong partners and references, for two players. An agent's games with them have a dataset of
+# their own. The first reads hints literally, the second has grounded conventions, and the third
+# has a private code from self-play.
+TRAINED_PARTNERS = ("offbelief-1", "offbelief-5", "selfplay-a")
 # The source of an agent's games with them.
 WITH_TRAINED_SOURCE = "trained-v1"
 
 
 def members(n_players: int) -> list[str]:
-    return [name for name in PANEL if BUILT_IN[name].max_players >= n_players]
+    return [name for name in PANEL if COMPILED_AGENTS[name].max_players >= n_players]
 
 
 def reference_agents(n_players: int) -> list[str]:
-    """Those that have played the panel for the marks on a card."""
-    return [*members(n_players), *(TRAINED if n_players == 2 else ())]
+    """The agents whose own evaluations a card shows for comparison."""
+    return [*members(n_players), *(TRAINED_PARTNERS if n_players == 2 else ())]
 
 
 def name_of_panel(partners: Collection[str], n_players: int) -> str:
@@ -37,8 +38,9 @@ def name_of_panel(partners: Collection[str], n_players: int) -> str:
 def reference_dataset(panel: str, member: str, n_players: int) -> str:
     """Where a reference agent's own evaluation is.
 
-    Two players' games serve both. At a larger table, being the guest is not like being a host.
+    With two players, one game counts for both members, so they share a dataset. At a larger table
+    the evaluated agent has one seat and its partner all the others, so each needs its own.
     """
     if n_players > 2:
         return f"{panel}-{n_players}p-{member}"
-    return f"{panel}-trained" if member in TRAINED else panel
+    return f"{panel}-trained" if member in TRAINED_PARTNERS else panel

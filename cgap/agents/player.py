@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from cgap.agents.compiled.registry import BuiltIn
-from cgap.agents.compiled.selfplay import choose_numbers
+from cgap.agents.compiled.game_loop import choose_numbers
+from cgap.agents.compiled.registry import CompiledAgent
 from cgap.agents.python_seat import PythonSeat
 from cgap.agents.seats import (
     COMPILED_COST,
@@ -26,14 +26,14 @@ HOW_TO_RENAME = "To rename an agent, write 'AGENT as NAME', or give it an attrib
 @dataclass(frozen=True, eq=False)
 class Player:
     name: str
-    # A BuiltIn, a BatchAgent, or a Python function, class or instance.
+    # A CompiledAgent, a BatchAgent, or a Python function, class or instance.
     agent: Any
-    # Whether only cgap's own code runs it, so that it can play in any process.
-    is_built_in: bool = False
+    # False for built-in agents and for files of weights, which can play in any process.
+    has_user_code: bool = True
 
     @property
     def is_compiled(self) -> bool:
-        return isinstance(self.agent, BuiltIn)
+        return isinstance(self.agent, CompiledAgent)
 
     @property
     def rules(self) -> int:
@@ -49,13 +49,13 @@ class Player:
         return traits_asked_by(self.agent, PYTHON_COST, 1)
 
     def check_table_size(self, n_players: int) -> None:
-        if isinstance(self.agent, BuiltIn | BatchAgent):
+        if isinstance(self.agent, CompiledAgent | BatchAgent):
             self.agent.check_table_size(n_players)
 
-    def sit(self, place: SeatContext) -> Seat:
+    def sit(self, context: SeatContext) -> Seat:
         if isinstance(self.agent, BatchAgent):
-            return self.agent.sit(place)
-        return (_CompiledSeat if self.is_compiled else PythonSeat)(self.agent, place)
+            return self.agent.sit(context)
+        return (_CompiledSeat if self.is_compiled else PythonSeat)(self.agent, context)
 
 
 def own_name(agent: object, called: str) -> str | None:
@@ -69,12 +69,12 @@ def own_name(agent: object, called: str) -> str | None:
 
 
 class _CompiledSeat(Seat):
-    def __init__(self, agent: BuiltIn, place: SeatContext) -> None:
-        self._agent, self._place = agent, place
+    def __init__(self, agent: CompiledAgent, context: SeatContext) -> None:
+        self._agent, self._context = agent, context
         self.is_lenient = not agent.is_standard
 
     def choose(self) -> np.ndarray:
-        environment = self._place.environment
+        environment = self._context.environment
         return choose_numbers(
-            self._agent, environment.states, environment.live, self._place.agent_states
+            self._agent, environment.states, environment.live, self._context.agent_states
         )

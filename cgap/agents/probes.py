@@ -22,11 +22,11 @@ NONE, RECOLOUR, MIRROR = "none", "recolour", "mirror"
 MIRRORED_HISTORY = "mirrored history"
 
 
-def sit_under(probe: str, sit: Callable[[SeatContext], Seat], place: SeatContext) -> Seat:
+def sit_under(probe: str, sit: Callable[[SeatContext], Seat], context: SeatContext) -> Seat:
     if probe == NONE:
-        return sit(place)
+        return sit(context)
     views = {RECOLOUR: _Recoloured, MIRROR: _Mirrored, MIRRORED_HISTORY: _MirroredHistory}
-    return _ProbedSeat(views[probe](place.environment, place.seat), sit, place)
+    return _ProbedSeat(views[probe](context.environment, context.seat), sit, context)
 
 
 class _View:
@@ -120,8 +120,10 @@ class _MirroredHistory(_Mirrored):
 
 
 class _ProbedSeat(Seat):
-    def __init__(self, view: _View, sit: Callable[[SeatContext], Seat], place: SeatContext) -> None:
-        self._view, self._seat = view, sit(replace(place, environment=view.games))
+    def __init__(
+        self, view: _View, sit: Callable[[SeatContext], Seat], context: SeatContext
+    ) -> None:
+        self._view, self._seat = view, sit(replace(context, environment=view.games))
         self.is_lenient, self.fallbacks = self._seat.is_lenient, self._seat.fallbacks
 
     def choose(self) -> np.ndarray:

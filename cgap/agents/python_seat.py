@@ -16,20 +16,20 @@ from cgap.base.errors import CgapError
 
 
 class PythonSeat(Seat):
-    def __init__(self, agent: Any, place: SeatContext) -> None:
-        self._place = place
+    def __init__(self, agent: Any, context: SeatContext) -> None:
+        self._context = context
         self.fallbacks: list[tuple[int, int]] = []
-        self._moves = moves_by_number(place.environment.n_players, place.seat)
-        self._agents = [_for_one_game(agent) for _ in place.games]
+        self._moves = moves_by_number(context.environment.n_players, context.seat)
+        self._agents = [_for_one_game(agent) for _ in context.games]
         self._observers = [
-            Observer(place.environment.table(game), place.seat, random.Random(rng_state))
+            Observer(context.environment.table(game), context.seat, random.Random(rng_state))
             for game, rng_state in enumerate(
-                place.agent_states["rng_state"][:, place.seat].tolist()
+                context.agent_states["rng_state"][:, context.seat].tolist()
             )
         ]
 
     def choose(self) -> np.ndarray:
-        live = self._place.environment.live.tolist()
+        live = self._context.environment.live.tolist()
         if len(live) == 1:
             return np.array([self._choose_in(live[0])])
         with ThreadPool(len(live)) as pool:
@@ -37,7 +37,7 @@ class PythonSeat(Seat):
 
     def watch(self) -> None:
         if hasattr(self._agents[0], "observe"):
-            for game in self._place.environment.live.tolist():
+            for game in self._context.environment.live.tolist():
                 self._agents[game].observe(self._observers[game].observation())
 
     def notice(self, games: np.ndarray, numbers: np.ndarray) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from cgap.agents.clones.clone import Clone, human_proxy
-from cgap.agents.compiled.registry import BUILT_IN
+from cgap.agents.compiled.registry import COMPILED_AGENTS
 from cgap.agents.external import loading, program
 from cgap.agents.external.process import ExternalAgent, Launch
 from cgap.agents.external.python_agent import PythonAgent
@@ -21,8 +21,8 @@ Started = TypeVar("Started")
 
 
 def _python(spec: str) -> Player:
-    agent, (place, _, name) = PythonAgent(Launch(spec)), spec.rpartition(":")
-    usual_name = f"{Path(place).name.removesuffix('.py')}:{name}"
+    agent, (source, _, name) = PythonAgent(Launch(spec)), spec.rpartition(":")
+    usual_name = f"{Path(source).name.removesuffix('.py')}:{name}"
     return Player(agent.process.loaded.name or usual_name, agent)
 
 
@@ -34,13 +34,13 @@ def _program(command: str) -> Player:
 
 def _clone(file: str) -> Player:
     clone = Clone.load(Path(file).expanduser())
-    return Player(clone.name, clone, is_built_in=True)
+    return Player(clone.name, clone, has_user_code=False)
 
 
 def _network(file: str) -> Player:
     path = Path(file).expanduser()
     network = Network(path, f"network-{path.stem}")
-    return Player(network.name, network, is_built_in=True)
+    return Player(network.name, network, has_user_code=False)
 
 
 def _language_model(model: str) -> Player:
@@ -74,7 +74,7 @@ def find_player(agent: object) -> Player:
     if not isinstance(agent, str):
         return _with_free_name(_object(agent))
     if (name := agent.lower()) in BUILT_IN_NAMES:
-        return Player(name, _built_in(name), is_built_in=True)
+        return Player(name, _built_in(name), has_user_code=False)
     if spec := parse_spec(agent):
         player = _FINDERS[spec.kind](spec.argument)
         return _with_free_name(replace(player, name=spec.new_name or player.name))
@@ -85,7 +85,7 @@ def find_player(agent: object) -> Player:
 def _built_in(name: str) -> object:
     if name == PROXY:
         return human_proxy()
-    return trained_agent(name) if name in TRAINED_AGENTS else BUILT_IN[name]
+    return trained_agent(name) if name in TRAINED_AGENTS else COMPILED_AGENTS[name]
 
 
 def _object(agent: object) -> Player:

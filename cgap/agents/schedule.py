@@ -20,14 +20,14 @@ _BIG_SIMULATION = 50_000
 _MOST_GAMES = 100_000_000
 
 
-def teams_of(guests: Sequence[Player], hosts: Sequence[Player], n_players: int) -> list[Team]:
-    """Each guest in each seat, among copies of each host. For two players, the ordered pairs."""
+def teams_of(agents: Sequence[Player], partners: Sequence[Player], n_players: int) -> list[Team]:
+    """Each agent in each seat, among copies of each partner. For two players, the ordered pairs."""
     check_n_players(n_players)
-    for player in (*guests, *hosts):
+    for player in (*agents, *partners):
         player.check_table_size(n_players)
     teams = (
-        [guest if seat == guests_seat else host for seat in range(n_players)]
-        for guests_seat, guest, host in product(range(n_players), guests, hosts)
+        [agent if seat == agents_seat else partner for seat in range(n_players)]
+        for agents_seat, agent, partner in product(range(n_players), agents, partners)
     )
     return list({tuple(player.name for player in team): team for team in teams}.values())
 
@@ -38,7 +38,7 @@ class Schedule:
     # For each team.
     n_games: int
     seed: int
-    # A panel's name gives all teams the same decks.
+    # With any other source, such as a panel's name, all teams get the same decks.
     source: str = SIMULATION
 
     def __post_init__(self) -> None:

@@ -11,7 +11,8 @@ from cgap.base.errors import CgapError
 from cgap.hanabi.environment import Environment, IllegalMove
 from cgap.hanabi.game import Game
 
-# What a game costs, in games among compiled agents. Slow ones get small jobs, so progress shows.
+# The time that a game takes, where one among compiled agents takes 1. Slow agents get small jobs,
+# so that the progress bar moves.
 COMPILED_COST, BATCH_COST, PYTHON_COST, SLOW_COST = 1, 10, 50, 625
 
 
@@ -73,7 +74,7 @@ class BatchAgent(ABC):
     """An agent that moves in many games at once."""
 
     @abstractmethod
-    def sit(self, place: SeatContext) -> Seat: ...
+    def sit(self, context: SeatContext) -> Seat: ...
 
     def traits(self) -> Traits:
         return traits_asked_by(self, BATCH_COST, None)

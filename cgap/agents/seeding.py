@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 import numpy as np
 
 from cgap.agents.compiled.agent_parts import AGENT_STATE
-from cgap.agents.compiled.selfplay import shuffle
+from cgap.agents.compiled.game_loop import shuffle
 from cgap.hanabi.game import hash64
 
 

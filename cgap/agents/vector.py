@@ -41,8 +41,8 @@ class VectorPolicy(BatchAgent):
     def traits(self) -> Traits:
         return replace(super().traits(), may_remember=self.initial_state is not None)
 
-    def sit(self, place: SeatContext) -> Seat:
-        return _VectorSeat(self, place)
+    def sit(self, context: SeatContext) -> Seat:
+        return _VectorSeat(self, context)
 
     def with_other_observation(self) -> "VectorPolicy":
         """A copy that gets the other encoding's `obs`. `legal` keeps the shape that `fn` takes."""
@@ -52,9 +52,9 @@ class VectorPolicy(BatchAgent):
 
 
 class _VectorSeat(Seat):
-    def __init__(self, policy: VectorPolicy, place: SeatContext) -> None:
-        self._policy, self._environment, self._seat = policy, place.environment, place.seat
-        self._n_rows = len(place.games)
+    def __init__(self, policy: VectorPolicy, context: SeatContext) -> None:
+        self._policy, self._environment, self._seat = policy, context.environment, context.seat
+        self._n_rows = len(context.games)
         self._state = first = policy.initial_state
         if first is not None:
             self._state = first(self._n_rows) if callable(first) else _tiled(first, self._n_rows)

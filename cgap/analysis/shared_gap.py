@@ -7,7 +7,7 @@ shares the gap only if the agent keeps both its score and its gap there.
 import math
 from collections.abc import Sequence
 
-from cgap.agents.panel import TRAINED
+from cgap.agents.panel import TRAINED_PARTNERS
 from cgap.analysis.outcomes import is_losing
 from cgap.base.margins import margin
 from cgap.base.sql import Row
@@ -31,7 +31,7 @@ def judge_gap(rows: Sequence[Row]) -> Row | None:
     partners = [] if verdict else [_with_partner(alone, row) for row in strangers]
     found = {partner["verdict"] for partner in partners}
     verdict = verdict or next(name for name in (SHARED, UNCLEAR, PRIVATE) if name in found)
-    if verdict == PRIVATE and alone["actor"] in TRAINED:
+    if verdict == PRIVATE and alone["actor"] in TRAINED_PARTNERS:
         # It stands for its kind among the partners, so it has met no stranger of that kind.
         verdict = UNCLEAR
     return {"verdict": verdict, "partners": sorted(partners, key=lambda row: -row["score_kept"])}

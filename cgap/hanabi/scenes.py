@@ -123,18 +123,18 @@ def hint_label(game: Game, kind: int, value: int) -> str:
 
 
 def scenes_of(game: Game, only_turn: int | None = None) -> list[Scene]:
-    teller, scenes = _Teller(game), []
+    builder, scenes = _SceneBuilder(game), []
     for turn, move in enumerate(moves_of(game)):
-        if teller.table.is_over:
+        if builder.table.is_over:
             break
         if only_turn in (None, turn):
-            scenes.append(teller.tell(*move))
+            scenes.append(builder.tell(*move))
         else:
-            teller.make(*move)
-    return scenes if only_turn is not None else [*scenes, teller.scene()]
+            builder.make(*move)
+    return scenes if only_turn is not None else [*scenes, builder.scene()]
 
 
-class _Teller:
+class _SceneBuilder:
     def __init__(self, game: Game) -> None:
         self.game, self.table = game, Table(game)
         self._hints: dict[int, list[HintOnCard]] = defaultdict(list)
@@ -143,6 +143,7 @@ class _Teller:
 
     def scene(self) -> Scene:
         table = self.table
+        words = {1: "up", -1: "down"} if VariantRule.UP_OR_DOWN in table.variant.rules else {}
         return Scene(
             turn=table["turn"],
             seat=table["seat"],
@@ -151,12 +152,7 @@ class _Teller:
             deck_left=table.deck_left,
             score=table["score"],
             stacks=list(self._stacks),
-            directions=[
-                {1: "up", -1: "down"}.get(now, "")
-                if VariantRule.UP_OR_DOWN in table.variant.rules
-                else ""
-                for now in table.directions
-            ],
+            directions=[words.get(direction, "") for direction in table.directions],
             discards=sorted(self._discards),
             hands=[self._hand(seat) for seat in range(table.n_players)],
         )

@@ -33,7 +33,7 @@ PLAIN_SUITS = {
     6: ("Red", "Yellow", "Green", "Blue", "Purple", "Teal"),
 }
 # Each special suit, keyed by the name of its dark version, which has one copy of each rank.
-_TWINS = {
+_BY_DARK_NAME = {
     "Dark Rainbow": Suit("Rainbow", (), Touch.ALL),
     "Gray": Suit("White", (), Touch.NONE),
     "Dark Pink": Suit("Pink", ("Pink",), Touch.OWN, Touch.ALL),
@@ -46,8 +46,8 @@ _TWINS = {
 }
 SPECIAL_SUITS = {
     "Black": Suit("Black", ("Black",), is_dark=True),
-    **{suit.name: suit for suit in _TWINS.values()},
-    **{name: replace(suit, name=name, is_dark=True) for name, suit in _TWINS.items()},
+    **{suit.name: suit for suit in _BY_DARK_NAME.values()},
+    **{name: replace(suit, name=name, is_dark=True) for name, suit in _BY_DARK_NAME.items()},
 }
 # The suits that differ only in the colours that touch them.
 _BY_COLOURS = {

@@ -89,13 +89,8 @@ class Variant:
             return {}
         if VariantRule.PARITY in self.rules:
             return {1: "odd", 2: "even"}
-        sign = (
-            "≤"
-            if VariantRule.FUNNELS in self.rules
-            else "≥"
-            if VariantRule.CHIMNEYS in self.rules
-            else ""
-        )
+        signs = {VariantRule.FUNNELS: "≤", VariantRule.CHIMNEYS: "≥"}
+        sign = next((sign for rule, sign in signs.items() if rule in self.rules), "")
         has_own_hint = self.special_style.by_rank is Touch.OWN
         return {r: f"{sign}{r}" for r in RANKS if has_own_hint or r != self.special_rank}
 

@@ -13,7 +13,7 @@ from cgap.agents.roster import started_players
 
 @contextmanager
 def named_apart(agents: Sequence[object]) -> Iterator[list[Player]]:
-    """Of agents with one name, each gets a suffix, and none gets the name."""
+    """As `started_players`, but agents that share a name each get a suffix, as in bot@old."""
     with started_players(agents) as players:
         by_name: dict[str, dict[Player, object]] = {}
         for player, agent in zip(players, agents, strict=True):

@@ -27,16 +27,16 @@ def must_play(store: Path, side: object) -> bool:
 
 
 def with_panel(
-    store: Path, agents: Sequence[object], terms: EvaluationSettings
+    store: Path, agents: Sequence[object], settings: EvaluationSettings
 ) -> tuple[list[DatasetActor], list[str]]:
     """Each agent's new evaluation, and a note on each name that meant another one until now."""
     with named_apart(agents) as players:
         earlier = _evaluations(store)
-        actors_played = [(play_panel(store, player, terms), player.name) for player in players]
+        actors_played = [(play_panel(store, player, settings), player.name) for player in players]
     notes = [
         f"the name {name} now stands for {dataset}. It stood for {runs[-1].dataset}."
         for (dataset, name), player in zip(actors_played, players, strict=True)
-        if earlier and not player.is_built_in and (runs := earlier.of(name))
+        if earlier and player.has_user_code and (runs := earlier.of(name))
     ]
     return actors_played, notes
 

@@ -11,7 +11,10 @@ from cgap.hanabi.game import hash64
 
 
 class _OwnDecks(Schedule):
-    """Luck that all self-play shared would be hidden from an interval over agents."""
+    """Gives each agent's self-play its own decks.
+
+    On shared decks all agents would have the same luck, which an interval over agents cannot see.
+    """
 
     def matches(self) -> Iterator[Match]:
         for match in super().matches():

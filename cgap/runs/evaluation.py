@@ -11,7 +11,7 @@ from cgap.agents.names import PROXY
 from cgap.agents.panel import (
     PANEL_DECKS,
     PANEL_NAME,
-    TRAINED,
+    TRAINED_PARTNERS,
     WITH_TRAINED_SOURCE,
     members,
     name_of_panel,
@@ -45,7 +45,7 @@ class EvaluationSettings:
 def play_panel(
     store: Path,
     agent: Player,
-    terms: EvaluationSettings,
+    settings: EvaluationSettings,
     *,
     dataset: str | None = None,
     workers: int | None = None,
@@ -55,21 +55,21 @@ def play_panel(
 
     For a card of two players, it then meets the trained agents and human-proxy.
     """
-    partners = terms.partners or list(map(find_player, members(terms.n_players)))
+    partners = settings.partners or list(map(find_player, members(settings.n_players)))
     players = with_distinct_names([agent, *partners])
-    panel = name_of_panel({partner.name for partner in partners}, terms.n_players)
+    panel = name_of_panel({partner.name for partner in partners}, settings.n_players)
     if dataset and dataset.startswith(("panel-v", panel)):
         raise CgapError(f"the name {dataset} is kept for the panel's own games")
-    teams = teams_of([agent], players, terms.n_players)
-    schedules = {"": Schedule(teams, terms.n_games, terms.seed, panel)}
-    if is_for_card and terms.n_players == 2:
-        trained = [find_player(name) for name in TRAINED if name != agent.name]
+    teams = teams_of([agent], players, settings.n_players)
+    schedules = {"": Schedule(teams, settings.n_games, settings.seed, panel)}
+    if is_for_card and settings.n_players == 2:
+        trained = [find_player(name) for name in TRAINED_PARTNERS if name != agent.name]
         schedules[WITH_TRAINED] = Schedule(
-            teams_of([agent], trained, 2), terms.n_games, terms.seed, WITH_TRAINED_SOURCE
+            teams_of([agent], trained, 2), settings.n_games, settings.seed, WITH_TRAINED_SOURCE
         )
         # About a quarter more games, which matters where each move is paid for.
-        n_games = terms.n_games * max(1, len(teams) // 4)
-        schedules[WITH_PROXY] = _with_proxy(agent, n_games, terms.seed)
+        n_games = settings.n_games * max(1, len(teams) // 4)
+        schedules[WITH_PROXY] = _with_proxy(agent, n_games, settings.seed)
     stem = dataset or f"eval-{slug(agent.name)}"
     return play_into_new(store, stem, schedules, workers, is_exact=bool(dataset))
 
@@ -88,16 +88,16 @@ def _with_proxy(agent: Player, n_games: int, seed: int) -> Schedule:
 def add_references(store: Path, subject: EvaluatedActor) -> None:
     """Evaluate the reference agents, for the marks on a card, unless that has been done."""
     built = Lake(store).manifest().built
-    guests: dict[tuple[str, int], list[Player]] = {}
+    agents: dict[tuple[str, int], list[Player]] = {}
     for dataset, member, n_players in subject.references():
         if dataset not in built:
-            guests.setdefault((dataset, n_players), []).append(find_player(member))
-    if not guests:
+            agents.setdefault((dataset, n_players), []).append(find_player(member))
+    if not agents:
         return
     writer, played = writing(store), {}
     with staging_area(writer) as area:
-        for (dataset, n_players), its_guests in guests.items():
-            schedule = _reference_schedule(its_guests, n_players)
+        for (dataset, n_players), its_agents in agents.items():
+            schedule = _reference_schedule(its_agents, n_players)
             played[dataset] = play(area, dataset, schedule, is_built=True)
         with writer:
             writer.manifest.built = sorted({*writer.manifest.built, *played})
@@ -105,12 +105,12 @@ def add_references(store: Path, subject: EvaluatedActor) -> None:
                 games.publish(writer)
 
 
-def _reference_schedule(guests: Sequence[Player], n_players: int) -> Schedule:
-    teams = teams_of(guests, list(map(find_player, members(n_players))), n_players)
-    if guests[0].name not in TRAINED:
+def _reference_schedule(agents: Sequence[Player], n_players: int) -> Schedule:
+    teams = teams_of(agents, list(map(find_player, members(n_players))), n_players)
+    if agents[0].name not in TRAINED_PARTNERS:
         return Schedule(teams, PANEL_DECKS, 0, PANEL_NAME)
     # Networks are slow beside rule agents, and a store's first evaluation waits for these games.
-    self_play = [[guest] * n_players for guest in guests]
+    self_play = [[agent] * n_players for agent in agents]
     return Schedule([*self_play, *teams], ceil(PANEL_DECKS / 2), 0, PANEL_NAME)
 
 

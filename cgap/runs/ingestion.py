@@ -18,7 +18,7 @@ from cgap.store.loading import Summary, load
 from cgap.store.recognition import Recogniser
 from cgap.store.writer import Writer
 
-# In bytes. Past the first, threads pay; past the second, processes are worth their start.
+# In bytes. Logs larger than the first are read in threads, and larger than the second in processes.
 _MIDDLING_INGEST, _BIG_INGEST = 20 << 20, 1 << 30
 
 

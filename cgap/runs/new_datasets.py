@@ -26,7 +26,7 @@ def play_into_new(
 ) -> str:
     """Returns the name: `stem`, or that with a number unless `is_exact`.
 
-    schedules: by what their dataset has after that name, which is nothing or one of SIDE_DATASETS.
+    schedules: by the suffix of their dataset's name, which is "" or one of SIDE_DATASETS.
     """
     writer, played = writing(store), {}
     with staging_area(writer) as area:

@@ -57,9 +57,9 @@ def probe_rows(player: Player, n_games: int, seed: int, n_players: int) -> Itera
     yield labelled(RECOLOUR, under(RECOLOUR))
     try:
         mirrored = under(MIRROR)
-        # What it lost may be its bookkeeping, and not its conventions.
+        # An agent that tracks its partner's slots loses under a mirror, whatever its conventions.
         is_lost = (
-            not player.is_built_in
+            player.has_user_code
             and player.traits.may_remember
             and _verdicts(mirrored) != {HOLDS}
             and FALLS in _verdicts(under(MIRRORED_HISTORY))

@@ -40,7 +40,10 @@ def fetch_into(
     histories: bool,
     screen: bool,
 ) -> Summary:
-    """Those with these ids, and those listed. With `histories`, not only `players` get theirs."""
+    """Store the games of `ids` and `listed_games`, and the histories of `players`.
+
+    With `histories`, everyone who sits in those games has their history stored.
+    """
     entries = {game.game_id: game for game in listed_games}
     if not (wanted := list(dict.fromkeys([*ids, *entries]))):
         raise CgapError("the site lists no such game")
@@ -80,7 +83,7 @@ def games_of_players(
 
 def fetch_game(site: Site, game_id: int, entry: Listed | None = None) -> Item:
     name = f"{site.url}/export/{game_id}"
-    # A copy that cannot be read is kept for a later cgap, but does not stand for good.
+    # A copy that cannot be read is kept for a later cgap, but is first fetched once more.
     for is_final in (True, False):
         try:
             path = site.export(game_id, is_final=is_final)

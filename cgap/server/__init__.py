@@ -2,6 +2,7 @@
 
 - `record`: `GameRecord`, all that must be saved of a game. It gives a `Game` for the store.
 - `partners`: `started_partners`, agents that sit in any number of games at once.
+- `agent_session`: one such agent's seats in one game.
 - `live`: `LiveGame`, one person's game in progress. It saves each move before it makes it.
 - `view`: what the person may see of that game.
 - `routes`: `table_routes`, the game's page and its requests, to mount in an application.

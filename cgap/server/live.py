@@ -11,7 +11,7 @@ from cgap.agents.seats import AgentFailed
 from cgap.base.errors import CgapError
 from cgap.server.partners import Partner, Place
 from cgap.server.record import GameRecord
-from cgap.server.view import View, ViewKeeper
+from cgap.server.view import View, ViewTracker
 
 Save = Callable[[GameRecord], Awaitable[None]]
 
@@ -40,9 +40,9 @@ class LiveGame:
         self.record, self._save, self._delay = record, save, delay
         self._lock = asyncio.Lock()
         dealt = replace(record, moves=(), times=(), fallback_turns=()).to_game()
-        self._keeper = ViewKeeper(dealt, record.person_seat)
+        self._tracker = ViewTracker(dealt, record.person_seat)
         for number in record.moves:
-            self._keeper.notice(number)
+            self._tracker.notice(number)
         self._view: View | None = None
         by_name = {partner.name: partner for partner in partners}
         self._partners = {
@@ -59,7 +59,7 @@ class LiveGame:
     def view(self) -> View:
         """All that the person may see now."""
         if self._view is None:
-            self._view = self._keeper.view(was_stopped=self.record.failure is not None)
+            self._view = self._tracker.view(was_stopped=self.record.failure is not None)
         return self._view
 
     @property
@@ -114,7 +114,7 @@ class LiveGame:
     async def _make(self, number: int, **changes: Any) -> None:
         moves, times = (*self.record.moves, number), (*self.record.times, time.time())
         await self._change(moves=moves, times=times, **changes)
-        self._keeper.notice(number)
+        self._tracker.notice(number)
         if self.is_over:
             self.close()
 

@@ -1,6 +1,6 @@
 """Agents that sit in many live games at once, without holding up the event loop.
 
-cgap's own agents take about a millisecond, and move in the loop itself. Any other works in a
+Built-in agents take about a millisecond, and move in the loop itself. Any other works in a
 thread: one for each game if it is an object in memory, and one for each process if it has its own.
 Games that share a process take turns in it, so a hang holds them all up until the move's timeout.
 """
@@ -23,10 +23,10 @@ from cgap.agents.seats import AgentFailed
 from cgap.base.errors import CgapError
 from cgap.hanabi.game import Game
 from cgap.hanabi.numbering import SORTED_DECK, check_n_players
-from cgap.server.sitting import Choice, Sitting
+from cgap.server.agent_session import AgentSession, Choice
 
 Answer = TypeVar("Answer")
-# Longer than this process takes to notice a signal that an agent's got at the same time.
+# If an agent's process and this one get a signal together, this one notices it within this time.
 _SIGNAL_SECONDS = 0.3
 
 
@@ -85,7 +85,7 @@ class Place:
     game: Game
     seats: Sequence[int]
     thread: _AgentThread | None = None
-    sitting: Sitting | None = None
+    session: AgentSession | None = None
 
 
 class Partner:
@@ -111,7 +111,7 @@ class Partner:
             # A process has a watchdog of its own.
             self._timeout = move_timeout() if traits.is_timed else None
             self._load, self._games_per_thread = lambda: self.player, 1
-        if self.player.is_built_in:
+        if not self.player.has_user_code:
             _try_out(self.player, n_players)  # Compiles what it needs before anyone waits.
         elif traits.starts_small:
             # A program says in an answer how many games it can hold.
@@ -125,12 +125,12 @@ class Partner:
         """The move after `moves`, or AgentFailed."""
 
         def choose(player: Player) -> Choice:
-            place.sitting = sitting = place.sitting or Sitting(player, place.game, place.seats)
-            return sitting.choose(moves)
+            place.session = session = place.session or AgentSession(player, place.game, place.seats)
+            return session.choose(moves)
 
         while True:
             try:
-                if self.player.is_built_in:
+                if not self.player.has_user_code:
                     return choose(self.player)
                 return await self._in_time(self._thread_of(place), choose)
             except _Stopped:
@@ -141,12 +141,12 @@ class Partner:
 
     def leave(self, place: Place, moves: Sequence[int]) -> None:
         """Tell the agent that the game is over, without waiting. It can still be asked to move."""
-        thread, sitting = place.thread, place.sitting
-        place.thread = place.sitting = None
+        thread, session = place.thread, place.session
+        place.thread = place.session = None
         if thread:
             thread.n_games -= 1
-            if sitting:
-                thread.submit(lambda _: sitting.finish(moves))
+            if session:
+                thread.submit(lambda _: session.finish(moves))
 
     def close(self) -> None:
         for thread in self._threads:
@@ -177,15 +177,15 @@ class Partner:
         if thread is None:
             self._threads.append(thread := _AgentThread(self._load))
         thread.n_games += 1
-        place.thread, place.sitting = thread, None
+        place.thread, place.session = thread, None
         return thread
 
 
 def _try_out(player: Player, n_players: int) -> None:
     players: list[str | None] = [None] * n_players
     game = Game(source="", source_id="", deck=SORTED_DECK.tobytes(), moves=b"", players=players)
-    sitting = Sitting(player, game, [0])
-    sitting.finish([sitting.choose([]).number])
+    session = AgentSession(player, game, [0])
+    session.finish([session.choose([]).number])
 
 
 @contextmanager

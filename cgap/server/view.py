@@ -119,7 +119,7 @@ def _numbers(n_players: int, seat: int) -> dict[Move, int]:
     return {move: number for number, move in enumerate(moves_by_number(n_players, seat))}
 
 
-class ViewKeeper:
+class ViewTracker:
     """Follows a game from the person's seat, move by move."""
 
     def __init__(self, dealt: Game, seat: int) -> None:

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from cgap.agents.trained.chances import N_INPUTS
-from cgap.hanabi.environment.encoding import N_IDENTITIES, RECALL
+from cgap.hanabi.environment.encoding import N_IDENTITIES, VECTOR_HISTORY
 from cgap.hanabi.kernels.engine import STATE, blank_state
 from cgap.hanabi.numbering import STANDARD, move_table
 from cgap.trainer import kernels
@@ -34,7 +34,7 @@ class Games:
         pin: Callable[[np.ndarray], np.ndarray] = np.asarray,
     ) -> None:
         self.states = np.zeros(n_games, STATE)
-        self._recalls = np.zeros(n_games, RECALL)
+        self._histories = np.zeros(n_games, VECTOR_HISTORY)
         self._tallies = np.zeros(n_games, TALLY)
         self._tallies["rng_state"] = rng.integers(2**64, size=n_games, dtype=np.uint64)
         # What each mover sees and may do. Inputs are in 255ths, to send a quarter of the bytes.
@@ -75,8 +75,8 @@ class Games:
 
         def run(start: int, stop: int) -> None:
             kernels.redraw_each(
-                start, stop, real.states, real._recalls, beliefs,
-                self.states, self._recalls, self._tallies,
+                start, stop, real.states, real._histories, beliefs,
+                self.states, self._histories, self._tallies,
             )  # fmt: skip
             self._advance(start, stop, numbers, penalty)
 
@@ -96,7 +96,7 @@ class Games:
 
     def _advance(self, start: int, stop: int, numbers: np.ndarray, penalty: float) -> None:
         kernels.advance_each(
-            start, stop, self.states, self._recalls, self._tallies, _BLANK, _MOVES,
+            start, stop, self.states, self._histories, self._tallies, _BLANK, _MOVES,
             numbers, float(penalty),
             self.inputs, self.legal, self.hands, self.rewards, self.has_ended,
         )  # fmt: skip

@@ -3,7 +3,13 @@
 import numpy as np
 
 from cgap.agents.trained.chances import N_INPUTS, write_chances
-from cgap.hanabi.environment.encoding import N_CARDS, N_IDENTITIES, RECALL, encode, step_and_recall
+from cgap.hanabi.environment.encoding import (
+    N_CARDS,
+    N_IDENTITIES,
+    VECTOR_HISTORY,
+    encode,
+    step_with_history,
+)
 from cgap.hanabi.game import usual_hand_size
 from cgap.hanabi.kernels import engine
 from cgap.hanabi.kernels.compiling import Record, helper, kernel
@@ -26,7 +32,7 @@ def advance_each(
     start: int,
     stop: int,
     states: np.ndarray,
-    recalls: np.ndarray,
+    histories: np.ndarray,
     tallies: np.ndarray,
     blank: np.ndarray,
     moves: np.ndarray,
@@ -40,24 +46,29 @@ def advance_each(
 ) -> None:
     """Make each move, deal again where it ends the game, and fill in the arrays of `Games`."""
     row, deck = np.zeros(N_INPUTS, np.float32), np.zeros(N_CARDS, np.uint8)
-    no_recall = np.zeros(1, RECALL)
+    no_history = np.zeros(1, VECTOR_HISTORY)
     for index in range(start, stop):
-        game, recall, tally, number = states[index], recalls[index], tallies[index], numbers[index]
+        game, history, tally, number = (
+            states[index],
+            histories[index],
+            tallies[index],
+            numbers[index],
+        )
         rewards[index], has_ended[index] = 0, False
         if number >= 0:
             kind, target, value = engine.move_at(moves[game.seat], number)
-            if step_and_recall(game, recall, kind, target, value) != engine.LEGAL:
+            if step_with_history(game, history, kind, target, value) != engine.LEGAL:
                 raise ValueError("the policy made an illegal move")
-            rewards[index] = recall.has_scored - strikeout_penalty * game.score * (game.lives == 0)
+            rewards[index] = history.has_scored - strikeout_penalty * game.score * (game.lives == 0)
             has_ended[index] = engine.is_over(game)
         if has_ended[index]:
             tally.n_ended += 1
             tally.score += engine.ending(game, np.bool_(False))[1]  # type: ignore[arg-type]
             tally.n_played += game.score
         if has_ended[index] or number == RESTART:
-            states[index], recalls[index] = blank[0], no_recall[0]
+            states[index], histories[index] = blank[0], no_history[0]
             _deal(game, deck, tally)
-        encode(row, game, recall, game.seat, np.int64(HAND_SIZE), np.bool_(False))  # type: ignore[arg-type]
+        encode(row, game, history, game.seat, np.int64(HAND_SIZE), np.bool_(False))  # type: ignore[arg-type]
         write_chances(row, game)
         _to_bytes(row, inputs[index])
         engine.mark_legal(game, moves[game.seat], legal[index])
@@ -72,15 +83,15 @@ def redraw_each(
     start: int,
     stop: int,
     real_states: np.ndarray,
-    real_recalls: np.ndarray,
+    real_histories: np.ndarray,
     beliefs: np.ndarray,
     states: np.ndarray,
-    recalls: np.ndarray,
+    histories: np.ndarray,
     tallies: np.ndarray,
 ) -> None:
     sums = np.zeros((HAND_SIZE, N_IDENTITIES))
     for index in range(start, stop):
-        states[index], recalls[index] = real_states[index], real_recalls[index]
+        states[index], histories[index] = real_states[index], real_histories[index]
         redraw(states[index], beliefs[index % len(beliefs)], tallies[index], sums)
 
 

@@ -17,7 +17,7 @@ _SLOT_WIDTH = 32
 _USUAL_GAME = 70
 
 
-class SelfPlay:
+class SelfPlayRollouts:
     """The targets come from the game itself. The critic also sees the mover's hand."""
 
     n_critic_inputs = N_INPUTS + HAND_SIZE * _SLOT_WIDTH
@@ -42,7 +42,7 @@ class SelfPlay:
         return Batch(_joined(choices), torch.cat(critic_inputs), targets, advantages)
 
 
-class OffBelief:
+class OffBeliefRollouts:
     """Off-belief learning (Hu et al., 2021): a move is judged in a copy of the game.
 
     There the mover's hand is drawn again from the belief, so that what the partner's earlier moves

@@ -15,7 +15,7 @@ from cgap.trainer.kernels import N_MOVES
 from cgap.trainer.networks import Perceptron
 from cgap.trainer.ppo import Learner
 from cgap.trainer.recipe import Recipe
-from cgap.trainer.rollouts import OffBelief, SelfPlay, stagger
+from cgap.trainer.rollouts import OffBeliefRollouts, SelfPlayRollouts, stagger
 from cgap.trainer.weights import Layers
 
 _REPORTS_PER_STAGE = 20
@@ -37,7 +37,9 @@ def train(
         policy = Perceptron.random(N_INPUTS, recipe.n_hidden, N_MOVES, device)
     else:
         policy = Perceptron(below, device)
-    n_critic_inputs = (OffBelief if recipe.is_off_belief else SelfPlay).n_critic_inputs
+    n_critic_inputs = (
+        OffBeliefRollouts if recipe.is_off_belief else SelfPlayRollouts
+    ).n_critic_inputs
     critic = Perceptron.random(n_critic_inputs, recipe.n_hidden, 1, device)
     learner = Learner(policy, critic, recipe)
 
@@ -53,10 +55,10 @@ def train(
             return "score {:.2f}, cards played {:.2f}".format(*games.take_scores())
 
         belief = None if below is None else _fit_belief(recipe, policy, games, report)
-        method: OffBelief | SelfPlay = SelfPlay(learner, games)
+        method: OffBeliefRollouts | SelfPlayRollouts = SelfPlayRollouts(learner, games)
         if recipe.is_off_belief:
             copies = Games(recipe.n_games, rng, threads, n_threads, device.pin)
-            method = OffBelief(learner, games, copies, belief)
+            method = OffBeliefRollouts(learner, games, copies, belief)
         play = torch.no_grad()(method.play)
 
         if below is not None:

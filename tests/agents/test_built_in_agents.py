@@ -13,9 +13,9 @@ from naive_agents import TWINS
 
 import cgap
 from cgap.agents import Card, Discard, Event, HintColour, HintRank, Knowledge, Observation, Play
-from cgap.agents.compiled import selfplay
+from cgap.agents.compiled import game_loop
 from cgap.agents.compiled.agent_parts import AGENT_STATE
-from cgap.agents.compiled.registry import BUILT_IN
+from cgap.agents.compiled.registry import COMPILED_AGENTS
 from cgap.agents.panel import PANEL
 from cgap.derive.batch import to_games
 from cgap.hanabi.environment import Environment, IllegalMove
@@ -29,20 +29,24 @@ def dealt(n_games, n_players=2):
     agent_states = np.zeros((n_games, n_players + 1), AGENT_STATE)
     agent_states["rng_state"] = np.arange(agent_states.size).reshape(agent_states.shape)
     decks = np.tile(SORTED_DECK, (n_games, 1))
-    selfplay.shuffle(decks, agent_states[:, -1].copy())
+    game_loop.shuffle(decks, agent_states[:, -1].copy())
     return decks, agent_states[:, :-1].copy()
 
 
 def play_out(names, n_games):
-    return selfplay.play_out([BUILT_IN[name] for name in names], *dealt(n_games, len(names)))
+    return game_loop.play_out(
+        [COMPILED_AGENTS[name] for name in names], *dealt(n_games, len(names))
+    )
 
 
 def stepped(names, n_games, is_lenient=lambda agent: not agent.is_standard):
     decks, agent_states = dealt(n_games, len(names))
     environment = Environment(decks, len(names))
     while len(environment.live):
-        agent = BUILT_IN[names[environment.seat]]
-        numbers = selfplay.choose_numbers(agent, environment.states, environment.live, agent_states)
+        agent = COMPILED_AGENTS[names[environment.seat]]
+        numbers = game_loop.choose_numbers(
+            agent, environment.states, environment.live, agent_states
+        )
         environment.step(numbers, is_lenient=is_lenient(agent))
     return environment
 
@@ -90,7 +94,7 @@ def observation(table, history):
 
 @pytest.mark.parametrize(
     ("name", "n_players"),
-    [(name, n) for name in TWINS for n in TABLE_SIZES if n <= BUILT_IN[name].max_players],
+    [(name, n) for name in TWINS for n in TABLE_SIZES if n <= COMPILED_AGENTS[name].max_players],
 )
 def test_each_move_is_one_that_the_twin_allows(name, n_players):
     # Eger's Intentional leaves its partner 8 tokens most often, and a ladder gives hints to trust.
@@ -112,14 +116,14 @@ def test_each_move_is_one_that_the_twin_allows(name, n_players):
 
 
 def test_two_player_games_are_those_of_the_first_release():
-    first_release = list(BUILT_IN)[: list(BUILT_IN).index("ladder-4") + 1]
+    first_release = list(COMPILED_AGENTS)[: list(COMPILED_AGENTS).index("ladder-4") + 1]
     games = (game for pair in product(first_release, repeat=2) for game in play_out(pair, 20))
     assert hashlib.sha256(b"".join(games)).hexdigest()[:16] == "b34bbd59f2acac3d"
 
 
 @pytest.mark.parametrize("n_players", TABLE_SIZES)
 def test_agents_that_claim_the_standard_rules_keep_them_in_either_loop(n_players):
-    able = [name for name, agent in BUILT_IN.items() if agent.max_players >= n_players]
+    able = [name for name, agent in COMPILED_AGENTS.items() if agent.max_players >= n_players]
     rng = np.random.default_rng(0)
     for name in able:
         for others in ([name] * (n_players - 1), *rng.choice(able, (2, n_players - 1))):
@@ -129,10 +133,10 @@ def test_agents_that_claim_the_standard_rules_keep_them_in_either_loop(n_players
 
 
 def test_every_member_of_the_panel_is_one_of_those():
-    assert [name for name in PANEL if not BUILT_IN[name].is_standard] == []
+    assert [name for name in PANEL if not COMPILED_AGENTS[name].is_standard] == []
 
 
-@pytest.mark.parametrize("name", [name for name, a in BUILT_IN.items() if not a.is_standard])
+@pytest.mark.parametrize("name", [name for name, a in COMPILED_AGENTS.items() if not a.is_standard])
 def test_the_others_do_break_them(name):
     with pytest.raises(IllegalMove, match=r"all 8 tokens|touches no card"):
         stepped([name, "eger-intentional"], 500, lambda agent: agent.name != name)
@@ -147,7 +151,7 @@ def test_a_table_that_is_too_large_names_the_agents_that_can_play_at_it():
 def test_no_agent_sees_its_own_cards_or_the_deck(n_players):
     decks, agent_states = dealt(10, n_players)
     environment, rng = Environment(decks, n_players), random.Random(0)
-    able = [agent for agent in BUILT_IN.values() if agent.max_players >= n_players]
+    able = [agent for agent in COMPILED_AGENTS.values() if agent.max_players >= n_players]
     while len(live := environment.live):
         others = environment.states.copy()
         for game in live:
@@ -159,11 +163,13 @@ def test_no_agent_sees_its_own_cards_or_the_deck(n_players):
             other["held"][table["seat"]] = rng.getrandbits(50)
         for agent in able:
             true, false = (
-                selfplay.choose_numbers(agent, states, live, agent_states.copy())
+                game_loop.choose_numbers(agent, states, live, agent_states.copy())
                 for states in (environment.states, others)
             )
             assert true.tolist() == false.tolist()
-        environment.step(selfplay.choose_numbers(BUILT_IN["piers"], others, live, agent_states))
+        environment.step(
+            game_loop.choose_numbers(COMPILED_AGENTS["piers"], others, live, agent_states)
+        )
 
 
 def test_the_shuffle_is_splitmix64_under_fisher_yates():
@@ -176,7 +182,7 @@ def test_the_shuffle_is_splitmix64_under_fisher_yates():
         expected[last], expected[other] = expected[other], expected[last]
     decks, generators = np.arange(50, dtype=np.uint8)[None].copy(), np.zeros(1, AGENT_STATE)
     generators["rng_state"] = 12345
-    selfplay.shuffle(decks, generators)
+    game_loop.shuffle(decks, generators)
     assert decks[0].tolist() == expected
 
 
@@ -201,7 +207,7 @@ def test_egers_agents_allow_the_moves_that_hanabidata_records(real_store):
     # Each state is played 60 times, each time with a seed of its own.
     agent_states, everywhere = dealt(60)[1], np.arange(60)
     for game in (game for shard in shards for game in to_games(lake.read(shard))):
-        agent, table = BUILT_IN[game.players[0]], Table(game)
+        agent, table = COMPILED_AGENTS[game.players[0]], Table(game)
         # A hint may have been aimed at any of several cards, so Outer has several memories.
         memories = {bytes(60)}
         for turn, move in enumerate(moves_of(game)):
@@ -210,7 +216,7 @@ def test_egers_agents_allow_the_moves_that_hanabidata_records(real_store):
                 is_held = np.bincount(table.orders(1), minlength=60).astype(np.int8)
                 for memory in memories:
                     agent_states["aimed"] = np.frombuffer(memory, np.int8)
-                    numbers = selfplay.choose_numbers(agent, states, everywhere, agent_states)
+                    numbers = game_loop.choose_numbers(agent, states, everywhere, agent_states)
                     is_made = (move_table(2)[0, numbers] == move).all(axis=1)
                     fitting.update(map(bytes, agent_states["aimed"][is_made, 0] * is_held))
                 turns[agent.name] += 1

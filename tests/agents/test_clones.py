@@ -14,7 +14,7 @@ from naive_features import features
 import cgap
 from cgap.agents import Play
 from cgap.agents.clones.clone import PROXY_FILE, Clone, human_proxy
-from cgap.agents.clones.decisions import Moves, RecordedSeat, Watcher
+from cgap.agents.clones.decisions import FeatureTracker, Moves, RecordedSeat
 from cgap.agents.imitation import fitting, trials
 from cgap.agents.match import Match
 from cgap.agents.roster import find_player
@@ -56,11 +56,11 @@ def test_features_in_play_are_those_of_the_record_whatever_the_hidden_cards():
     (example,) = trials.play("piers", "bergh", [0], seed=1)
     recorded, n_changed = Moves.of([example]).decisions, 0
     numbers, deck = turns_of(example.game).numbers, np.frombuffer(example.game.deck, np.uint8)
-    watcher = Watcher(environment := Environment([deck]))
+    tracker = FeatureTracker(environment := Environment([deck]))
     for turn, number in enumerate(numbers):
-        watcher.look()
+        tracker.before_move()
         if turn % 2 == 0:
-            assert all(map(np.array_equal, watcher.decisions(), recorded.take([turn // 2])))
+            assert all(map(np.array_equal, tracker.decisions(), recorded.take([turn // 2])))
             state = environment.states[0]
             hidden = [*state["hands"][0, : state["hand_len"][0]], *range(state["n_drawn"], 50)]
             shuffled, other = deck.copy(), copy(example.game)
@@ -76,7 +76,7 @@ def test_features_in_play_are_those_of_the_record_whatever_the_hidden_cards():
                 assert all(map(np.array_equal, again.take([-1]), recorded.take([turn // 2])))
                 n_changed += 1
         environment.step([number])
-        watcher.note(np.array([0]), np.array([number]))
+        tracker.after_move(np.array([0]), np.array([number]))
     assert n_changed
 
 
@@ -134,8 +134,8 @@ def test_styles_tell_people_apart_and_the_file_names_nobody(quick, monkeypatch):
 )
 def test_no_person_dominates_a_fit(counts, largest):
     people = np.repeat(np.arange(len(counts)) + 1, counts)
-    influence = np.bincount(people, fitting.influence_of(people))
-    assert influence.max() / influence.sum() == pytest.approx(largest, abs=0.001)
+    by_person = np.bincount(people, fitting.move_weights(people))
+    assert by_person.max() / by_person.sum() == pytest.approx(largest, abs=0.001)
 
 
 def test_what_cannot_be_cloned_is_refused_or_left_out():

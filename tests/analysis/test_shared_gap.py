@@ -9,7 +9,7 @@ import pytest
 from helpers import CORPORA, value
 
 import cgap
-from cgap.agents.panel import TRAINED
+from cgap.agents.panel import TRAINED_PARTNERS
 from cgap.analysis.shared_gap import judge_gap
 from cgap.reports.contents.shared_gap import sentences
 
@@ -100,7 +100,7 @@ def evaluate_briefly(monkeypatch, agent, **options):
     ],
 )
 def test_trained_agents_get_their_known_answers(agent, verdict, references, monkeypatch):
-    assert agent not in TRAINED
+    assert agent not in TRAINED_PARTNERS
     if agent == "offbelief-4b":
         if not (file := MORE_WEIGHTS / f"{agent}.safetensors").exists():
             pytest.skip("needs offbelief-4b's weights: set CGAP_TEST_WEIGHTS to their folder")

@@ -10,9 +10,9 @@ from importlib.util import find_spec
 import numpy as np
 import pyspiel
 
-from cgap.agents.compiled import selfplay
+from cgap.agents.compiled import game_loop
 from cgap.agents.compiled.agent_parts import AGENT_STATE
-from cgap.agents.compiled.registry import BUILT_IN
+from cgap.agents.compiled.registry import COMPILED_AGENTS
 from cgap.commands.measure import measure
 from cgap.hanabi.environment import Environment
 from cgap.hanabi.numbering import LONGEST_GAME, SORTED_DECK, count_moves
@@ -25,7 +25,9 @@ def recorded_games(n_players):
     games, agent_states = Environment(decks, n_players), np.zeros((N_GAMES, n_players), AGENT_STATE)
     moves = np.full((N_GAMES, LONGEST_GAME), count_moves(n_players))
     while len(games.live):
-        numbers = selfplay.choose_numbers(BUILT_IN["piers"], games.states, games.live, agent_states)
+        numbers = game_loop.choose_numbers(
+            COMPILED_AGENTS["piers"], games.states, games.live, agent_states
+        )
         moves[games.live, games.turn] = numbers
         games.step(numbers)
     return decks, moves[:, : games.turn]

@@ -19,7 +19,7 @@ import numpy as np
 import cgap
 from cgap.agents.clones.clone import PROXY_FILE, human_proxy
 from cgap.agents.clones.decisions import Moves
-from cgap.agents.imitation.fitting import Design, fit, likeness
+from cgap.agents.imitation.fitting import Design, fit, prediction_scores
 from cgap.agents.imitation.learning import learn
 from cgap.agents.imitation.trials import by_partner, choose_temperature, outcome_of, play
 from cgap.agents.names import PROXY
@@ -142,7 +142,9 @@ def people(store):
         clone, seen = tried[chosen][0], by_partner(training)
         predicted = predictions(clone, agent, {p: outcome_of(e) for p, e in seen.items()}, alone)
         # All is chosen. Only from here on are this agent's games with people read.
-        found = likeness(clone, [example for example in examples if example.partner == agent])
+        found = prediction_scores(
+            clone, [example for example in examples if example.partner == agent]
+        )
         predicted["clone"] |= {name: found[name] for name in ("moves_matched", "log_loss")}
         for name, (other, miss) in tried.items():
             predicted[f"design: {name}"] = {"miss": miss, "temperature": other.temperature}

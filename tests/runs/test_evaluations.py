@@ -6,7 +6,7 @@ import pytest
 from helpers import plays_of, tuples, value
 
 import cgap
-from cgap.agents.compiled.registry import BUILT_IN
+from cgap.agents.compiled.registry import COMPILED_AGENTS
 from cgap.agents.panel import PANEL
 from cgap.agents.roster import find_player
 from cgap.analysis.evaluations import Evaluations
@@ -44,7 +44,7 @@ def mine(n_games_survived=None):
 
 
 def test_the_panel_keeps_the_standard_rules():
-    assert all(BUILT_IN[name].is_standard for name in PANEL)
+    assert all(COMPILED_AGENTS[name].is_standard for name in PANEL)
 
 
 def test_no_card_takes_the_name_of_another():

@@ -64,7 +64,7 @@ def position(new_games, seed, n_turns):
 
 def redrawn(new_games, game, beliefs, n_draws=N_DRAWS):
     real, copies = new_games(n_draws), new_games(n_draws, seed=1)
-    real.states[:], real._recalls[:] = game.states[0], game._recalls[0]
+    real.states[:], real._histories[:] = game.states[0], game._histories[0]
     with copies.stepping_copies(real, beliefs, np.full(n_draws, STAY)):
         return copies
 

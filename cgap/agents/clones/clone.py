@@ -12,7 +12,7 @@ from safetensors import SafetensorError, safe_open
 from scipy.special import log_softmax
 
 from cgap.agents.clones import network
-from cgap.agents.clones.decisions import MoveFeatures, Watcher
+from cgap.agents.clones.decisions import FeatureTracker, MoveFeatures
 from cgap.agents.clones.familiarity import Familiarity
 from cgap.agents.names import PROXY
 from cgap.agents.seats import BatchAgent, Seat, SeatContext
@@ -40,8 +40,8 @@ class Clone(BatchAgent):
     name: str = "clone"
     provenance: dict[str, Any] = field(default_factory=dict)
 
-    def sit(self, place: SeatContext) -> Seat:
-        return _CloneSeat(self, place)
+    def sit(self, context: SeatContext) -> Seat:
+        return _CloneSeat(self, context)
 
     def check_table_size(self, n_players: int) -> None:
         if n_players != self.n_players:
@@ -96,27 +96,27 @@ def human_proxy() -> Clone:
 
 
 class _CloneSeat(Seat):
-    def __init__(self, clone: Clone, place: SeatContext) -> None:
-        self._clone, self._environment = clone, place.environment
-        self._watcher = Watcher(place.environment)
+    def __init__(self, clone: Clone, context: SeatContext) -> None:
+        self._clone, self._environment = clone, context.environment
+        self._tracker = FeatureTracker(context.environment)
         # A generator of its own for each game, so that a game is the same in any batch.
-        seeds = place.agent_states[:, place.seat]["rng_state"].tolist()
+        seeds = context.agent_states[:, context.seat]["rng_state"].tolist()
         self._draws = np.array([np.random.default_rng(s).random(LONGEST_GAME + 1) for s in seeds])
-        self._styles = _drawn(clone.style_shares[None], self._draws[:, -1])
+        self._styles = _sample(clone.style_shares[None], self._draws[:, -1])
 
     def watch(self) -> None:
-        self._watcher.look()
+        self._tracker.before_move()
 
     def choose(self) -> np.ndarray:
-        self._watcher.look()
+        self._tracker.before_move()
         clone, live = self._clone, self._environment.live
-        logs = clone.log_chances(self._watcher.decisions(), self._styles[live], clone.temperature)
-        return _drawn(np.exp(logs), self._draws[live, self._environment.turn])
+        logs = clone.log_chances(self._tracker.decisions(), self._styles[live], clone.temperature)
+        return _sample(np.exp(logs), self._draws[live, self._environment.turn])
 
     def notice(self, games: np.ndarray, numbers: np.ndarray) -> None:
-        self._watcher.note(games, numbers)
+        self._tracker.after_move(games, numbers)
 
 
-def _drawn(chances: np.ndarray, draws: np.ndarray) -> np.ndarray:
+def _sample(chances: np.ndarray, draws: np.ndarray) -> np.ndarray:
     bounds = chances.cumsum(axis=1, dtype=float)
     return np.asarray((bounds <= draws[:, None] * bounds[:, -1:]).sum(axis=1))

@@ -42,19 +42,19 @@ class MoveFeatures(NamedTuple):
         return type(self)(*(part[rows] for part in self))
 
 
-class Watcher:
-    """Follows the games of an environment: call `look` before each move, and `note` after it."""
+class FeatureTracker:
+    """Follows the games of an environment. It must be told of every move, by any seat."""
 
     def __init__(self, environment: Environment) -> None:
         self._environment = environment
         self._histories = np.zeros(len(environment.decks), HISTORY)
 
-    def look(self) -> None:
+    def before_move(self) -> None:
         environment = self._environment
         self._before = environment.states.take(environment.live)
         self._moves = move_table(environment.n_players)[environment.seat]
 
-    def note(self, games: np.ndarray, numbers: np.ndarray) -> None:
+    def after_move(self, games: np.ndarray, numbers: np.ndarray) -> None:
         kernels.remember_each(self._before, self._histories, games, self._moves[numbers])
 
     def decisions(self) -> MoveFeatures:

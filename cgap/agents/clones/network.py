@@ -37,7 +37,7 @@ def scores(weights: Weights, seen: MoveFeatures, styles: Any, xp: Any = np) -> A
     cards = _layer(seen.cards, weights["card"], for_cards)
     hints = _layer(seen.hints, weights["hint"], for_hints)
     pooled = xp.concatenate([cards.sum(axis=1) / n_cards, hints.sum(axis=1) / n_hints, own], axis=1)
-    summary = _positive(pooled @ weights["summary"])
+    summary = _relu(pooled @ weights["summary"])
     cards = _layer(cards, weights["card_again"], summary @ weights["summary_to_card"])
     hints = _layer(hints, weights["hint_again"], summary @ weights["summary_to_hint"])
     of_cards = _each(cards, weights["card_scores"]).swapaxes(1, 2).reshape(-1, 2 * n_cards)
@@ -46,7 +46,7 @@ def scores(weights: Weights, seen: MoveFeatures, styles: Any, xp: Any = np) -> A
 
 
 def _layer(items: Any, matrix: Any, context: Any) -> Any:
-    return _positive(_each(items, matrix) + context.reshape(len(context), 1, -1))
+    return _relu(_each(items, matrix) + context.reshape(len(context), 1, -1))
 
 
 def _each(items: Any, matrix: Any) -> Any:
@@ -54,5 +54,5 @@ def _each(items: Any, matrix: Any) -> Any:
     return (items.reshape(-1, items.shape[2]) @ matrix).reshape(*items.shape[:2], -1)
 
 
-def _positive(values: Any) -> Any:
+def _relu(values: Any) -> Any:
     return values * (values > 0)

@@ -1,1 +1,1 @@
-"""The built-in agents, which numba compiles."""
+"""The built-in agents that follow rules, which numba compiles."""

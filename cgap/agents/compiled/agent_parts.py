@@ -34,9 +34,8 @@ def hide_own_cards(view: Record) -> None:
 def random_below(agent_state: Record, sides: int) -> int:
     """A number below `sides`. SplitMix64, so that a seed means the same in every numpy release."""
     agent_state.rng_state += np.uint64(0x9E3779B97F4A7C15)
-    bits = (agent_state.rng_state ^ agent_state.rng_state >> np.uint64(30)) * np.uint64(
-        0xBF58476D1CE4E5B9
-    )
+    state = agent_state.rng_state
+    bits = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return np.int64(bits >> np.uint64(32)) * sides >> 32  # type: ignore[return-value]
 

@@ -1,4 +1,4 @@
-"""Every built-in agent by name, with what it supports."""
+"""Every compiled agent by name, with what it supports."""
 
 from dataclasses import dataclass
 from enum import IntEnum, auto
@@ -25,7 +25,7 @@ class Strategy(IntEnum):
 
 
 @dataclass(frozen=True)
-class BuiltIn:
+class CompiledAgent:
     name: str
     strategy: Strategy
     max_players: int = TABLE_SIZES[-1]
@@ -33,39 +33,48 @@ class BuiltIn:
     is_standard: bool = True
     # The bits of Game.rules that its games need.
     rules: int = 0
+    # For a ladder agent: how many times in four it trusts a hint.
     rung: int = 0
 
     @property
     def number(self) -> int:
-        """What kernels know it by."""
-        return list(BUILT_IN).index(self.name)
+        """Its index in the registry, by which kernels know it."""
+        return list(COMPILED_AGENTS).index(self.name)
 
     def check_table_size(self, n_players: int) -> None:
         if not MIN_PLAYERS <= n_players <= self.max_players:
             sizes = "2" if self.max_players == MIN_PLAYERS else f"2 to {self.max_players}"
-            able = [name for name, agent in BUILT_IN.items() if agent.max_players >= n_players > 1]
+            able = [
+                name
+                for name, agent in COMPILED_AGENTS.items()
+                if agent.max_players >= n_players > 1
+            ]
             advice = f". These can: {', '.join(able)}" if able else ""
             raise CgapError(f"{self.name} plays games of {sizes} players, not {n_players}{advice}")
 
 
-BUILT_IN = {
+COMPILED_AGENTS = {
     agent.name: agent
     for agent in (
-        BuiltIn("simple", Strategy.SIMPLE),
-        BuiltIn("iggi", Strategy.IGGI),
-        BuiltIn("internal", Strategy.INTERNAL),
-        BuiltIn("outer", Strategy.OUTER),
-        BuiltIn("piers", Strategy.PIERS),
-        BuiltIn("bergh", Strategy.BERGH),
-        BuiltIn("flawed", Strategy.FLAWED),
-        BuiltIn("eger-outer", Strategy.EGER_OUTER, max_players=2, is_standard=False),
-        BuiltIn("eger-intentional", Strategy.EGER_INTENTIONAL, max_players=2, is_standard=False),
-        BuiltIn("eger-full", Strategy.EGER_FULL, max_players=2, is_standard=False),
-        BuiltIn("eger-full-literal", Strategy.EGER_FULL_LITERAL, max_players=2, is_standard=False),
-        BuiltIn("blind", Strategy.BLIND, is_standard=False, rules=EMPTY_HINTS),
-        *(BuiltIn(f"ladder-{rung}", Strategy.LADDER, rung=rung) for rung in range(5)),
-        BuiltIn("eger-outer-standard", Strategy.EGER_OUTER, max_players=2),
-        BuiltIn("eger-intentional-standard", Strategy.EGER_INTENTIONAL, max_players=2),
-        BuiltIn("eger-full-standard", Strategy.EGER_FULL, max_players=2),
+        CompiledAgent("simple", Strategy.SIMPLE),
+        CompiledAgent("iggi", Strategy.IGGI),
+        CompiledAgent("internal", Strategy.INTERNAL),
+        CompiledAgent("outer", Strategy.OUTER),
+        CompiledAgent("piers", Strategy.PIERS),
+        CompiledAgent("bergh", Strategy.BERGH),
+        CompiledAgent("flawed", Strategy.FLAWED),
+        CompiledAgent("eger-outer", Strategy.EGER_OUTER, max_players=2, is_standard=False),
+        CompiledAgent(
+            "eger-intentional", Strategy.EGER_INTENTIONAL, max_players=2, is_standard=False
+        ),
+        CompiledAgent("eger-full", Strategy.EGER_FULL, max_players=2, is_standard=False),
+        CompiledAgent(
+            "eger-full-literal", Strategy.EGER_FULL_LITERAL, max_players=2, is_standard=False
+        ),
+        CompiledAgent("blind", Strategy.BLIND, is_standard=False, rules=EMPTY_HINTS),
+        *(CompiledAgent(f"ladder-{rung}", Strategy.LADDER, rung=rung) for rung in range(5)),
+        CompiledAgent("eger-outer-standard", Strategy.EGER_OUTER, max_players=2),
+        CompiledAgent("eger-intentional-standard", Strategy.EGER_INTENTIONAL, max_players=2),
+        CompiledAgent("eger-full-standard", Strategy.EGER_FULL, max_players=2),
     )
 }

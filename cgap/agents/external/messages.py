@@ -33,8 +33,8 @@ _HINT = b'{"seat":%d,"move":%d,"kind":"hint","receiver":%d,"%b":%d,"touched":%b}
 class Messages:
     """For one seat of a batch of games. `numbers` are what the program knows the games by."""
 
-    def __init__(self, place: SeatContext, numbers: Sequence[int]) -> None:
-        self._place, self._environment, self._numbers = place, place.environment, numbers
+    def __init__(self, context: SeatContext, numbers: Sequence[int]) -> None:
+        self._context, self._environment, self._numbers = context, context.environment, numbers
         self._decks = [[_CARDS[card] for card in deck] for deck in self._environment.decks.tolist()]
         # By game: the discard pile, and the moves that the program has not been told of.
         self._discards: list[list[bytes]] = [[] for _ in numbers]
@@ -43,8 +43,8 @@ class Messages:
         self._before = self._environment.states[_REMEMBERED].copy()
 
     def starts(self) -> bytes:
-        seat, n_players = self._place.seat, self._environment.n_players
-        seeds = (self._place.agent_states["rng_state"][:, seat] % 2**31).tolist()
+        seat, n_players = self._context.seat, self._environment.n_players
+        seeds = (self._context.agent_states["rng_state"][:, seat] % 2**31).tolist()
         held = self._by_seat("hands", self._environment.live)
         return b"".join(
             _START % (number, seat, n_players, seeds[game], self._hands(game, held[game]))
@@ -53,7 +53,7 @@ class Messages:
 
     def requests(self, rows: Iterable[int], vector: str | None) -> Iterator[bytes]:
         """A request for a move in each of these rows of the live games."""
-        environment, seat = self._environment, self._place.seat
+        environment, seat = self._environment, self._context.seat
         states, live = environment.states, environment.live
         games, legal = live.tolist(), environment.legal_moves()
         lives, tokens = states["lives"][live].tolist(), states["tokens"][live].tolist()
@@ -75,7 +75,8 @@ class Messages:
         states = self._environment.states
         lives, stacks = states["lives"].tolist(), states["stacks"][:, :N_COLOURS].tolist()
         return b"".join(
-            _END % (number, self._place.seat, lives[game], encode(stacks[game]), self._untold(game))
+            _END
+            % (number, self._context.seat, lives[game], encode(stacks[game]), self._untold(game))
             for game, number in enumerate(self._numbers)
         )
 
@@ -93,7 +94,7 @@ class Messages:
         is_touched = (states["n_hints"][cells] > before["n_hints"][cells]) & is_held
         is_scored = states["score"][games] > before["score"][games]
         n_drawn = before["n_drawn"][games]
-        shows_draw = (states["n_drawn"][games] > n_drawn) & (mover != self._place.seat)
+        shows_draw = (states["n_drawn"][games] > n_drawn) & (mover != self._context.seat)
         columns = games, numbers, moves, hands, is_touched, is_scored, shows_draw * n_drawn
         for game, number, (kind, target, value), hand, touched, scored, drawn in zip(
             *(column.tolist() for column in columns), strict=True
@@ -123,7 +124,7 @@ class Messages:
         return list(values)
 
     def _hands(self, game: int, orders: list[list[int]]) -> bytes:
-        card_at, own = self._decks[game].__getitem__, self._place.seat
+        card_at, own = self._decks[game].__getitem__, self._context.seat
         hands = [
             b"" if s == own else b",".join(map(card_at, hand)) for s, hand in enumerate(orders)
         ]

@@ -108,11 +108,11 @@ class AgentProcess:
         self.answers.close()
 
     def _progress(self) -> Hashable:
-        """Changes while the agent gets on. None while the time is not the agent's."""
+        """A value that changes whenever the agent makes progress. None while it is not timed."""
         return self.n_answers
 
     def _watch(self) -> None:
-        # Ticks are counted, and no clock is read, so that a suspended laptop is no hang.
+        # It counts ticks, not clock time, so that a laptop's sleep does not look like a hang.
         last, n_ticks = None, 0
         while self._popen.poll() is None:
             time.sleep(_TICK)

@@ -124,14 +124,14 @@ class ProgramAgent(ExternalAgent[Program]):
     def traits(self) -> Traits:
         return Traits(games_at_once=self.process.games_at_once, starts_small=True)
 
-    def sit(self, place: SeatContext) -> Seat:
-        return _ProgramSeat(self.process, place)
+    def sit(self, context: SeatContext) -> Seat:
+        return _ProgramSeat(self.process, context)
 
 
 class _ProgramSeat(Seat):
-    def __init__(self, program: Program, place: SeatContext) -> None:
-        self._program, self._environment = program, place.environment
-        self._messages = Messages(place, program.numbers_of(place.games))
+    def __init__(self, program: Program, context: SeatContext) -> None:
+        self._program, self._environment = program, context.environment
+        self._messages = Messages(context, program.numbers_of(context.games))
         self.fallbacks: list[tuple[int, int]] = []
         program.tell(self._messages.starts())
 

@@ -36,7 +36,7 @@ class Loaded:
 
 
 class Child(AgentProcess):
-    """A request is the name of a method of `child.Server`, and its arguments."""
+    """A request is the name of a method of `child.RequestHandler`, and its arguments."""
 
     def __init__(self, launch: Launch) -> None:
         # The seats of built-in agents that play in the child, whose time is not the agent's.
@@ -88,8 +88,8 @@ class PythonAgent(ExternalAgent[Child]):
     def traits(self) -> Traits:
         return self.process.loaded.traits
 
-    def sit(self, place: SeatContext) -> Seat:
-        return _ChildSeat(self.process, place)
+    def sit(self, context: SeatContext) -> Seat:
+        return _ChildSeat(self.process, context)
 
     def play(self, match: object, other_seats: set[int]) -> Iterator[Any]:
         """Have the child play a whole match, which spares a round trip for each move.
@@ -114,12 +114,18 @@ class PythonAgent(ExternalAgent[Child]):
 class _ChildSeat(Seat):
     """The child keeps a copy of the games, and is sent the turns that it has not seen."""
 
-    def __init__(self, child: Child, place: SeatContext) -> None:
+    def __init__(self, child: Child, context: SeatContext) -> None:
         self._child, self._key = child, next(child.seat_keys)
         self._unsent: list[list[int]] = []
-        decks = place.environment.decks
+        decks = context.environment.decks
         child.ask(
-            "sit", self._key, place.seat, place.games, decks, place.agent_states, place.is_live
+            "sit",
+            self._key,
+            context.seat,
+            context.games,
+            decks,
+            context.agent_states,
+            context.is_live,
         )
 
     def choose(self) -> np.ndarray:

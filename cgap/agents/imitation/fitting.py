@@ -26,7 +26,7 @@ FEWEST_PEOPLE = 10
 _N_STYLES = 8
 _BATCH, _STEP_SIZE, _DECAY = 256, 0.005, 1e-4
 # Early stopping: each round of steps has its weights averaged and scored on validation games.
-_ROUND, _MOST_ROUNDS, _PATIENCE, _KEPT_ASIDE = 100, 20, 3, 0.1
+_ROUND, _MOST_ROUNDS, _PATIENCE, _VALIDATION_SHARE = 100, 20, 3, 0.1
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,13 @@ def fit(examples: Sequence[RecordedSeat], design: Design, seed: int) -> Clone:
     moves, rng = Moves.of(examples), np.random.default_rng(seed)
     people = people_of(examples)[moves.examples]
     has_styles = design.has_styles and count_people(examples) >= FEWEST_PEOPLE
-    influence = influence_of(people)
-    is_aside = some_of(decks_of(examples)[moves.examples], _KEPT_ASIDE, rng)
-    descent = _Descent(moves, people, Design(has_styles, design.has_memory), rng)
-    weights = descent.run(influence * ~is_aside, influence * is_aside)
+    by_move = move_weights(people)
+    is_validation = hold_out(decks_of(examples)[moves.examples], _VALIDATION_SHARE, rng)
+    training = _Training(moves, people, Design(has_styles, design.has_memory), rng)
+    weights = training.run(by_move * ~is_validation, by_move * is_validation)
     # Keep only the k-means centres of the styles, and no person's own style.
     first_moves = np.unique(moves.examples, return_index=True)[1]
-    drawn = rng.choice(first_moves, 2000, p=influence[first_moves] / influence[first_moves].sum())
+    drawn = rng.choice(first_moves, 2000, p=by_move[first_moves] / by_move[first_moves].sum())
     own_styles = weights.pop("people")[people[drawn]]
     styles = kmeans(own_styles, _N_STYLES, rng=rng)[0] if has_styles else 0 * own_styles[:1]
     shares = np.bincount(vq(own_styles, styles)[0], minlength=len(styles)) / len(drawn)
@@ -68,7 +68,7 @@ def decks_of(examples: Sequence[RecordedSeat]) -> np.ndarray:
     return np.unique([example.game.deck.hex() for example in examples], return_inverse=True)[1]
 
 
-def some_of(units: np.ndarray, share: float, rng: np.random.Generator) -> np.ndarray:
+def hold_out(units: np.ndarray, share: float, rng: np.random.Generator) -> np.ndarray:
     """Mark the rows of units drawn at random: about `share` of the rows, and never all of them."""
     names, sizes = np.unique(units, return_counts=True)
     order = rng.permutation(np.flatnonzero(sizes <= max(share * len(units) / 2, np.median(sizes))))
@@ -76,7 +76,7 @@ def some_of(units: np.ndarray, share: float, rng: np.random.Generator) -> np.nda
     return np.isin(units, names[order[: min(n_drawn, len(names) - 1)]])
 
 
-def influence_of(people: np.ndarray) -> np.ndarray:
+def move_weights(people: np.ndarray) -> np.ndarray:
     """Weights that cap a person's share of moves at LARGEST_SHARE, or the median if larger."""
     counts = np.bincount(people)
     n_nameless, named = counts[0], counts[1:]
@@ -87,7 +87,7 @@ def influence_of(people: np.ndarray) -> np.ndarray:
     return np.where(people == 0, 1, np.minimum(1, limit / counts[people]))
 
 
-class _Descent:
+class _Training:
     def __init__(
         self, moves: Moves, people: np.ndarray, design: Design, rng: np.random.Generator
     ) -> None:
@@ -117,7 +117,7 @@ class _Descent:
         losses: list[float] = []
 
         def gradient(weights: Weights, step: int) -> Weights:
-            slopes = grad(self._objective)(_single(weights), batches[step])
+            slopes = grad(self._objective)(_as_float32(weights), batches[step])
             return {
                 name: (slopes[name] + _DECAY * part) * self._is_free[name]
                 for name, part in weights.items()
@@ -127,7 +127,7 @@ class _Descent:
             steps.append(weights)
             bar.update()
             if len(steps) == _ROUND:
-                rounds.append(_single({k: np.mean([s[k] for s in steps], 0) for k in weights}))
+                rounds.append(_as_float32({k: np.mean([s[k] for s in steps], 0) for k in weights}))
                 losses.append(sum(self._losses(rounds[-1], b) @ to_check[b] for b in blocks))
                 steps.clear()
                 if np.argmin(losses) < len(losses) - _PATIENCE:
@@ -154,11 +154,11 @@ class _Descent:
         return anp.log(anp.exp(scores).sum(axis=1)) - made
 
 
-def _single(weights: Weights) -> Weights:
+def _as_float32(weights: Weights) -> Weights:
     return {name: part.astype(np.float32) for name, part in weights.items()}
 
 
-def likeness(clone: Clone, examples: Sequence[RecordedSeat]) -> dict[str, float]:
+def prediction_scores(clone: Clone, examples: Sequence[RecordedSeat]) -> dict[str, float]:
     """How well the clone predicts each move. A seat's style is inferred from its earlier moves."""
     moves = Moves.of(examples)
     rows, seen = np.arange(len(moves.numbers)), moves.decisions

@@ -29,14 +29,14 @@ def learn(examples: Sequence[RecordedSeat], design: fitting.Design, seed: int) -
         )
     is_by_person = n_people >= fitting.FEWEST_PEOPLE
     rng = np.random.default_rng(seed)
-    is_held_out = fitting.some_of(people if is_by_person else decks, _HELD_OUT, rng)
+    is_held_out = fitting.hold_out(people if is_by_person else decks, _HELD_OUT, rng)
     first = fitting.fit(list(compress(examples, ~is_held_out)), design, seed)
-    likeness = fitting.likeness(first, list(compress(examples, is_held_out)))
+    scores = fitting.prediction_scores(first, list(compress(examples, is_held_out)))
     clone, partners = fitting.fit(examples, design, seed), by_partner(examples)
     if partners:
         clone, _ = choose_temperature(clone, partners, seed)
     movers = people[moves.examples]
-    influence = np.bincount(movers, fitting.influence_of(movers))
+    by_person = np.bincount(movers, fitting.move_weights(movers))
     provenance = {
         "cgap": version("cgap"),
         "seed": seed,
@@ -45,8 +45,8 @@ def learn(examples: Sequence[RecordedSeat], design: fitting.Design, seed: int) -
         "n_people": n_people,
         "n_moves": n_moves,
         "n_illegal_moves": moves.n_illegal,
-        "largest_share": float(influence[1:].max() / influence.sum()) if n_people else None,
+        "largest_share": float(by_person[1:].max() / by_person.sum()) if n_people else None,
         "tempered_with": list(partners),
-        "held_out": {"unit": "people" if is_by_person else "games"} | likeness,
+        "held_out": {"unit": "people" if is_by_person else "games"} | scores,
     }
     return replace(clone, provenance=provenance)

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from cgap.agents.clones.clone import Clone
 from cgap.agents.clones.decisions import RecordedSeat
-from cgap.agents.compiled.registry import BUILT_IN
+from cgap.agents.compiled.registry import COMPILED_AGENTS
 from cgap.agents.match import Match
 from cgap.agents.player import Player
 from cgap.agents.roster import find_player
@@ -48,10 +48,13 @@ def outcome_of(examples: Sequence[RecordedSeat]) -> TrialResult:
 
 def play(agent: Clone | str, partner: str, seats: Sequence[int], seed: int) -> list[RecordedSeat]:
     """A game for each of `seats`, with `agent` there and copies of `partner` in the others."""
-    guest = Player(agent.name, agent, True) if isinstance(agent, Clone) else find_player(agent)
-    n_players, examples = agent.n_players if isinstance(agent, Clone) else 2, []
+    if isinstance(agent, Clone):
+        player, n_players = Player(agent.name, agent, has_user_code=False), agent.n_players
+    else:
+        player, n_players = find_player(agent), 2
+    examples = []
     for seat in sorted(set(seats)):
-        team = [guest if place == seat else find_player(partner) for place in range(n_players)]
+        team = [player if place == seat else find_player(partner) for place in range(n_players)]
         for game in Match(team, seed, f"seat {seat}", range(seats.count(seat)))():
             if isinstance(game, Rejected):
                 raise CgapError(str(game))
@@ -63,7 +66,7 @@ def by_partner(examples: Iterable[RecordedSeat]) -> dict[str, list[RecordedSeat]
     """The games with each built-in partner that has enough to show how they go. Most first."""
     groups: dict[str, list[RecordedSeat]] = {}
     for example in examples:
-        if example.partner in BUILT_IN:
+        if example.partner in COMPILED_AGENTS:
             groups.setdefault(example.partner, []).append(example)
     largest = sorted(groups.items(), key=lambda group: -len(group[1]))[:_MOST_PARTNERS]
     return {partner: games for partner, games in largest if len(games) >= _FEWEST_GAMES}

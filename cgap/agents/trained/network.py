@@ -15,11 +15,11 @@ from cgap.base.errors import CgapError
 from cgap.hanabi.numbering import count_moves
 
 _N_LAYERS = 3
-# Far more than single precision is off by.
+# Outputs this close may be in the wrong order. It is far more than single precision's error.
 _NEAR_TIE = 1e-3
 
-# Weights, inputs by outputs, and biases.
-Layers = list[tuple[np.ndarray, np.ndarray]]
+# Each layer's weights (inputs × outputs, unlike in the file) and biases.
+_TransposedLayers = list[tuple[np.ndarray, np.ndarray]]
 
 
 class Network(BatchAgent):
@@ -38,8 +38,8 @@ class Network(BatchAgent):
         if n_players != 2:
             raise CgapError(f"{self.name} plays games of 2 players, not {n_players}")
 
-    def sit(self, place: SeatContext) -> Seat:
-        return _NetworkSeat(self, place)
+    def sit(self, context: SeatContext) -> Seat:
+        return _NetworkSeat(self, context)
 
     def best_moves(self, inputs: np.ndarray, legal: np.ndarray) -> np.ndarray:
         outputs = _outputs(self.layers, inputs, legal)
@@ -52,7 +52,7 @@ class Network(BatchAgent):
         return np.asarray(moves)
 
     @cached_property
-    def _in_double_precision(self) -> Layers:
+    def _in_double_precision(self) -> _TransposedLayers:
         return [(weights.astype(float), biases.astype(float)) for weights, biases in self.layers]
 
 
@@ -61,13 +61,13 @@ def trained_agent(name: str) -> Network:
     return Network(Path(__file__).with_name("weights") / f"{name}.safetensors", name)
 
 
-def _outputs(layers: Layers, values: np.ndarray, legal: np.ndarray) -> np.ndarray:
+def _outputs(layers: _TransposedLayers, values: np.ndarray, legal: np.ndarray) -> np.ndarray:
     for depth, (weights, biases) in enumerate(layers):
         values = (np.maximum(values, 0) if depth else values) @ weights + biases
     return np.where(legal, values, -np.inf)
 
 
-def _read_layers(path: Path) -> Layers:
+def _read_layers(path: Path) -> _TransposedLayers:
     if not path.is_file():
         raise CgapError(f"there is no network at {path}")
     try:
@@ -88,8 +88,8 @@ def _read_layers(path: Path) -> Layers:
 
 
 class _NetworkSeat(Seat):
-    def __init__(self, network: Network, place: SeatContext) -> None:
-        self._network, self._environment = network, place.environment
+    def __init__(self, network: Network, context: SeatContext) -> None:
+        self._network, self._environment = network, context.environment
 
     def choose(self) -> np.ndarray:
         environment = self._environment

@@ -23,7 +23,7 @@ from cgap.analysis.conventions.sample import Sample
 from cgap.analysis.conventions.wording import in_words
 from cgap.base.sql import Row, fewest_clusters
 from cgap.hanabi.conventions.cards import AFTER_DECOY, AFTER_HINT, BEFORE_MOVE
-from cgap.hanabi.conventions.conditions import TWOFOLD, Condition, as_sql
+from cgap.hanabi.conventions.conditions import TWO_PART_CONDITIONS, Condition, as_sql
 from cgap.stats.intervals import p_value
 from cgap.stats.rules import LEAST_EFFECT, Rule, RuleModel, propose
 
@@ -96,7 +96,7 @@ class _Trial:
         control, self.control = map(question.control.take, (~is_held, is_held))
         self.hint_control = question.hint_control.take(is_held)
         self.control_game_ids = sample.game_ids[question.control_games[is_held]]
-        self.proposed = propose(self.chosen_on, control, question.rounds, TWOFOLD)
+        self.proposed = propose(self.chosen_on, control, question.rounds, TWO_PART_CONDITIONS)
 
     def add_tests(self, means: Means) -> None:
         belief = RuleModel(self.held)

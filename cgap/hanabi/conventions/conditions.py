@@ -61,9 +61,11 @@ class Condition(IntEnum):
     MANY_TOKENS = 46
 
 
+# The most tokens that are FEW_TOKENS, and the fewest that are MANY_TOKENS.
 FEW, MANY = 2, 5
-# Conditions with two cases. The focus is the newest fresh card, or else the newest touched.
-TWOFOLD = 1 << Condition.FOCUS
+# A mask of the conditions that make a rule longer than others do. The focus has two parts: it is
+# the newest fresh card, or else the newest touched.
+TWO_PART_CONDITIONS = 1 << Condition.FOCUS
 
 
 def conditions_in(mask: int) -> list[Condition]:

@@ -36,8 +36,9 @@ _SUIT_BITS = N_CARDS // N_COLOURS
 _EVERY_SUIT = sum(1 << suit * _SUIT_BITS for suit in range(N_COLOURS))
 _FIRST_COPY = SORTED_DECK.searchsorted(range(N_RANKS))
 
-# State that the vector needs and the engine does not keep. All zeros at a game's start.
-RECALL = np.dtype(
+# What the vector shows of earlier moves, which the engine does not keep.
+# It is all zeros at a game's start.
+VECTOR_HISTORY = np.dtype(
     [
         ("told", "i2", MAX_CARDS),  # by order, a bit for each feature that a hint has named
         ("discards", "i8"),  # as the engine's mask, but always the first copies of an identity
@@ -66,40 +67,40 @@ def observation_size(n_players: int) -> int:
 
 
 @helper
-def step_and_recall(game: Record, recall: Record, kind: int, target: int, value: int) -> int:
-    """Like `engine.step`, and updates `recall`, which is invalid after an illegal move."""
-    recall.mover, score, tokens = game.seat, game.score, game.tokens
+def step_with_history(game: Record, history: Record, kind: int, target: int, value: int) -> int:
+    """Like `engine.step`, and updates `history`, which is invalid after an illegal move."""
+    history.mover, score, tokens = game.seat, game.score, game.tokens
     if is_hint(kind):
-        recall.kind = _COLOUR if kind == COLOUR_HINT else _RANK
-        recall.feature = value if kind == COLOUR_HINT else N_COLOURS + value - 1
-        recall.receiver, recall.touched_slots = target, 0
+        history.kind = _COLOUR if kind == COLOUR_HINT else _RANK
+        history.feature = value if kind == COLOUR_HINT else N_COLOURS + value - 1
+        history.receiver, history.touched_slots = target, 0
         touched = hint_mask(game, kind, value)
         for slot in range(game.hand_len[target]):
             order = game.hands[target, slot]
             is_touched = card_at(game, order) & touched != 0
-            recall.touched_slots |= is_touched << slot
-            recall.told[order] |= is_touched << recall.feature
+            history.touched_slots |= is_touched << slot
+            history.told[order] |= is_touched << history.feature
     else:
-        recall.kind = _PLAY if is_play(kind) else _DISCARD
-        recall.slot = slot_of(game, kind, target)
-        recall.identity = game.identity[game.hands[game.seat, recall.slot]]
+        history.kind = _PLAY if is_play(kind) else _DISCARD
+        history.slot = slot_of(game, kind, target)
+        history.identity = game.identity[game.hands[game.seat, history.slot]]
     fault = step(game, kind, target, value)
-    recall.has_scored = game.score > score
-    recall.has_won_token = recall.has_scored and game.tokens > tokens
-    if recall.kind <= _DISCARD and not recall.has_scored:
-        free = game.copies_of[recall.identity] & ~recall.discards
-        recall.discards |= free & -free
+    history.has_scored = game.score > score
+    history.has_won_token = history.has_scored and game.tokens > tokens
+    if history.kind <= _DISCARD and not history.has_scored:
+        free = game.copies_of[history.identity] & ~history.discards
+        history.discards |= free & -free
     return fault
 
 
 @helper
 def encode(
-    row: np.ndarray, game: Record, recall: Record, seat: int, hand_size: int, is_weighted: bool
+    row: np.ndarray, game: Record, history: Record, seat: int, hand_size: int, is_weighted: bool
 ) -> None:
     at = _other_hands(row, game, seat, hand_size)
     at = _board(row, at, game, hand_size)
-    at = _bits(row, at, recall.discards, N_CARDS)
-    at = _last_move(row, at, game, recall, seat, hand_size)
+    at = _bits(row, at, history.discards, N_CARDS)
+    at = _last_move(row, at, game, history, seat, hand_size)
     for distance in range(game.n_players):
         holder = _seat_at(game, seat, distance)
         for slot in range(hand_size):
@@ -107,7 +108,7 @@ def encode(
             if slot < game.hand_len[holder]:
                 left_open, told = (
                     game.left_open[holder, slot],
-                    recall.told[game.hands[holder, slot]],
+                    history.told[game.hands[holder, slot]],
                 )
             _bits(row, at, _identities(left_open) | told << N_IDENTITIES, N_IDENTITIES + N_FEATURES)
             if is_weighted and left_open:
@@ -173,20 +174,20 @@ def _board(row: np.ndarray, at: int, game: Record, hand_size: int) -> int:
 
 @inlined
 def _last_move(
-    row: np.ndarray, at: int, game: Record, recall: Record, seat: int, hand_size: int
+    row: np.ndarray, at: int, game: Record, history: Record, seat: int, hand_size: int
 ) -> int:
     # Each is 1 or 0, to be shifted into its one-hot place.
     moved = int(game.turn > 0)
-    hinted = int(recall.kind >= _COLOUR)
+    hinted = int(history.kind >= _COLOUR)
     spent = moved - hinted
-    at = _bits(row, at, moved << _distance(game, seat, recall.mover), game.n_players)
-    at = _bits(row, at, moved << recall.kind, N_KINDS)
-    at = _bits(row, at, hinted << _distance(game, seat, recall.receiver), game.n_players)
-    at = _bits(row, at, hinted << recall.feature, N_FEATURES)
-    at = _bits(row, at, hinted * recall.touched_slots, hand_size)
-    at = _bits(row, at, spent << recall.slot, hand_size)
-    at = _bits(row, at, spent << recall.identity, N_IDENTITIES)
-    return _bits(row, at, recall.has_scored + 2 * recall.has_won_token, 2)
+    at = _bits(row, at, moved << _distance(game, seat, history.mover), game.n_players)
+    at = _bits(row, at, moved << history.kind, N_KINDS)
+    at = _bits(row, at, hinted << _distance(game, seat, history.receiver), game.n_players)
+    at = _bits(row, at, hinted << history.feature, N_FEATURES)
+    at = _bits(row, at, hinted * history.touched_slots, hand_size)
+    at = _bits(row, at, spent << history.slot, hand_size)
+    at = _bits(row, at, spent << history.identity, N_IDENTITIES)
+    return _bits(row, at, history.has_scored + 2 * history.has_won_token, 2)
 
 
 @inlined

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from cgap.base.errors import CgapError
 from cgap.hanabi.environment import stepping
-from cgap.hanabi.environment.encoding import N_CARDS, N_IDENTITIES, RECALL, observation_size
+from cgap.hanabi.environment.encoding import N_CARDS, N_IDENTITIES, VECTOR_HISTORY, observation_size
 from cgap.hanabi.faults import deck_fault, move_fault
 from cgap.hanabi.game import MOVE_BYTES, usual_hand_size
 from cgap.hanabi.kernels import engine
@@ -38,7 +38,7 @@ class Environment:
         self.live = np.arange(n_games)
         self.is_over = np.zeros(n_games, bool)
         self.states = np.empty(n_games, engine.STATE)
-        self._recalls = np.zeros(n_games, RECALL)
+        self._histories = np.zeros(n_games, VECTOR_HISTORY)
         self._moves = np.empty((LONGEST_GAME, n_games, MOVE_BYTES), np.uint8)
         blank = engine.blank_state(STANDARD)
         game = stepping.deal_each(self.states, blank, self.decks, self.n_players, self.hand_size)
@@ -56,7 +56,7 @@ class Environment:
         rows = np.empty((len(self.live), observation_size(self.n_players)), np.float32)
         observer = self.seat if seat is None else range(self.n_players)[seat]
         stepping.observe_each(
-            self.states, self._recalls, self.live, observer, self.hand_size, is_weighted, rows
+            self.states, self._histories, self.live, observer, self.hand_size, is_weighted, rows
         )
         return rows
 
@@ -89,7 +89,7 @@ class Environment:
             reason = move_fault(self.table(game), fault, *moves[row].tolist())
             raise IllegalMove(game, self.turn, f"move {numbers[row]} is illegal: {reason}")
         log = self._moves[self.turn]
-        stepping.step_each(self.states, self._recalls, self.live, moves, log, self.is_over)
+        stepping.step_each(self.states, self._histories, self.live, moves, log, self.is_over)
         self.live = self.live[~self.is_over[self.live]]
         self.turn += 1
 

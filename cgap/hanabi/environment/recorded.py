@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cgap.hanabi.environment import stepping
-from cgap.hanabi.environment.encoding import RECALL, observation_size
+from cgap.hanabi.environment.encoding import VECTOR_HISTORY, observation_size
 from cgap.hanabi.game import (
     ALL_OR_NOTHING,
     CARD_CYCLE,
@@ -48,7 +48,7 @@ def turns_of(game: Game, *, is_weighted: bool = False) -> Turns:
         np.empty((len(moves), count_moves(n_players)), bool),
         np.empty(len(moves), np.int32),
     )
-    state, recall = Table(game).state, np.zeros(1, RECALL)[0]
-    if not stepping.follow(state, recall, moves, move_table(n_players), is_weighted, *turns):
+    state, history = Table(game).state, np.zeros(1, VECTOR_HISTORY)[0]
+    if not stepping.follow(state, history, moves, move_table(n_players), is_weighted, *turns):
         raise NotStandard("a move that has no number (a deck play, or a hint to oneself)")
     return Turns(*(rows[: state["turn"]] for rows in turns))

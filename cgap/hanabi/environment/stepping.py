@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cgap.hanabi.environment.encoding import encode, step_and_recall
+from cgap.hanabi.environment.encoding import encode, step_with_history
 from cgap.hanabi.game import DISCARD_SLOT, EMPTY_HINTS, PLAY_SLOT
 from cgap.hanabi.kernels.compiling import Record, kernel
 from cgap.hanabi.kernels.engine import (
@@ -49,7 +49,7 @@ def first_fault(
 @kernel
 def step_each(
     states: np.ndarray,
-    recalls: np.ndarray,
+    histories: np.ndarray,
     games: np.ndarray,
     moves: np.ndarray,
     log: np.ndarray,
@@ -58,7 +58,7 @@ def step_each(
     """Write each game's move to `log` and whether it ended to `are_over`, at the game's index."""
     for row in range(len(games)):
         kind, target, value = move_at(moves, row)
-        step_and_recall(states[games[row]], recalls[games[row]], kind, target, value)
+        step_with_history(states[games[row]], histories[games[row]], kind, target, value)
         made = log[games[row]]
         made[0], made[1], made[2] = kind, target, value
         are_over[games[row]] = is_over(states[games[row]])
@@ -67,7 +67,7 @@ def step_each(
 @kernel
 def observe_each(
     states: np.ndarray,
-    recalls: np.ndarray,
+    histories: np.ndarray,
     games: np.ndarray,
     seat: int,
     hand_size: int,
@@ -75,7 +75,7 @@ def observe_each(
     rows: np.ndarray,
 ) -> None:
     for row in range(len(games)):
-        encode(rows[row], states[games[row]], recalls[games[row]], seat, hand_size, is_weighted)
+        encode(rows[row], states[games[row]], histories[games[row]], seat, hand_size, is_weighted)
 
 
 @kernel
@@ -87,7 +87,7 @@ def mark_each(states: np.ndarray, games: np.ndarray, moves: np.ndarray, masks: n
 @kernel
 def follow(
     game: Record,
-    recall: Record,
+    history: Record,
     moves: np.ndarray,
     numbered: np.ndarray,
     is_weighted: bool,
@@ -108,8 +108,8 @@ def follow(
                 numbers[game.turn] = number
         if numbers[game.turn] < 0:
             return False
-        encode(rows[game.turn], game, recall, game.seat, hand_size, is_weighted)  # type: ignore[arg-type]
+        encode(rows[game.turn], game, history, game.seat, hand_size, is_weighted)  # type: ignore[arg-type]
         mark_legal(game, options, masks[game.turn])
-        if step_and_recall(game, recall, kind, target, value) != LEGAL:
+        if step_with_history(game, history, kind, target, value) != LEGAL:
             raise ValueError("cannot follow a game that replay refuses")
     return True

@@ -1,1 +1,4 @@
-"""What a clone knows of a decision. The kernels have a folder of their own, and so a cache."""
+"""What a clone knows of a decision.
+
+These kernels have a folder of their own, so that editing the rest of `clones` compiles nothing.
+"""

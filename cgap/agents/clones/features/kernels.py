@@ -21,7 +21,7 @@ from cgap.hanabi.kernels.engine import (
 )
 from cgap.hanabi.kernels.posterior import exact_odds
 
-# Counts of cards and tallies are in these steps.
+# What one card adds to a count, what one event adds to a tally, and the most events that count.
 _CARD, _TALLY, _MOST_TALLIED = 0.5, 0.25, 6
 
 
@@ -31,7 +31,7 @@ def remember(game: Record, history: Record, kind: int, target: int, value: int) 
     seat = game.seat
     history.is_hinted[seat] = history.is_hint_empty[seat] = False
     if is_hint(kind):
-        history.last_deed[seat] = layout.TOLD_RANK if kind == RANK_HINT else layout.TOLD_COLOUR
+        history.last_action[seat] = layout.TOLD_RANK if kind == RANK_HINT else layout.TOLD_COLOUR
         _remember_hint(game, history, target, kind, hint_mask(game, kind, value))
         return
     order = game.hands[seat, target]
@@ -40,14 +40,14 @@ def remember(game: Record, history: Record, kind: int, target: int, value: int) 
     if game.n_drawn < game.deck_size:
         history.drawn_at[game.n_drawn] = game.turn
     if not is_play(kind):
-        history.last_deed[seat] = layout.DISCARDED
+        history.last_action[seat] = layout.DISCARDED
         history.tallies[seat, layout.WASTED] += is_playable and game.n_hints[order] > 0
         return
-    history.last_deed[seat] = layout.SCORED if is_playable else layout.MISPLAYED
+    history.last_action[seat] = layout.SCORED if is_playable else layout.MISPLAYED
     if is_colour_told != is_rank_told:
         history.tallies[seat, layout.GUESSED_RIGHT if is_playable else layout.GUESSED_WRONG] += 1
     elif not is_colour_told:
-        history.tallies[seat, layout.DARED_RIGHT if is_playable else layout.DARED_WRONG] += 1
+        history.tallies[seat, layout.BLIND_RIGHT if is_playable else layout.BLIND_WRONG] += 1
 
 
 @helper
@@ -111,8 +111,8 @@ def _describe_table(game: Record, history: Record, row: Record) -> None:
         row.lowest_stack = min(row.lowest_stack, game.stacks[suit] / N_RANKS)
         row.highest_stack = max(row.highest_stack, game.stacks[suit] / N_RANKS)
     row.is_hinted, row.is_hint_empty = history.is_hinted[seat], history.is_hint_empty[seat]
-    row.last_deed[history.last_deed[(seat + n_players - 1) % n_players]] = 1
-    row.own_last_deed[history.last_deed[seat]] = 1
+    row.last_action[history.last_action[(seat + n_players - 1) % n_players]] = 1
+    row.own_last_action[history.last_action[seat]] = 1
     for tally in range(len(row.own_tallies)):
         own, theirs = history.tallies[seat, tally], history.tallies[(seat + 1) % n_players, tally]
         row.own_tallies[tally] = _TALLY * min(own, _MOST_TALLIED)

@@ -1,12 +1,14 @@
-"""The features by name. None names a colour, and none is much above 1."""
+"""The features by name. None depends on which colour is which, and all lie roughly in 0 to 1."""
 
 import numpy as np
 
 from cgap.hanabi.game import MAX_CARDS, MAX_PLAYERS, N_RANKS
 
-DEEDS = NO_DEED, DISCARDED, SCORED, MISPLAYED, TOLD_COLOUR, TOLD_RANK = range(6)
-# How hints turned out for one seat. A guess is the play of a card that was told only by half.
-TALLIES = HINTED, GUESSED_RIGHT, GUESSED_WRONG, DARED_RIGHT, DARED_WRONG, WASTED = range(6)
+ACTIONS = NO_ACTION, DISCARDED, SCORED, MISPLAYED, TOLD_COLOUR, TOLD_RANK = range(6)
+# How hints turned out for one seat. A guess plays a card of which it was told the colour or the
+# rank but not both, a blind play one of which it was told nothing. To waste is to discard a
+# playable card that a hint touched.
+TALLIES = HINTED, GUESSED_RIGHT, GUESSED_WRONG, BLIND_RIGHT, BLIND_WRONG, WASTED = range(6)
 _SLOTS = 5
 
 
@@ -21,8 +23,8 @@ SITUATION = _floats(
     is_last_round is_opening score lowest_stack highest_stack is_hinted is_hint_empty
     others_playable others_playable_touched others_surely_playable others_critical others_useless
     others_touched""",
-    last_deed=len(DEEDS),
-    own_last_deed=len(DEEDS),
+    last_action=len(ACTIONS),
+    own_last_action=len(ACTIONS),
     own_tallies=len(TALLIES),
     next_tallies=len(TALLIES),
 )
@@ -65,7 +67,7 @@ HISTORY = np.dtype(
         ("was_touch_news", "u1", MAX_CARDS),
         ("was_touch_hopeful", "u1", MAX_CARDS),
         # By seat.
-        ("last_deed", "i1", MAX_PLAYERS),
+        ("last_action", "i1", MAX_PLAYERS),
         ("last_hint", "i8", MAX_PLAYERS),  # that it got, as the cards of that colour or rank
         ("is_hinted", "u1", MAX_PLAYERS),  # since it last moved
         ("is_hint_empty", "u1", MAX_PLAYERS),

@@ -1,4 +1,4 @@
-"""Deal seeded games and let the compiled agents play them."""
+"""Shuffle decks, and let the compiled agents play: whole games, or one move in each game."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from cgap.agents.compiled import eger_agents, reference_agents, rule_agents
 from cgap.agents.compiled.agent_parts import NO_MOVE, hide_own_cards, random_below, unpack
-from cgap.agents.compiled.registry import BUILT_IN, BuiltIn, Strategy
+from cgap.agents.compiled.registry import COMPILED_AGENTS, CompiledAgent, Strategy
 from cgap.hanabi.game import EMPTY_HINTS, MAX_PLAYERS, MOVE_BYTES, usual_hand_size
 from cgap.hanabi.kernels.compiling import Record, helper, kernel
 from cgap.hanabi.kernels.engine import LEGAL, STATE, blank_state, deal, is_over, step
@@ -14,25 +14,27 @@ from cgap.hanabi.numbering import LONGEST_GAME, STANDARD, numbers_of
 
 # The registry, as kernels can read it.
 _AGENTS = np.array(
-    [(agent.strategy, agent.rung, agent.is_standard) for agent in BUILT_IN.values()],
+    [(agent.strategy, agent.rung, agent.is_standard) for agent in COMPILED_AGENTS.values()],
     [("strategy", "i8"), ("rung", "i8"), ("is_standard", "?")],
 )
 _HAND_SIZES = np.array([usual_hand_size(n) for n in range(MAX_PLAYERS + 1)])
 
 
-def play_out(team: Sequence[BuiltIn], decks: np.ndarray, agent_states: np.ndarray) -> list[bytes]:
+def play_out(
+    team: Sequence[CompiledAgent], decks: np.ndarray, agent_states: np.ndarray
+) -> list[bytes]:
     """Each deck's moves, as the lake stores them. `agent_states[game, seat]` is an AGENT_STATE."""
     for agent in team:
         agent.check_table_size(len(team))
     moves = np.empty((len(decks), LONGEST_GAME, MOVE_BYTES), np.uint8)
-    lengths, room = np.empty(len(decks), np.int64), np.zeros(2, STATE)
+    lengths, scratch = np.empty(len(decks), np.int64), np.zeros(2, STATE)
     numbers = np.array([agent.number for agent in team])
-    _play_games(numbers, decks, agent_states, blank_state(STANDARD), room, moves, lengths)
+    _play_games(numbers, decks, agent_states, blank_state(STANDARD), scratch, moves, lengths)
     return [made[:length].tobytes() for made, length in zip(moves, lengths.tolist(), strict=True)]
 
 
 def choose_numbers(
-    agent: BuiltIn, states: np.ndarray, games: np.ndarray, agent_states: np.ndarray
+    agent: CompiledAgent, states: np.ndarray, games: np.ndarray, agent_states: np.ndarray
 ) -> np.ndarray:
     """The number of an agent's move in each of `states[games]`."""
     n_players = int(states[0]["n_players"])
@@ -72,7 +74,7 @@ def _dispatch(view: Record, agent_state: Record, agent: Record) -> int:
 
 @kernel
 def _choose(states: np.ndarray, agent_state: Record, agent: int) -> tuple[int, int, int]:
-    """The move of the agent of that number in `states[0]`. `states[1]` is room for its view."""
+    """The move of the agent of that number in `states[0]`. `states[1]` gets its view."""
     states[1] = states[0]
     hide_own_cards(states[1])
     return unpack(_dispatch(states[1], agent_state, _AGENTS[agent]))
@@ -84,13 +86,15 @@ def _choose_in_each(
     states: np.ndarray,
     games: np.ndarray,
     agent_states: np.ndarray,
-    room: np.ndarray,
+    scratch: np.ndarray,
     moves: np.ndarray,
 ) -> None:
     for row in range(len(games)):
-        room[0] = states[games[row]]
+        scratch[0] = states[games[row]]
         move = moves[row]
-        move[0], move[1], move[2] = _choose(room, agent_states[games[row], room[0].seat], agent)
+        move[0], move[1], move[2] = _choose(
+            scratch, agent_states[games[row], scratch[0].seat], agent
+        )
 
 
 @kernel

@@ -20,7 +20,7 @@ class Choice:
     diverged_at: int | None
 
 
-class Sitting:
+class AgentSession:
     """Follows a copy of the game, and catches up when it is asked to move.
 
     So a game in progress and one that is resumed from its saved moves take the same path.
