@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from cgap.agents.names import parse_spec
+from cgap.agents.names import BUILT_IN_NAMES, parse_spec
 from cgap.analysis.card import DatasetActor
 from cgap.analysis.evaluations import Evaluations
 from cgap.analysis.opening import open_for_analysis
@@ -35,8 +35,8 @@ def with_panel(
         actors_played = [(play_panel(store, player, settings), player.name) for player in players]
     notes = [
         f"the name {name} now stands for {dataset}. It stood for {runs[-1].dataset}."
-        for (dataset, name), player in zip(actors_played, players, strict=True)
-        if earlier and player.has_user_code and (runs := earlier.of(name))
+        for dataset, name in actors_played
+        if earlier and name not in BUILT_IN_NAMES and (runs := earlier.of(name))
     ]
     return actors_played, notes
 

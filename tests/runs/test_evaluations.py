@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from helpers import plays_of, tuples, value
+from helpers import ROOT, plays_of, tuples, value
 
 import cgap
 from cgap.agents.compiled.registry import COMPILED_AGENTS
@@ -13,6 +13,7 @@ from cgap.analysis.evaluations import Evaluations
 from cgap.base.paths import store_path
 from cgap.commands.evaluate import _card_name
 from cgap.runs import evaluation
+from cgap.runs.compared_agents import with_panel
 
 
 @pytest.fixture(autouse=True)
@@ -99,6 +100,14 @@ def test_two_checkpoints_with_one_name_are_kept_apart():
     assert cgap.compare(mine(), mine(), games=2)["b"][0].as_py() == "act@b"
     notes = cgap.compare(mine(), "piers", games=2).notes
     assert notes == ["the name act now stands for eval-act-2. It stood for eval-act."]
+
+
+def test_a_file_of_weights_that_plays_again_is_said_to_replace_its_earlier_games():
+    agents = [f"network:{ROOT}/cgap/agents/trained/weights/selfplay-a.safetensors", "piers"]
+    settings = evaluation.EvaluationSettings(1, partners=[find_player("iggi")])
+    assert with_panel(store_path(), agents, settings)[1] == []
+    (note,) = with_panel(store_path(), agents, settings)[1]
+    assert note.startswith("the name network-selfplay-a now stands for eval-network-selfplay-a-2")
 
 
 @pytest.mark.slow
