@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from configparser import ConfigParser
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -83,8 +84,12 @@ class LanguageModel:
 
 
 def _flag(given: bool | None, variable: str, usual: bool) -> bool:
-    text = os.environ.get(variable, "").lower()
-    return given if given is not None else text in ("1", "true", "yes") if text else usual
+    if given is not None:
+        return given
+    text = os.environ.get(variable) or str(usual)
+    if (flag := ConfigParser.BOOLEAN_STATES.get(text.strip().lower())) is None:
+        raise CgapError(f"{variable} must be 1 or 0, not {text!r}")
+    return flag
 
 
 def _number(given: int | None, variable: str, usual: int) -> int:

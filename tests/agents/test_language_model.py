@@ -96,6 +96,15 @@ def test_the_template_and_reasoning_change_prompt_and_name(endpoint):
     assert re.fullmatch(r"llm:tiny\+reasoning\+\w{6}", value("select distinct actor from seats"))
 
 
+def test_a_switch_is_read_as_it_is_typed_or_refused(endpoint, monkeypatch):
+    for text, name in (("On", "llm:tiny+reasoning"), ("0", "llm:tiny"), ("", "llm:tiny")):
+        monkeypatch.setenv("CGAP_LLM_REASONING", text)
+        assert LanguageModel("tiny").name == name
+    monkeypatch.setenv("CGAP_LLM_REASONING", "high")
+    with pytest.raises(cgap.CgapError, match="CGAP_LLM_REASONING must be 1 or 0, not 'high'"):
+        LanguageModel("tiny")
+
+
 def test_the_key_reaches_no_message_store_or_cache(endpoint):
     endpoint.script = lambda _: (401, {"error": {"message": f"Incorrect key {KEY}"}})
     with pytest.raises(cgap.CgapError, match="401") as raised:
