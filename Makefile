@@ -16,7 +16,7 @@ KERNEL_TESTS := tests/hanabi tests/agents/test_built_in_agents.py tests/agents/t
 
 .PHONY: report install tools test test-slow test-bounds lint sql snapshots human-proxy
 .PHONY: bench bench-conventions bench-host bench-intervals bench-proxy bench-scale people-rules
-.PHONY: train-level train-selfplay
+.PHONY: fuzz train-level train-selfplay
 
 report: install
 	$(BIN)/cgap build
@@ -93,6 +93,14 @@ people-rules: tools
 
 bench-scale: tools
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/scale.py $(GAMES)
+
+# READER is a key of `seed_files` in tests/fuzzing.py.
+READER ?= hle
+
+fuzz: tools
+	$(BIN)/pip install --quiet atheris
+	NUMBA_BOUNDSCHECK=1 PYTHONPATH=tests $(BIN)/python tests/benchmarks/fuzz.py $(READER) \
+		-max_total_time=180
 
 # docs/reference/trainer.md has the options.
 LEVEL ?= 1

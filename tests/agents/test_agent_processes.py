@@ -144,7 +144,7 @@ def act(obs):
 
 @pytest.mark.slow
 def test_an_agent_keeps_its_directory_and_its_output_to_itself(monkeypatch, capfd):
-    monkeypatch.setattr("cgap.reports.card.render_card", lambda numbers: "")
+    monkeypatch.setattr("cgap.commands.evaluate.render_card", lambda *_: "")
     monkeypatch.setattr("cgap.runs.evaluation.PANEL_DECKS", 1)
     monkeypatch.delenv("CGAP_STORE")
     Path("far").mkdir()

@@ -132,12 +132,12 @@ def test_agents_that_claim_the_standard_rules_keep_them_in_either_loop(n_players
             assert environment.moves() == play_out(team, 50)
 
 
-def test_every_member_of_the_panel_is_one_of_those():
+def test_every_member_of_the_panel_claims_the_standard_rules():
     assert [name for name in PANEL if not COMPILED_AGENTS[name].is_standard] == []
 
 
 @pytest.mark.parametrize("name", [name for name, a in COMPILED_AGENTS.items() if not a.is_standard])
-def test_the_others_do_break_them(name):
+def test_the_other_agents_do_break_the_standard_rules(name):
     with pytest.raises(IllegalMove, match=r"all 8 tokens|touches no card"):
         stepped([name, "eger-intentional"], 500, lambda agent: agent.name != name)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import ROOT, plays_of, value
+from helpers import blocks, plays_of, value
 from naive_agents import Twin
 
 import cgap
@@ -14,11 +14,7 @@ from cgap.agents.match import Match
 from cgap.agents.roster import find_player
 from cgap.hanabi.numbering import move_table
 
-NUMPY, JAX, TORCH = re.findall(
-    r"^```python\n(.*?)^```",
-    (ROOT / "docs/reference/policies.md").read_text(),
-    re.MULTILINE | re.DOTALL,
-)
+NUMPY, JAX, TORCH = blocks("reference/policies.md", "python")
 
 
 def play(team, n_games):

@@ -1,6 +1,4 @@
-"""Coverage-guided fuzzing of one reader. Needs `pip install atheris`.
-
-    NUMBA_BOUNDSCHECK=1 PYTHONPATH=tests python tests/benchmarks/fuzz.py hle -max_total_time=180
+"""Coverage-guided fuzzing of one reader. `make fuzz READER=hle` runs it.
 
 The first argument is a key of `fuzzing.seed_files`; the rest go to libFuzzer.
 """

@@ -25,9 +25,9 @@ from cgap.agents.roster import find_player
 from cgap.analysis.corpora import RULE_AGENTS
 from cgap.derive.batch import Batch, to_games
 from cgap.hanabi.kernels.posterior import loss_chances
+from cgap.hanabi.numbering import numbered_moves
 from cgap.hanabi.table import moves_of
 from cgap.hanabi.variants import variant_named
-from cgap.ingest.formats.move_numbers import numbered_moves
 from cgap.store import catalog
 from cgap.store.lake import Lake
 

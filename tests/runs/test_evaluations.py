@@ -6,8 +6,6 @@ import pytest
 from helpers import ROOT, plays_of, tuples, value
 
 import cgap
-from cgap.agents.compiled.registry import COMPILED_AGENTS
-from cgap.agents.panel import PANEL
 from cgap.agents.roster import find_player
 from cgap.analysis.evaluations import Evaluations
 from cgap.base.paths import store_path
@@ -17,8 +15,7 @@ from cgap.runs.compared_agents import with_panel
 
 
 @pytest.fixture(autouse=True)
-def small_and_undrawn(monkeypatch):
-    monkeypatch.setattr("cgap.reports.card.render_card", lambda numbers: "")
+def few_reference_games(monkeypatch):
     monkeypatch.setattr("cgap.runs.evaluation.PANEL_DECKS", 3)
 
 
@@ -42,10 +39,6 @@ def mine(n_games_survived=None):
         return obs.legal_moves[0]
 
     return act
-
-
-def test_the_panel_keeps_the_standard_rules():
-    assert all(COMPILED_AGENTS[name].is_standard for name in PANEL)
 
 
 def test_no_card_takes_the_name_of_another():
