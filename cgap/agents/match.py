@@ -49,9 +49,7 @@ class Match:
     probe: str = NONE
 
     def __call__(self) -> Iterator[Outcome]:
-        """The games in order. If an agent fails, they stop at the first unfinished one, and a
-        `Rejected` says why.
-        """
+        """The games in order. If an agent fails, a `Rejected` follows those that were finished."""
         if self.probe == NONE and all(player.is_compiled for player in self.players):
             return self._play_compiled()
         with_code = {player for player in self.players if player.has_user_code}

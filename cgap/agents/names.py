@@ -11,7 +11,7 @@ TRAINED_AGENTS = (
     *("selfplay-a", "selfplay-b", "selfplay-c"),
 )
 PROXY = "human-proxy"
-# These play the same games in every release. The proxy may be fitted again.
+# One of these names always means the same agent. The proxy may be fitted again.
 UNCHANGING_AGENTS = (*COMPILED_AGENTS, *TRAINED_AGENTS)
 BUILT_IN_NAMES = (*UNCHANGING_AGENTS, PROXY)
 

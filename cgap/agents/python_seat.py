@@ -21,11 +21,10 @@ class PythonSeat(Seat):
         self.fallbacks: list[tuple[int, int]] = []
         self._moves = moves_by_number(context.environment.n_players, context.seat)
         self._agents = [_for_one_game(agent) for _ in context.games]
+        seeds = context.agent_states["rng_state"][:, context.seat].tolist()
         self._observers = [
-            Observer(context.environment.table(game), context.seat, random.Random(rng_state))
-            for game, rng_state in enumerate(
-                context.agent_states["rng_state"][:, context.seat].tolist()
-            )
+            Observer(context.environment.table(game), context.seat, random.Random(seed))
+            for game, seed in enumerate(seeds)
         ]
 
     def choose(self) -> np.ndarray:

@@ -83,7 +83,7 @@ def games_of_players(
 
 def fetch_game(site: Site, game_id: int, entry: Listed | None = None) -> Item:
     name = f"{site.url}/export/{game_id}"
-    # A copy that cannot be read is kept for a later cgap, but is first fetched once more.
+    # A copy that cannot be read is kept for a later cgap, and is fetched again once it is old.
     for is_final in (True, False):
         try:
             path = site.export(game_id, is_final=is_final)

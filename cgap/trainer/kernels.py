@@ -48,12 +48,8 @@ def advance_each(
     row, deck = np.zeros(N_INPUTS, np.float32), np.zeros(N_CARDS, np.uint8)
     no_history = np.zeros(1, VECTOR_HISTORY)
     for index in range(start, stop):
-        game, history, tally, number = (
-            states[index],
-            histories[index],
-            tallies[index],
-            numbers[index],
-        )
+        game, history = states[index], histories[index]
+        tally, number = tallies[index], numbers[index]
         rewards[index], has_ended[index] = 0, False
         if number >= 0:
             kind, target, value = engine.move_at(moves[game.seat], number)

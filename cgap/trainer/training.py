@@ -37,10 +37,8 @@ def train(
         policy = Perceptron.random(N_INPUTS, recipe.n_hidden, N_MOVES, device)
     else:
         policy = Perceptron(below, device)
-    n_critic_inputs = (
-        OffBeliefRollouts if recipe.is_off_belief else SelfPlayRollouts
-    ).n_critic_inputs
-    critic = Perceptron.random(n_critic_inputs, recipe.n_hidden, 1, device)
+    rollouts = OffBeliefRollouts if recipe.is_off_belief else SelfPlayRollouts
+    critic = Perceptron.random(rollouts.n_critic_inputs, recipe.n_hidden, 1, device)
     learner = Learner(policy, critic, recipe)
 
     with ThreadPoolExecutor(n_threads) as threads:

@@ -91,10 +91,8 @@ def _choose_in_each(
 ) -> None:
     for row in range(len(games)):
         scratch[0] = states[games[row]]
-        move = moves[row]
-        move[0], move[1], move[2] = _choose(
-            scratch, agent_states[games[row], scratch[0].seat], agent
-        )
+        move, agent_state = moves[row], agent_states[games[row], scratch[0].seat]
+        move[0], move[1], move[2] = _choose(scratch, agent_state, agent)
 
 
 @kernel

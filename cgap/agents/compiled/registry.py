@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum, auto
+from functools import partial
 
 from cgap.base.errors import CgapError
 from cgap.hanabi.game import EMPTY_HINTS, MIN_PLAYERS
@@ -44,15 +45,13 @@ class CompiledAgent:
     def check_table_size(self, n_players: int) -> None:
         if not MIN_PLAYERS <= n_players <= self.max_players:
             sizes = "2" if self.max_players == MIN_PLAYERS else f"2 to {self.max_players}"
-            able = [
-                name
-                for name, agent in COMPILED_AGENTS.items()
-                if agent.max_players >= n_players > 1
-            ]
+            able = [a.name for a in COMPILED_AGENTS.values() if a.max_players >= n_players > 1]
             advice = f". These can: {', '.join(able)}" if able else ""
             raise CgapError(f"{self.name} plays games of {sizes} players, not {n_players}{advice}")
 
 
+# Eger's agents as they were in HanabiData, where they may discard at 8 tokens.
+_as_recorded = partial(CompiledAgent, max_players=2, is_standard=False)
 COMPILED_AGENTS = {
     agent.name: agent
     for agent in (
@@ -63,14 +62,10 @@ COMPILED_AGENTS = {
         CompiledAgent("piers", Strategy.PIERS),
         CompiledAgent("bergh", Strategy.BERGH),
         CompiledAgent("flawed", Strategy.FLAWED),
-        CompiledAgent("eger-outer", Strategy.EGER_OUTER, max_players=2, is_standard=False),
-        CompiledAgent(
-            "eger-intentional", Strategy.EGER_INTENTIONAL, max_players=2, is_standard=False
-        ),
-        CompiledAgent("eger-full", Strategy.EGER_FULL, max_players=2, is_standard=False),
-        CompiledAgent(
-            "eger-full-literal", Strategy.EGER_FULL_LITERAL, max_players=2, is_standard=False
-        ),
+        _as_recorded("eger-outer", Strategy.EGER_OUTER),
+        _as_recorded("eger-intentional", Strategy.EGER_INTENTIONAL),
+        _as_recorded("eger-full", Strategy.EGER_FULL),
+        _as_recorded("eger-full-literal", Strategy.EGER_FULL_LITERAL),
         CompiledAgent("blind", Strategy.BLIND, is_standard=False, rules=EMPTY_HINTS),
         *(CompiledAgent(f"ladder-{rung}", Strategy.LADDER, rung=rung) for rung in range(5)),
         CompiledAgent("eger-outer-standard", Strategy.EGER_OUTER, max_players=2),

@@ -72,11 +72,10 @@ class Messages:
             )  # fmt: skip
 
     def ends(self) -> bytes:
-        states = self._environment.states
+        states, seat = self._environment.states, self._context.seat
         lives, stacks = states["lives"].tolist(), states["stacks"][:, :N_COLOURS].tolist()
         return b"".join(
-            _END
-            % (number, self._context.seat, lives[game], encode(stacks[game]), self._untold(game))
+            _END % (number, seat, lives[game], encode(stacks[game]), self._untold(game))
             for game, number in enumerate(self._numbers)
         )
 

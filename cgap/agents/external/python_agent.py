@@ -117,16 +117,8 @@ class _ChildSeat(Seat):
     def __init__(self, child: Child, context: SeatContext) -> None:
         self._child, self._key = child, next(child.seat_keys)
         self._unsent: list[list[int]] = []
-        decks = context.environment.decks
-        child.ask(
-            "sit",
-            self._key,
-            context.seat,
-            context.games,
-            decks,
-            context.agent_states,
-            context.is_live,
-        )
+        dealt = context.games, context.environment.decks, context.agent_states
+        child.ask("sit", self._key, context.seat, *dealt, context.is_live)
 
     def choose(self) -> np.ndarray:
         turns, self._unsent = self._unsent, []

@@ -54,7 +54,7 @@ def play(agent: Clone | str, partner: str, seats: Sequence[int], seed: int) -> l
         player, n_players = find_player(agent), 2
     examples = []
     for seat in sorted(set(seats)):
-        team = [player if place == seat else find_player(partner) for place in range(n_players)]
+        team = [player if other == seat else find_player(partner) for other in range(n_players)]
         for game in Match(team, seed, f"seat {seat}", range(seats.count(seat)))():
             if isinstance(game, Rejected):
                 raise CgapError(str(game))

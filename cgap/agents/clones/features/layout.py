@@ -1,4 +1,4 @@
-"""The features by name. None depends on which colour is which, and all lie roughly in 0 to 1."""
+"""The features by name. None depends on which colour is which, and none is much above 1."""
 
 import numpy as np
 
