@@ -11,7 +11,7 @@ from cgap.agents.player import Player
 from cgap.agents.seats import AgentFailed
 from cgap.agents.vector import VectorPolicy
 from cgap.hanabi.game import Game
-from cgap.hanabi.table import Table, moves_of
+from cgap.hanabi.table import table_after
 
 # The other encoding must lead on the first decks, and then clearly on fresh ones.
 _FIRST_DECKS, _FRESH_DECKS = range(100), range(100, 600)
@@ -31,7 +31,7 @@ class BetterEncoding:
 
 def better_encoding(player: Player, n_players: int, seed: int) -> BetterEncoding | None:
     """Call this after the games that count, since a policy may remember or draw random numbers."""
-    if player.is_built_in:
+    if not player.has_user_code:
         return None
     if not isinstance(player.agent, PythonAgent):
         return try_both_encodings(player, n_players, seed, [0, 0, 0])
@@ -71,7 +71,5 @@ def _scores(match: Match, progress: MutableSequence[int]) -> np.ndarray:
 
 
 def _strict_score(game: Game) -> int:
-    table = Table(game)
-    for move in moves_of(game):
-        table.step(*move)
+    table = table_after(game)
     return sum(table.stacks) if table["lives"] else 0

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from configparser import ConfigParser
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -65,7 +66,7 @@ class LanguageModel:
 
     @property
     def games_at_once(self) -> int:
-        """No more than the cap is sure to pay for, so that it cuts one game short and not all."""
+        """No more than can finish under the cap, so that reaching it loses one game, not all."""
         affordable = (self._endpoint.max_requests - self.n_requests) // LONGEST_GAME
         return max(1, min(self._concurrency, affordable))
 
@@ -83,8 +84,12 @@ class LanguageModel:
 
 
 def _flag(given: bool | None, variable: str, usual: bool) -> bool:
-    text = os.environ.get(variable, "").lower()
-    return given if given is not None else text in ("1", "true", "yes") if text else usual
+    if given is not None:
+        return given
+    text = os.environ.get(variable) or str(usual)
+    if (flag := ConfigParser.BOOLEAN_STATES.get(text.strip().lower())) is None:
+        raise CgapError(f"{variable} must be 1 or 0, not {text!r}")
+    return flag
 
 
 def _number(given: int | None, variable: str, usual: int) -> int:

@@ -110,7 +110,6 @@ class Evaluations:
 
 def _still_valid(runs: list[PanelRun]) -> list[PanelRun]:
     """The latest run, or all of them for a built-in agent, which never changes."""
-    from cgap.agents.compiled.registry import BUILT_IN
-    from cgap.agents.trained.network import TRAINED_AGENTS
+    from cgap.agents.names import UNCHANGING_AGENTS
 
-    return runs if runs[-1].actor in (*BUILT_IN, *TRAINED_AGENTS) else runs[-1:]
+    return runs if runs[-1].actor in UNCHANGING_AGENTS else runs[-1:]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from cgap.agents.roster import kind_of
+from cgap.agents.names import BUILT_IN_NAMES, parse_spec
 from cgap.analysis.card import DatasetActor
 from cgap.analysis.evaluations import Evaluations
 from cgap.analysis.opening import open_for_analysis
@@ -18,25 +18,25 @@ def must_play(store: Path, side: object) -> bool:
     """An actor may be named `file:object` or `llm:MODEL`, and then means its stored games."""
     if not isinstance(side, str):
         return True
-    if (kind := kind_of(side)) is None:
+    if (spec := parse_spec(side)) is None:
         return False
-    if not kind.may_be_actor or not Lake(store).exists():
+    if not spec.may_be_actor or not Lake(store).exists():
         return True
     with open_for_analysis(store) as connection:
         return not Sides(connection).knows(side)
 
 
 def with_panel(
-    store: Path, agents: Sequence[object], terms: EvaluationSettings
+    store: Path, agents: Sequence[object], settings: EvaluationSettings
 ) -> tuple[list[DatasetActor], list[str]]:
     """Each agent's new evaluation, and a note on each name that meant another one until now."""
     with named_apart(agents) as players:
         earlier = _evaluations(store)
-        actors_played = [(play_panel(store, player, terms), player.name) for player in players]
+        actors_played = [(play_panel(store, player, settings), player.name) for player in players]
     notes = [
         f"the name {name} now stands for {dataset}. It stood for {runs[-1].dataset}."
-        for (dataset, name), player in zip(actors_played, players, strict=True)
-        if earlier and not player.is_built_in and (runs := earlier.of(name))
+        for dataset, name in actors_played
+        if earlier and name not in BUILT_IN_NAMES and (runs := earlier.of(name))
     ]
     return actors_played, notes
 
@@ -63,7 +63,7 @@ def _evaluations(store: Path) -> Evaluations | None:
 
 
 def _met_proxy(stored: Evaluations, agent: object) -> DatasetActor | None:
-    if not isinstance(agent, str) or ((kind := kind_of(agent)) and not kind.may_be_actor):
+    if not isinstance(agent, str) or ((spec := parse_spec(agent)) and not spec.may_be_actor):
         return None
     run = stored.latest([agent], 2)[0] if stored.of(agent) else stored.whole(agent)
     if run and proxy_dataset(run.dataset) in stored.with_proxy:

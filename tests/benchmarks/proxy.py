@@ -17,11 +17,12 @@ from pathlib import Path
 import numpy as np
 
 import cgap
-from cgap.agents.clones.clone import PROXY, PROXY_FILE, human_proxy
+from cgap.agents.clones.clone import PROXY_FILE, human_proxy
 from cgap.agents.clones.decisions import Moves
-from cgap.agents.imitation.fitting import Design, fit, likeness
+from cgap.agents.imitation.fitting import Design, fit, prediction_scores
 from cgap.agents.imitation.learning import learn
 from cgap.agents.imitation.trials import by_partner, choose_temperature, outcome_of, play
+from cgap.agents.names import PROXY
 from cgap.agents.roster import find_player
 from cgap.agents.schedule import Schedule
 from cgap.analysis.cloning import SeatsToClone
@@ -141,7 +142,9 @@ def people(store):
         clone, seen = tried[chosen][0], by_partner(training)
         predicted = predictions(clone, agent, {p: outcome_of(e) for p, e in seen.items()}, alone)
         # All is chosen. Only from here on are this agent's games with people read.
-        found = likeness(clone, [example for example in examples if example.partner == agent])
+        found = prediction_scores(
+            clone, [example for example in examples if example.partner == agent]
+        )
         predicted["clone"] |= {name: found[name] for name in ("moves_matched", "log_loss")}
         for name, (other, miss) in tried.items():
             predicted[f"design: {name}"] = {"miss": miss, "temperature": other.temperature}
