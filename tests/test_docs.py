@@ -34,14 +34,31 @@ def check_the_paper_guide(printed):
     assert {file.suffix for file in Path("figures").iterdir()} >= {".pdf", ".svg", ".csv", ".tex"}
 
 
+def check_the_agent_guide(printed):
+    card = json.loads(Path("out/card-my_agent-act.json").read_text())
+    assert next(row["gap"] for row in card["with_itself"] if row["is_own"]) > 0.2
+    assert "plays the newest card touched" in printed
+    assert list(Path("paper").glob("figure-*-study.pdf"))
+
+
+def check_the_study_guide(printed):
+    assert re.search(r"Enrolled +8\n.*\nExcluded: expert player +1\nAnalysed +6\n", printed)
+    assert "ok: every command gives the expected numbers" in printed
+    assert "dropped scripted-2: 4 games" in printed
+
+
 # For each guide, what must hold once its commands have run. Each takes what they printed.
-GUIDE_CHECKS = {"paper": check_the_paper_guide}
+GUIDE_CHECKS = {
+    "paper": check_the_paper_guide,
+    "agent": check_the_agent_guide,
+    "study": check_the_study_guide,
+}
 # A block whose first line is a comment with only a file's name is a file for the reader to save.
 FILE_TO_SAVE = re.compile(r"^```\w*\n(# ([\w-]+\.\w+)\n.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("guide", ["paper", "agent", "study"])
+@pytest.mark.parametrize("guide", GUIDE_CHECKS)
 def test_the_guide_runs(guide):
     """Its `sh` blocks, in order. What needs a network or a person is in `console` blocks."""
     page = f"guides/{guide}.md"
@@ -51,9 +68,7 @@ def test_the_guide_runs(guide):
     script = ["bash", "-euo", "pipefail", "-c", "".join(blocks(page, "sh"))]
     result = subprocess.run(script, env=os.environ | {"PATH": path}, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
-    assert value("select count(*) from counted_plays") > 0
-    if check := GUIDE_CHECKS.get(guide):
-        check(result.stdout)
+    GUIDE_CHECKS[guide](result.stdout)
 
 
 @pytest.mark.parametrize(
