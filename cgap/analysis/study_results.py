@@ -123,10 +123,12 @@ def decision_results(
         return in_label_order(labels.of_rows(connection, rows, aliased), columns, {})
 
     groups = {column: gaps(column) for column in grouping.by}
-    calibration = rows_of(connection, calibration_query(connection, decisions, cluster, where))
-    shown = labels.of_conditions(where, private)
-    query = calibration_query(connection, decisions, cluster, shown)
-    return DecisionResults(decisions, grouping, shown, gaps(), groups, query, calibration)
+    shown, unit = labels.of_conditions(where, private), Inference(cluster).unit
+    query, public_query = (
+        calibration_query(connection, decisions, cluster, own, unit) for own in (where, shown)
+    )
+    calibration = rows_of(connection, query)
+    return DecisionResults(decisions, grouping, shown, gaps(), groups, public_query, calibration)
 
 
 def _examples(

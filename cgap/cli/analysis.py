@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 import cgap
+from cgap.base.definitions import GRAIN
 from cgap.base.measures import MEASURES
 from cgap.base.output import warn
 from cgap.cli import options
@@ -41,7 +42,20 @@ def gap(
     result = cgap.gap(decisions=decisions, **arguments)
     for note in result.notes:
         warn(note)
-    show_dicts(result.to_pylist(), form, out)
+    if form or out:
+        show_dicts(result.to_pylist(), form, out)
+    else:
+        _show_briefly(result.to_pylist())
+
+
+def _show_briefly(rows: list[dict[str, Any]]) -> None:
+    """What describes all rows alike is said once, so that the table fits a terminal."""
+    described = (name for name in (*GRAIN, "n_truncated", "n_screened", "note") if name in rows[0])
+    shared = [name for name in described if all(row[name] == rows[0][name] for row in rows)]
+    differing = [name for name in rows[0] if name not in shared]
+    show(differing, ([row[name] for name in differing] for row in rows), None, None)
+    if shared:
+        say("\nIn every row: " + ", ".join(f"{name} = {rows[0][name]}" for name in shared))
 
 
 @commands.command()

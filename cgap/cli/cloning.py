@@ -1,12 +1,12 @@
 """The command that imitates an actor."""
 
 import json
-import shlex
 from typing import Any
 
 import click
 
 import cgap
+from cgap.base import shell
 from cgap.base.output import warn
 from cgap.cli import options
 
@@ -48,5 +48,5 @@ def clone(form: str, **arguments: Any) -> None:
         f"On {held_out['n_moves']:,} moves of held-out {held_out['unit']}: "
         f"{made.moves_matched:.1%} of moves matched, log loss {made.log_loss:.2f} "
         f"(a random legal move has {held_out['uniform_log_loss']:.2f}).\n"
-        f"It plays at temperature {made.temperature:g}, as the agent {shlex.quote(made.agent)}"
+        f"It plays at temperature {made.temperature:g}, as the agent {shell.quoted(made.agent)}"
     )

@@ -1,12 +1,13 @@
 """The command that hosts a study."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
 import click
 
 import cgap
+from cgap.base.shell import command
+from cgap.base.words import listed
 from cgap.cli.options import say
 
 commands = click.Group()
@@ -51,9 +52,7 @@ def host(study: Path, **arguments: Any) -> None:
     hosted = cgap.host(study, **arguments)
     say(str(hosted))
     if hosted.n_games:
-        report = ["cgap", "report", "--study", str(study)]
-        if arguments["rehearse"]:
-            report += ["--dataset", hosted.dataset]
-        if store := click.get_current_context().meta.get("store"):
-            report += ["--store", store]
-        say(f"For the report: {shlex.join(report)}")
+        store = click.get_current_context().meta.get("store")
+        datasets = [hosted.dataset] * bool(arguments["rehearse"])
+        report = command("report", study=[str(study)], dataset=datasets, store=listed(store))
+        say(f"For the report: {report}")

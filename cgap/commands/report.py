@@ -69,7 +69,8 @@ def report(
     join, on, where, person, study: as for `gap`. They hold for every figure.
     names:     show the real values of columns that tell people apart, in place of aliases.
     decisions: report on this added table, by default to out/report-TABLE.html.
-    all_games: never sample. Otherwise all but the first figures sample datasets of 200,000 games.
+    all_games: never sample. Otherwise all but the first figures sample a dataset of 200,000 games
+               or more.
     figures:   a folder for each figure's SVG, PDF, LaTeX and CSV. They replace an earlier report's.
     """
     selection = selection_from(

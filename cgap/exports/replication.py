@@ -2,7 +2,6 @@
 
 import io
 import math
-import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, redirect_stderr
 from pathlib import Path
@@ -14,6 +13,7 @@ import pyarrow as pa
 import tomli_w
 
 from cgap.analysis.dictionary import describe_in
+from cgap.base import shell
 from cgap.base.errors import CgapError
 from cgap.base.output import as_csv, warn
 from cgap.base.sql import Row, identifier, quote
@@ -45,13 +45,8 @@ class Command(msgspec.Struct):
     rows: list[Row] = []
 
     def __str__(self) -> str:
-        options = (word for name, value in self.options.items() for word in (f"--{name}", value))
-        return " ".join(["cgap", self.name, *map(_quoted, (*self.arguments, *options)), _PLACE])
-
-
-def _quoted(word: str) -> str:
-    """For a shell. SQL's own quotes are easier to read within double ones."""
-    return f'"{word}"' if "'" in word and set(word).isdisjoint('"$`\\!') else shlex.quote(word)
+        options = {name: [value] for name, value in self.options.items()}
+        return f"{shell.command(self.name, *self.arguments, **options)} {_PLACE}"
 
 
 class Expected(msgspec.Struct):

@@ -1,13 +1,13 @@
 """Catch an agent's seats before they are stored as a person's."""
 
 import re
-import shlex
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 import duckdb
 
 from cgap.agents.names import BUILT_IN_NAMES, AgentKind, parse_spec
+from cgap.base import shell
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.sql import Row, rows_of
@@ -45,7 +45,7 @@ def check_people(
         return
     lines = [f"  {name!r} {reason}" for name, reason in list(suspects.items())[:_MOST_NAMED]]
     lines += [f"  and {len(suspects) - _MOST_NAMED:,} more"] * (len(suspects) > _MOST_NAMED)
-    first = shlex.quote(next(iter(suspects)))
+    first = shell.quoted(next(iter(suspects)))
     raise CgapError(
         f"{summary.dataset} would have seats labelled human that look like an agent's, so nothing "
         "was stored:\n" + "\n".join(lines) + f"\nFor an agent add --agent {first}, and for a "

@@ -78,11 +78,11 @@ def _finding(score: Row) -> str:
     if score["ci_high"] < 0:
         return "Agents like these score more with each other than with themselves."
     if score["ci_high"] < 0.05:
-        return f"These {score['n_agents']} lose nothing in cross-play."
+        return f"These {score['n_agents']} agents lose nothing in cross-play."
     most = f"{score['ci_high']:.1f} points"
     if score["ci_high"] >= score["self_play"]:
         most = "the whole score"
     return (
-        f"These {score['n_agents']} do not establish a loss in cross-play for agents like them: "
+        f"These {score['n_agents']} agents do not establish a loss in cross-play for their method: "
         f"it may be none, or up to {most}."
     )

@@ -19,7 +19,7 @@ from cgap.reports.numbers import PERCENT, number
 
 HOW_TO_READ = (
     "offbelief-1 takes hints literally, offbelief-5 has conventions that build on that, and "
-    "selfplay-a has a code from self-play. Its gap holds with a partner if it keeps "
+    "selfplay-a has a code from self-play. Its gap is shared with a partner if it keeps "
     f"{SCORE_TO_KEEP:.0%} of its score and {GAP_TO_KEEP:.0%} of its own gap there."
 )
 
@@ -54,19 +54,19 @@ def _headline(verdict: str, partners: Sequence[Row]) -> str:
 
     sharing, failing = named(SHARED), named(PRIVATE)
     if verdict == PRIVATE:
-        return "Its gap is a private code, as far as these strangers show: it holds with none."
+        return "Its gap is a private code: it is shared with none of the strong partners."
     if verdict == SHARED:
         but = f", but not with {' or '.join(failing)}" if failing else ""
         return f"Its gap is shared with {listing(sharing)}{but}."
     if not named(verdict):
-        return "These games leave open who shares its gap: it is itself the partner of its kind."
-    return f"These games leave open whether its gap holds with {' or '.join(named(verdict))}."
+        return "These games leave open who shares its gap: no other partner was trained like it."
+    return f"These games leave open whether its gap is shared with {' or '.join(named(verdict))}."
 
 
 def _kept(partner: Row, is_first: bool) -> str:
     score, gap = (_percent(max(0, partner[name])) for name in ("score_kept", "gap_kept"))
     if is_first:
-        return f"With {partner['partner']} it keeps {score} of its score and {gap} of its gap."
+        return f"With {partner['partner']} it has {score} of its score and {gap} of its gap."
     return f"With {partner['partner']}, {score} and {gap}."
 
 

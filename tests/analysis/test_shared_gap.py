@@ -51,13 +51,13 @@ NO_PLAYS = {"n_plays": 0, "gap": None, "ci_low": None, "ci_high": None, "ceiling
         ([row("me", 2, 0.3, strikeout_rate=0.9), LOST], "reckless", "strikes out in 90%"),
         ([row("me", 2, 0.3), LOST], "reckless", "scores 2.0 and strikes out in 0%"),
         ([STRONG, LOST, row("a", 23, 0.16)], "shared", "shared with a, but not with b."),
-        ([STRONG, row("a", 24, 0.16)], "shared", "it keeps 100% of its score and 80% of its gap"),
+        ([STRONG, row("a", 24, 0.16)], "shared", "it has 100% of its score and 80% of its gap"),
         ([STRONG, LOST], "private", "90% of the ceiling"),
         ([STRONG, LOST, row("a", 23, 0.02)], "private", "With b, 38% and 100%"),
         ([STRONG, row("a", 23, 0) | NO_PLAYS], "private", "and 0% of its gap"),
         ([row("selfplay-a", 24, 0.2, actor="selfplay-a"), LOST], "unclear", "of its kind"),
-        ([STRONG, LOST, row("a", 19, 0.2)], "unclear", "whether its gap holds with a."),
-        ([STRONG, LOST, row("a", 23, 0.11)], "unclear", "whether its gap holds with a."),
+        ([STRONG, LOST, row("a", 19, 0.2)], "unclear", "whether its gap is shared with a."),
+        ([STRONG, LOST, row("a", 23, 0.11)], "unclear", "whether its gap is shared with a."),
     ],
 )
 def test_each_verdict_has_its_own_sentence(rows, verdict, words):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import duckdb
 
-from cgap.analysis.estimates import Inference
 from cgap.analysis.selection.relations import added_table, find_column
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
@@ -68,6 +67,7 @@ def calibration_query(
     decisions: Decisions,
     cluster: str | None,
     where: Sequence[str],
+    unit_name: str,
 ) -> str:
     """SQL that stands alone. A negative id is no game of the store's."""
     table = added_table(connection, decisions.table)
@@ -76,7 +76,7 @@ def calibration_query(
     columns |= {"game_id": "-row_number() over ()", "given": unit if cluster else "null"}
     kept = "exclude (n_games, ci_low, ci_high, unit)"
     if cluster:
-        words = f"if(unit = 'clusters', {quote(Inference(cluster).unit)}, 'rows')"
+        words = f"if(unit = 'clusters', {quote(unit_name)}, 'rows')"
         kept = f"exclude (n_games) replace ({words} as unit)"
     return (
         f"with decisions as ({select(table, columns, where)})\n"

@@ -1,7 +1,6 @@
 """Whether cgap can tell people apart, and which of the user's columns can."""
 
 import re
-import shlex
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import duckdb
 
 from cgap.analysis.naming import UNKNOWN_PEOPLE
 from cgap.analysis.selection.joins import Join, as_text
+from cgap.base import shell
 from cgap.base.definitions import query_text
 from cgap.base.scales import scale_order
 from cgap.base.sql import Row, among, columns_of, create_view, named, quote, rows_of, select
@@ -83,7 +83,7 @@ def _unidentified(row: Row, column: str | None) -> Unidentified:
     else:
         why = "the logs name nobody" if row["is_generic"] else "every game has the same players"
     advice = (
-        f"Does the column {column} name them? Then give --person {shlex.quote(column)}"
+        f"Does the column {column} name them? Then give --person {shell.quoted(column)}"
         if column
         else "Which column names them? Give it as --person COLUMN"
     )

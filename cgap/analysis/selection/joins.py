@@ -1,13 +1,13 @@
 """Join moves with tables that the user added, so that no move is doubled or mislabelled."""
 
 import json
-import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import duckdb
 
 from cgap.analysis.selection.relations import added_table, column_among
+from cgap.base import shell
 from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.output import warn
@@ -86,7 +86,7 @@ def plan_joins(
 
 
 def _on_source_id(column: str) -> str:
-    return shlex.join(["--on", f"source_id={column}"])
+    return "--on " + shell.quoted(f"source_id={column}")
 
 
 def _has_public_ids(connection: duckdb.DuckDBPyConnection, table: str, column: str) -> bool:
@@ -190,10 +190,10 @@ def check_keys(
             if "without a move" in statuses
             else ""
         )
-        raise CgapError(
-            f"no row of {name} matches a move on {columns}{has}. For ids from the logs, "
-            f"give {_on_source_id(next(iter(keys.values())))}"
-        )
+        advice = ""
+        if ids := [their for our, their in keys.items() if our in ("game_id", "public_id")]:
+            advice = f". For ids from the logs, give {_on_source_id(ids[0])}"
+        raise CgapError(f"no row of {name} matches a move on {columns}{has}{advice}")
     for status, words in (
         ("without a move", f"no move matches these values of {columns} in {name}"),
         ("without a row", f"{name} has no row for these values of {columns}, so they get NULL"),
