@@ -61,7 +61,9 @@ class EvaluatedActor:
 def card_numbers(subject: EvaluatedActor, store: StrPath | None) -> Row:
     """References are a fixed set: the reference agents, and HanabiData's if that is built."""
     dataset, actor = subject.dataset, subject.actor
-    references = [(home, member) for home, member, _ in subject.references() if member != actor]
+    references = [
+        (its_dataset, member) for its_dataset, member, _ in subject.references() if member != actor
+    ]
     lake = Lake(store_path(store))
     if "hanabidata" in lake.manifest().built:
         references += [("hanabidata", name) for name in (*EGER_AGENTS, HUMAN)]
@@ -70,7 +72,7 @@ def card_numbers(subject: EvaluatedActor, store: StrPath | None) -> Row:
     queries["prediction"] = prediction_query(subject.proxy_dataset, actor)
     queries["with_trained"] = _with_trained(subject)
     datasets = [dataset, subject.proxy_dataset, subject.trained_dataset]
-    datasets += [*subject.people_datasets, *(home for home, _ in references)]
+    datasets += [*subject.people_datasets, *(its_dataset for its_dataset, _ in references)]
     with open_for_analysis(store) as connection:
         found = _fetch(connection, datasets, queries)
         if any(row["is_own"] for row in found["prediction"]):
@@ -91,8 +93,8 @@ def card_numbers(subject: EvaluatedActor, store: StrPath | None) -> Row:
         "reference_panel": PANEL_NAME,
         "n_fallbacks": sum(row["n_fallbacks"] for row in fallbacks if row["actor"] == actor),
         "fallback_notes": [fallback_note(row) for row in fallbacks if row["actor"] == actor],
-        "measures": [_bare(row) for row in summaries if row["is_own"]],
-        "references": [_bare(row) for row in summaries if not row["is_own"]],
+        "measures": [_without_is_own(row) for row in summaries if row["is_own"]],
+        "references": [_without_is_own(row) for row in summaries if not row["is_own"]],
         **found,
         "queries": queries,
     }
@@ -109,9 +111,9 @@ def fallback_warnings(shares: list[Row]) -> list[str]:
 
 def _queries(subject: EvaluatedActor, references: Sequence[DatasetActor]) -> dict[str, str]:
     own = equal_to({"dataset": subject.dataset, "actor": subject.actor})
-    homes = among("dataset", [subject.dataset, *subject.people_datasets])
-    own_with = {"people": f"{homes} and actor = {quote(subject.actor)}"}
-    listed = ", ".join(f"({quote(home)}, {quote(name)})" for home, name in references)
+    with_people = among("dataset", [subject.dataset, *subject.people_datasets])
+    own_with = {"people": f"{with_people} and actor = {quote(subject.actor)}"}
+    listed = ", ".join(f"({quote(its_dataset)}, {quote(name)})" for its_dataset, name in references)
     is_shown = f"is_own or (dataset, actor) in ({listed})" if references else "is_own"
 
     def beside_references(view: str, condition: str = "", own: str = own) -> str:
@@ -155,5 +157,5 @@ def _fetch(
         return {name: fetched[query].result() for name, query in queries.items()}
 
 
-def _bare(row: Row) -> Row:
+def _without_is_own(row: Row) -> Row:
     return {name: value for name, value in row.items() if name != "is_own"}

@@ -167,7 +167,7 @@ def estimates(
     fewest = fewest_clusters(connection)
     names = {"clusters": inference.unit if inference.cluster else "rows"}
     names |= {} if has_games else {"games": "rows"}
-    doubts = {} if inference.cluster or not has_games else _unidentified_groups(connection)
+    unidentified = {} if inference.cluster or not has_games else _unidentified_groups(connection)
     is_resampled = inference.method == "bootstrap"
     units = iter(rows_of(connection, query_text("resampled_units")) if is_resampled else ())
     for group in groups:
@@ -175,13 +175,13 @@ def estimates(
             group["note"] = "the bot screen removed every game of this group"
             continue
         unit, resampled = str(names.get(group["unit"], group["unit"])), next(units, None)
-        doubt = doubts.get(repr(group["labels"]), {})
+        unnamed = unidentified.get(repr(group["labels"]), {})
         if not (has_games or inference.cluster):
             group |= _NO_INTERVAL
             note = f"no interval: {_UNKNOWN_DECIDERS}"
-        elif doubt and (is_test or doubt["has_several_people"]):
+        elif unnamed and (is_test or unnamed["has_several_people"]):
             group |= _NO_INTERVAL
-            note = f"no interval{' or p-value' * is_test}: {doubt['question']}"
+            note = f"no interval{' or p-value' * is_test}: {unnamed['question']}"
         elif inference.cluster and group["has_unknown"]:
             group |= _NO_INTERVAL
             note = f"no interval: the source does not identify the {inference.unit}"
@@ -192,8 +192,8 @@ def estimates(
             group |= _bootstrapped(resampled, inference.seed)
         else:
             note = f"jackknife over {unit}" + (", too many to resample" if resampled else "")
-        if doubt.get("caveat") and group["se"] is not None:
-            note += f"; {doubt['caveat']}"
+        if unnamed.get("caveat") and group["se"] is not None:
+            note += f"; {unnamed['caveat']}"
         if _DOMINANT_SHARE < (group["top_share"] or 0) < 1:
             note += f"; one person made {group['top_share']:.0%} of these {measure.plural}"
         if group["n_truncated"] and not measure.is_per_game:
@@ -203,7 +203,7 @@ def estimates(
 
 
 def _unidentified_groups(connection: duckdb.DuckDBPyConnection) -> dict[str, Row]:
-    """By their labels. `select_moves` has listed the datasets that are in doubt."""
+    """By their labels. `select_moves` has listed the datasets that are in unnamed."""
     if not connection.execute("from cgap_unidentified where dataset != ''").fetchall():
         return {}
     rows = rows_of(connection, query_text("unidentified_groups"))

@@ -14,11 +14,11 @@ class Sides:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection, self._evaluations = connection, Evaluations(connection)
         listing = select("seats", named(("dataset", "actor")), is_distinct=True)
-        self._cast: list[tuple[str, str]] = connection.execute(listing).fetchall()
+        self._dataset_actors: list[tuple[str, str]] = connection.execute(listing).fetchall()
         self.notes: list[str] = []
 
     def knows(self, name: str) -> bool:
-        return any(name in pair for pair in self._cast)
+        return any(name in pair for pair in self._dataset_actors)
 
     def find(self, names: Sequence[str], moves: str, n_players: int | None) -> list[Side]:
         """An evaluated agent stands for its latest evaluation, and meets the panel in theirs."""
@@ -34,13 +34,15 @@ class Sides:
             )
         sides = []
         for name in names:
-            homes = [
-                d for d, actor in self._cast if actor == name and d not in evaluations.datasets
+            datasets = [
+                d
+                for d, actor in self._dataset_actors
+                if actor == name and d not in evaluations.datasets
             ]
-            if any(dataset == name for dataset, _ in self._cast):
+            if any(dataset == name for dataset, _ in self._dataset_actors):
                 sides.append(Side(name, equal_to({"dataset": name})))
-            elif homes:
-                sides.append(Side(name, f"actor = {quote(name)} and {among('dataset', homes)}"))
+            elif datasets:
+                sides.append(Side(name, f"actor = {quote(name)} and {among('dataset', datasets)}"))
             elif name in on_panel:
                 sides += map(self._of_run, evaluations.latest([name], n_players))
             else:

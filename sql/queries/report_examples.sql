@@ -54,7 +54,26 @@ best as (
     group by all
 )
 
-select moves.*, games.fingerprint, games.public_id
-from (select * exclude (move), unnest(move) from best) as moves
-inner join games using (game_id)
+select * exclude (kind)
+from (
+    select
+        * exclude (move), unnest(move),
+        struct_pack(*columns(within_dataset(['example']))) as kind
+    from best
+)
+inner join (select game_id, fingerprint, public_id from games) using (game_id)
+-- No figure crosses all of a play's columns, and with many agents their combinations are too many.
+qualify
+    shows != 'play' or 1 in (
+        row_number() over (
+            partition by kind, actor, cue, actor = partner
+            order by prominence desc, game_id asc, turn asc
+        ),
+        row_number() over (
+            partition by kind, partner order by prominence desc, game_id asc, turn asc
+        ),
+        row_number() over (
+            partition by kind, hint_count, p_bin order by prominence desc, game_id asc, turn asc
+        )
+    )
 order by prominence desc, game_id asc, turn asc;
