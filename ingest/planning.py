@@ -45,7 +45,7 @@ class Plan:
     # Files that no reader recognises, and that are skipped without a reject.
     strays: list[str] = field(default_factory=list)
     # Whether a file looks like a cgap export that lacks `seal`, the key with its export id.
-    has_unsealed_export: bool = False
+    has_export_without_ids: bool = False
 
     @property
     def n_bytes(self) -> int:
@@ -86,12 +86,12 @@ def plan(files: Iterable[File | Rejected]) -> Plan:
         head, file.peeked = file.head(), None
         reader = _reader_of(head) or _reader_of(head[skip_comments(head) :])
         if b'"person-' in head or b'"unnamedSeats"' in head:
-            result.has_unsealed_export |= b'"seal"' not in head
+            result.has_export_without_ids |= b'"seal"' not in head
         if reader and reader.group:
             shared[reader, reader.group(file)].append(file)
         elif reader:
             result.groups.append((reader, [file]))
-        elif reason := _complaint(file, head):
+        elif reason := _reject_reason(file, head):
             result.rejects.append(file.reject(reason))
         else:
             result.strays.append(file.name)
@@ -111,7 +111,7 @@ def _reader_of(head: bytes) -> Reader | None:
     return next((reader for reader in READERS if reader.recognises(head)), None)
 
 
-def _complaint(file: File, head: bytes) -> str | None:
+def _reject_reason(file: File, head: bytes) -> str | None:
     """Why a file that no reader recognises is a reject; None if it should just be skipped."""
     head = uncommented(head)
     is_json = file.name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".jsonc"))

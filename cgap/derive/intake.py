@@ -63,7 +63,7 @@ def _replayed(
 ) -> Iterator[Batch | Rejected | Counter[str]]:
     table = to_table(games, fingerprints)
     if Exported in set(map(type, games)):
-        export_ids = [game.seal if isinstance(game, Exported) else None for game in games]
+        export_ids = [game.export_id if isinstance(game, Exported) else None for game in games]
         table = with_order(table.append_column(EXPORT_ID, pa.array(export_ids, pa.uint64())), games)
     batch = Batch(table)
     is_swapped = logger_faults.looks_swapped(batch)

@@ -36,7 +36,9 @@ def ingest_into(
     if not workers and not scheduler and _MIDDLING_INGEST < work.n_bytes <= _BIG_INGEST:
         pool = Workers.threads()
     shards, key = tuple(writer.shards(GAMES, dataset)), writer.manifest.key
-    recognise = Recogniser(writer.lake.store, shards, key, exported_forms, work.has_unsealed_export)
+    recognise = Recogniser(
+        writer.lake.store, shards, key, exported_forms, work.has_export_without_ids
+    )
     with pool.started() as on_workers:
         summary = load(
             writer,

@@ -76,7 +76,9 @@ def exported_games(
         game.played_at = game.played_at if privacy.asked.names("played_at") else None
         game.move_seconds = game.move_seconds if privacy.asked.names("move_seconds") else None
         of_seats, was_dated = numbers.get(fingerprint, (None, None))
-        yield Exported(**asdict(game), seal=export_id, game_numbers=of_seats, was_dated=was_dated)
+        yield Exported(
+            **asdict(game), export_id=export_id, game_numbers=of_seats, was_dated=was_dated
+        )
 
 
 def export_ids(rows: pa.Table, dataset: str, key: str) -> list[int]:

@@ -38,7 +38,7 @@ class Recogniser:
         return map(self._marked, items()) if self.shards else items()
 
     def _marked(self, item: Item) -> Item:
-        export_id = item.seal if isinstance(item, Exported) else None
+        export_id = item.export_id if isinstance(item, Exported) else None
         if not isinstance(item, Game) or (export_id is None and not self.may_lack_ids):
             return item
         with _ONE_THREAD:

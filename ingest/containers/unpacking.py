@@ -25,6 +25,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from cgap.base.errors import Unreadable
+from cgap.base.paths import MANIFEST
 from cgap.derive.items import Rejected
 from cgap.ingest.containers.file import File
 
@@ -130,7 +131,8 @@ class Unpacker:
 
 
 def _walk(folder: str, visited: set[str]) -> Iterator[str]:
-    if folder in visited or Path(folder, "lake/manifest.json").exists():
+    """The files under a folder, without hidden ones and those of any store."""
+    if folder in visited or Path(folder, MANIFEST).exists():
         return
     visited.add(folder)
     for entry in sorted(os.scandir(folder), key=attrgetter("name")):
@@ -169,7 +171,7 @@ def _zip_members(file: File, allowance: _Allowance) -> Members:
     with zipfile.ZipFile(file.path) as archive:
         members = [m for m in archive.infolist() if not m.is_dir() and not _is_hidden(m.filename)]
         # The stated sizes refuse most bombs at once. They may lie, so the copy counts too.
-        replace(allowance).spend(sum(member.file_size for member in members))
+        _Allowance(allowance.n_bytes).spend(sum(member.file_size for member in members))
         for member in members:
             with archive.open(member) as stream:
                 yield f"{file.name}/{_printable(member.filename)}", stream

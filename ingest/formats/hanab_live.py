@@ -25,7 +25,7 @@ from cgap.ingest.containers.file import File
 from cgap.ingest.formats import json_records
 from cgap.ingest.formats.hanab_live_actions import Action, translate
 from cgap.ingest.formats.hanab_live_decks import mark_partial_deck
-from cgap.ingest.formats.hanab_live_lists import Lifted, lift
+from cgap.ingest.formats.hanab_live_lists import Extracted, extract
 from cgap.ingest.formats.reader import Reader, card_code
 
 # End conditions: the clock, a player, idleness and a vote. The others follow from the moves.
@@ -38,6 +38,7 @@ _NOT_RULES = {
     *("numPlayers", "maxPlayers", "tableName", "variant", "variantName", "variantID", "variantId"),
 }
 _BOT_TAG = b"[INFO: v"
+# The key `seal`: an export id, and then `checksum_of` its game.
 _SEAL = re.compile("([0-9a-f]{16})([0-9a-f]{8})")
 
 _Seats = Annotated[int, Meta(ge=0, le=63)]
@@ -90,7 +91,7 @@ class _Export(_Heading, kw_only=True):
 
     @property
     def has_own_id(self) -> bool:
-        """With `players`, a gameId stays out of the fingerprint, to match games already stored."""
+        """Beside `players`, earlier releases ignored a gameId, and fingerprints must not change."""
         if self.id is not None or self.text_id:
             return True
         return not self.players and (self.game_id, self.game_id_in_capitals) != (None, None)
@@ -109,19 +110,19 @@ def recognises(head: bytes) -> bool:
 def read(files: Sequence[File]) -> Iterator[Item]:
     found = json_records.records(files)
     spans = zip(found.starts, found.ends, strict=True)
-    lifted = lift(found.text, found.starts, found.ends)
-    for (file, place), (start, end), parts in zip(found.places, spans, lifted, strict=True):
+    extracted = extract(found.text, found.starts, found.ends)
+    for (file, place), (start, end), parts in zip(found.places, spans, extracted, strict=True):
         if place is None:
             yield file.reject("the file is cut off: its list is never closed")
         elif end - start > json_records.MAX_RECORD:
             yield file.reject(json_records.TOO_LONG, place)
         else:
-            yield parse_lifted(file, place, parts) or parse(file, place, found.text[start:end])
+            yield parse_extracted(file, place, parts) or parse(file, place, found.text[start:end])
 
 
-def parse_lifted(file: File, place: str, lifted: Lifted) -> Game | None:
+def parse_extracted(file: File, place: str, extracted: Extracted) -> Game | None:
     """The fast path. None falls back to `parse`, which also gives the reason for every reject."""
-    rest, deck, moves, is_terminated = lifted
+    rest, deck, moves, is_terminated = extracted
     try:
         export = _decode_export(rest)
         game = _game(export.source_id(place), export, deck, moves, bool(is_terminated))
@@ -212,11 +213,12 @@ def _game(source_id: str, export: _Export, deck: bytes, moves: bytes, is_termina
         _apply_options(game, export.options)
     mark_partial_deck(game, notes)
     if isinstance(game, Exported):
-        _apply_marks(game, export)
+        _apply_own_keys(game, export)
     return game
 
 
-def _apply_marks(game: Exported, export: _Export) -> None:
+def _apply_own_keys(game: Exported, export: _Export) -> None:
+    """The keys that only cgap's exports have."""
     game.source, game.kinds = "cgap export", list(export.seat_kinds or ())
     if len(game.kinds) != len(game.players):
         raise Unreadable(f"seatKinds has {len(game.kinds)} seats, and players {len(game.players)}")
@@ -227,7 +229,7 @@ def _apply_marks(game: Exported, export: _Export) -> None:
             )
         game.game_numbers, game.was_dated = numbers, export.was_dated
     if (seal := _SEAL.fullmatch(str(export.seal))) and seal[2] == checksum_of(game):
-        game.seal = int(seal[1], 16)
+        game.export_id = int(seal[1], 16)
 
 
 def checksum_of(game: Game) -> str:

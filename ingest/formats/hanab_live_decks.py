@@ -51,6 +51,7 @@ def _whole_deck(variant: str) -> bytes:
 
 
 def _is_whole_deck_of_another(game: Game) -> bool:
+    """Whether the deck looks complete for some variant, whose name the game may have lost."""
     suits = range(len(variant_named(game.variant).suits))
     copies = {tuple(game.deck.count(identity_of(suit, rank)) for rank in RANKS) for suit in suits}
     return copies <= _WHOLE_SUITS or (len(copies) == 1 and all(*copies))

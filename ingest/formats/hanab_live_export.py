@@ -31,7 +31,8 @@ _TERMINATED = {"type": 4, "target": 0, "value": 4}
 _TERMINATED_ON_SITE = {"type": "gameOver", "endCondition": "terminatedByPlayer", "playerIndex": 0}
 
 
-def as_read_back(game: Game) -> Game:
+def _as_read_back(game: Game) -> Game:
+    """The game as cgap will read it from an export: moves name cards by order, not by slot."""
     game = replace(game, moves=bytes(chain.from_iterable(moves_by_order(game))))
     # Moves past the game's end are gone, and so is what was noted of them.
     n_moves = len(game.moves) // MOVE_BYTES
@@ -44,14 +45,14 @@ def as_read_back(game: Game) -> Game:
 
 def exported_forms(game: Game) -> list[Game]:
     """Each form in which an export may hold the game. Some have the unlisted cards too."""
-    game = as_read_back(game)
+    game = _as_read_back(game)
     whole = replace(game, deck=game.deck + unlisted_cards(game))
     return [game, whole, _as_seated_on_site(game, _names(game))]
 
 
 def for_the_site(game: Game, names: Sequence[str] = ()) -> dict[str, Any]:
     """One game that the site replays, with no key or name that its import would refuse."""
-    game = _as_seated_on_site(as_read_back(game), names or _names(game))
+    game = _as_seated_on_site(_as_read_back(game), names or _names(game))
     game.rules &= ~SELF_HINTS
     added = unlisted_cards(game)
     actions = [_named_action(*move) for move in moves_of(game)]
@@ -68,7 +69,7 @@ def for_the_site(game: Game, names: Sequence[str] = ()) -> dict[str, Any]:
 
 def as_hanab_live(game: Game) -> dict[str, Any]:
     """In the spelling of 2020 to 2026, which other programs read, with cgap's own keys."""
-    game = as_read_back(game)
+    game = _as_read_back(game)
     options = _rule_options(game)
     if game.variant != STANDARD_VARIANT:
         options["variant"] = game.variant
@@ -78,16 +79,16 @@ def as_hanab_live(game: Game) -> dict[str, Any]:
         {"type": kind, "target": target, "value": value} for kind, target, value in moves_of(game)
     ]
     is_number = re.fullmatch("0|[1-9][0-9]{0,14}", game.source_id)
-    # cgap's own keys; the first two are bits by seat.
+    # The first two have a bit for each seat.
     unnamed = sum(1 << seat for seat, player in enumerate(game.players) if player is None)
-    marks: dict[str, Any] = {"unnamedSeats": unnamed, "excludedSeats": game.excluded_seats}
-    marks |= {"fallbackTurns": game.fallback_turns, "moveSeconds": game.move_seconds}
+    own_keys: dict[str, Any] = {"unnamedSeats": unnamed, "excludedSeats": game.excluded_seats}
+    own_keys |= {"fallbackTurns": game.fallback_turns, "moveSeconds": game.move_seconds}
     if any(game.fallbacks or ()) and not game.fallback_turns:
-        marks["fallbackCounts"] = game.fallbacks
+        own_keys["fallbackCounts"] = game.fallbacks
     if isinstance(game, Exported):
-        marks |= {"seatKinds": game.kinds, "seal": f"{game.seal:016x}{checksum_of(game)}"}
-        marks |= {"gameNumbers": game.game_numbers, "wasDated": game.was_dated}
-    return {name: mark for name, mark in marks.items() if mark} | {
+        own_keys |= {"seatKinds": game.kinds, "seal": f"{game.export_id:016x}{checksum_of(game)}"}
+        own_keys |= {"gameNumbers": game.game_numbers, "wasDated": game.was_dated}
+    return {name: value for name, value in own_keys.items() if value} | {
         "id": int(game.source_id) if is_number else game.source_id,
         "players": _names(game),
         "options": options,

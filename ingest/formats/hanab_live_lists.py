@@ -1,4 +1,4 @@
-"""The fast path: extract ("lift") `deck` and `actions`, most of a game's JSON, directly as bytes.
+"""The fast path: extract `deck` and `actions`, most of a game's JSON, directly as bytes.
 
 What is left, with both lists empty, goes to the strict parser. If that is valid JSON, the scan here
 saw its strings and brackets as the parser does. Anything unusual is declined, never interpreted.
@@ -61,13 +61,13 @@ _HAS_HINT = _HAS_TYPE | _HAS_RECEIVER | _HAS_CLUE | _HAS_CLUE_TYPE
 _REST, _CARDS, _MOVES, _IS_TERMINATED = range(4)
 
 # The rest of the JSON, the deck, the moves, and whether the game was broken off.
-Lifted = tuple[bytes, bytes, bytes, int]
+Extracted = tuple[bytes, bytes, bytes, int]
 
 
-def lift(text: bytes, starts: Sequence[int], ends: Sequence[int]) -> Iterator[Lifted]:
-    """One `Lifted` for each record. Its JSON is empty if the fast path declined the record."""
+def extract(text: bytes, starts: Sequence[int], ends: Sequence[int]) -> Iterator[Extracted]:
+    """One `Extracted` for each record. Its JSON is empty if the fast path declined the record."""
     out, marks = np.empty((3, len(text)), np.uint8), np.zeros((4, len(starts) + 1), np.int64)
-    _lift_all(np.frombuffer(text, np.uint8), np.array([starts, ends], np.int64), out, marks)
+    _extract_all(np.frombuffer(text, np.uint8), np.array([starts, ends], np.int64), out, marks)
     *offsets, is_terminated = marks.tolist()
     parts = (
         map(row[: cuts[-1]].tobytes().__getitem__, map(slice, cuts, cuts[1:]))
@@ -77,18 +77,18 @@ def lift(text: bytes, starts: Sequence[int], ends: Sequence[int]) -> Iterator[Li
 
 
 @kernel
-def _lift_all(text: np.ndarray, spans: np.ndarray, out: np.ndarray, marks: np.ndarray) -> None:
+def _extract_all(text: np.ndarray, spans: np.ndarray, out: np.ndarray, marks: np.ndarray) -> None:
     """Column i + 1 of `marks` says how far record i has filled each row of `out`."""
     for index in range(spans.shape[1]):
         filled = marks[:, index + 1]
         for row in range(len(out)):
             filled[row] = marks[row, index]
-        if not _lift_one(text[spans[0, index] : spans[1, index]], out, filled):
+        if not _extract_one(text[spans[0, index] : spans[1, index]], out, filled):
             filled[_REST] = marks[_REST, index]
 
 
 @helper
-def _lift_one(text: np.ndarray, out: np.ndarray, filled: np.ndarray) -> bool:
+def _extract_one(text: np.ndarray, out: np.ndarray, filled: np.ndarray) -> bool:
     place = depth = key = n_decks = n_action_lists = 0
     is_in_string = is_escaped = has_escape = False
     while place < len(text):
@@ -113,17 +113,17 @@ def _lift_one(text: np.ndarray, out: np.ndarray, filled: np.ndarray) -> bool:
                 return False  # A key with an escape might decode to `deck`.
             if key in (_DECK, _ACTIONS):
                 n_decks, n_action_lists = n_decks + (key == _DECK), n_action_lists + (key != _DECK)
-                place = _lift_list(text, place, key == _DECK, out, filled)
+                place = _extract_list(text, place, key == _DECK, out, filled)
                 if place == DECLINED:
                     return False
     return n_decks == n_action_lists == 1
 
 
 @helper
-def _lift_list(
+def _extract_list(
     text: np.ndarray, place: int, is_deck: bool, out: np.ndarray, filled: np.ndarray
 ) -> int:
-    """Returns the place after the list, and leaves `[]` in its stead."""
+    """Returns the place after the list, and writes `[]` in its place."""
     place = after(text, place, OPEN_LIST)
     row = _CARDS if is_deck else _MOVES
     is_named = not is_deck and _item(text, place, is_deck)[0] == DECLINED

@@ -11,6 +11,7 @@ from cgap.hanabi.game import (
     COLOUR_HINT,
     DISCARD_SLOT,
     MAX_HAND,
+    MOVE_BYTES,
     PARTIAL_DECK,
     PLAY_SLOT,
     RANK_HINT,
@@ -23,7 +24,7 @@ from cgap.ingest.formats.reader import Reader
 
 _ENTRY = re.compile(r"<\([^<>]*>?")
 _DEAL = re.compile(r"<\(Deal (\w\w)\)[^>]*>")
-_SPEND = re.compile(
+_PLAY_OR_DISCARD = re.compile(
     r"<\((Play|Discard) ([0-5])\) by player ([0-4])( scored)?(?: info_token)? (\w\w)>"
 )
 _REVEAL = re.compile(
@@ -64,7 +65,7 @@ def _separate(entries: list[str]) -> list[list[str]]:
 
 
 def _translate(
-    source_id: str, entries: list[str], follows_another: bool, witness: ParameterEvidence
+    source_id: str, entries: list[str], follows_another: bool, evidence: ParameterEvidence
 ) -> Game:
     opening = [deal[1] for deal in takewhile(bool, map(_DEAL.fullmatch, entries)) if deal]
     if "XX" in opening:
@@ -82,15 +83,15 @@ def _translate(
     hands = [opening[seat * hand_size : (seat + 1) * hand_size] for seat in range(n_players)]
     deck, moves, score, mover = list(opening), bytearray(), 0, 0
     for entry in entries[len(opening) :]:
-        turn = len(moves) // 3
+        turn = len(moves) // MOVE_BYTES
         if deal := _DEAL.fullmatch(entry):
             deck.append(deal[1])
             hands[mover].append(deal[1])
-            witness.deal()
+            evidence.deal()
             continue
-        if spend := _SPEND.fullmatch(entry):
-            slot, mover = int(spend[2]), int(spend[3])
-            move = (PLAY_SLOT if spend[1] == "Play" else DISCARD_SLOT, slot, 0)
+        if card_move := _PLAY_OR_DISCARD.fullmatch(entry):
+            slot, mover = int(card_move[2]), int(card_move[3])
+            move = (PLAY_SLOT if card_move[1] == "Play" else DISCARD_SLOT, slot, 0)
         elif reveal := _REVEAL.fullmatch(entry):
             mover = int(reveal[4])
             receiver = (mover + int(reveal[1])) % n_players
@@ -103,14 +104,16 @@ def _translate(
             raise Unreadable(
                 f"player {mover} is out of turn: an action is missing or doubled", turn
             )
-        witness.move(entry, turn, len(deck))
-        if spend:
-            if hands[mover][slot : slot + 1] != [spend[5]]:
-                raise Unreadable(f"slot {slot} does not hold {spend[5]}: a deal is missing", turn)
+        evidence.move(entry, turn, len(deck))
+        if card_move:
+            if hands[mover][slot : slot + 1] != [card_move[5]]:
+                raise Unreadable(
+                    f"slot {slot} does not hold {card_move[5]}: a deal is missing", turn
+                )
             del hands[mover][slot]
-            score += spend[4] is not None
+            score += card_move[4] is not None
         moves += bytes(move)
-    witness.end(deck)
+    evidence.end(deck)
     return Game(
         source="hle",
         source_id=source_id,

@@ -38,20 +38,20 @@ class ParameterEvidence:
 
     def move(self, entry: str, turn: int, n_dealt: int) -> None:
         if self._n_misplays == MAX_LIVES:
-            self._show("more than 3 lives (max_life_tokens)", turn)
+            self._reject("more than 3 lives (max_life_tokens)", turn)
         if self._is_deal_due and n_dealt in _SMALLER_DECKS:
-            self._show(_SMALL_DECK, turn)
+            self._reject(_SMALL_DECK, turn)
         self._counts[f"hle goes on after misplay {self._n_misplays}"] += self._was_misplay
         is_hint, is_scored = "Reveal" in entry, "scored" in entry
         has_refund = "info_token" in entry
         if self._tokens == (0 if is_hint else MAX_TOKENS) and (is_hint or has_refund):
-            self._show("more than 8 tokens (max_information_tokens)", turn)
+            self._reject("more than 8 tokens (max_information_tokens)", turn)
         earns_token = "Discard" in entry or (is_scored and entry.endswith("5>"))
         if has_refund and not earns_token:
-            self._show("fewer than 5 ranks", turn)
+            self._reject("fewer than 5 ranks", turn)
         is_refund_due = is_scored and earns_token and self._tokens < MAX_TOKENS
         if is_refund_due and self._marks_refunds and not has_refund:
-            self._show("fewer than 8 tokens (max_information_tokens)", turn)
+            self._reject("fewer than 8 tokens (max_information_tokens)", turn)
         self._tokens = min(self._tokens + earns_token - is_hint, MAX_TOKENS)
         self._was_misplay = "Play" in entry and not is_scored
         self._n_misplays += self._was_misplay
@@ -68,7 +68,7 @@ class ParameterEvidence:
                 odds = comb(_DECK, n_dealt) / comb(_DECK - n_cards, n_dealt)
                 self._counts[f"hle lacks {mark}"] += round(log2(odds))
 
-    def _show(self, sign: str, turn: int) -> None:
+    def _reject(self, sign: str, turn: int) -> None:
         self._counts[_SHOWN + sign] += 1
         raise Unreadable(f"an entry is missing, or it has {sign}, which is not supported", turn)
 

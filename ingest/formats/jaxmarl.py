@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
@@ -38,8 +38,10 @@ class _Fit(NamedTuple):
     """How well a table size explains some games. Earlier fields weigh more."""
 
     n_finished: int
+    # Legal, and with no moves past their end.
     n_sound: int
-    has_their_numbers: bool
+    # Whether most games have only move numbers that exist at this size.
+    has_valid_numbers: bool
 
 
 def _role(head: bytes) -> re.Pattern[bytes] | None:
@@ -112,7 +114,11 @@ def _items(file: File) -> list[msgspec.Raw]:
 
 
 def _translate(
-    source_id: str, raw_deck: Any, raw_numbers: Any, score: int | None, n_players: int
+    source_id: str,
+    raw_deck: msgspec.Raw,
+    raw_numbers: msgspec.Raw,
+    score: int | None,
+    n_players: int,
 ) -> Game:
     try:
         deck = msgspec.json.decode(raw_deck, type=_Deck).deck

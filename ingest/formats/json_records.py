@@ -63,7 +63,7 @@ def _cut(file: File, whole: Callable[[File], tuple[int, int]]) -> Iterator[File]
 
 def _whole_items(piece: File) -> tuple[int, int]:
     """Where an item ends cannot be told without reading from the start."""
-    ends = [end for _, end in _spans(_unmarked(piece.read_bytes())) if end > 0]
+    ends = [end for _, end in _spans(_without_boms(piece.read_bytes())) if end > 0]
     return len(ends), max(ends, default=0)
 
 
@@ -90,7 +90,7 @@ def records(files: Sequence[File]) -> Records:
     found, texts, offset = Records(b"", [], [], []), [], 0
     for file in files:
         content = file.read_bytes()
-        texts.append(text := _unmarked(content))
+        texts.append(text := _without_boms(content))
         head = file.head() if file.is_piece else head_of(content)
         for place, start, end in (
             _lines(file, text) if _is_lines(head) else _items(file, text, head)
@@ -119,19 +119,21 @@ def has_comment(text: bytes) -> bool:
 
 
 def _lines(file: File, text: bytes) -> Iterator[tuple[str | None, int, int]]:
-    stem, found, filled = file.stem, [], 0
+    """The place, start and end of each line that has more than spaces and comments."""
+    stem, found, next_content = file.stem, [], 0
     for number, (start, end) in enumerate(
         pairwise([0, *_line_ends(text), len(text) + 1]), file.n_before + 1
     ):
-        if filled <= start:
-            filled = skip_comments(text, start)
-        if filled < min(end, len(text)):
-            found.append((number, filled, end - 1))
+        if next_content <= start:
+            next_content = skip_comments(text, start)
+        if next_content < min(end, len(text)):
+            found.append((number, next_content, end - 1))
     is_alone = len(found) == 1 and not file.is_piece
     return ((stem if is_alone else f"{stem}:{number}", start, end) for number, start, end in found)
 
 
 def _items(file: File, text: bytes, head: bytes) -> Iterator[tuple[str | None, int, int]]:
+    """The place, start and end of each outermost object."""
     stem, spans, is_list = file.stem, list(_spans(text)), _is_list(head)
     is_alone = len(spans) == 1 and not is_list and not file.is_piece
     for index, (start, end) in enumerate(spans, file.n_before):
@@ -157,7 +159,7 @@ def _spans(text: bytes) -> Iterator[tuple[int, int]]:
         yield start, end
 
 
-def _unmarked(text: bytes) -> bytes:
+def _without_boms(text: bytes) -> bytes:
     """Blank the byte-order marks that `cat` leaves in joined files, keeping the offsets."""
     if codecs.BOM_UTF8[:1] not in text:
         return text

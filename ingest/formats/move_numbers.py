@@ -11,6 +11,11 @@ from cgap.hanabi.numbering import numbered_moves
 from cgap.ingest.formats.reader import card_code
 
 COLOURS = "RYGWB"
+_CARDS = {
+    f"{colour}{rank}": card_code(suit, rank)
+    for suit, colour in enumerate(COLOURS)
+    for rank in range(1, 6)
+}
 
 
 def decode_moves(
@@ -24,13 +29,6 @@ def decode_moves(
         turn = moves.index(None)
         raise Unreadable(f"{numbers[turn]} is not a move in a game of {n_players} players", turn)
     return b"".join(moves)
-
-
-_CARDS = {
-    f"{colour}{rank}": card_code(suit, rank)
-    for suit, colour in enumerate(COLOURS)
-    for rank in range(1, 6)
-}
 
 
 @cache

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from cgap.base.errors import Unreadable
 from cgap.derive.items import Item
-from cgap.hanabi.game import MAX_HAND, PARTIAL_DECK, STANDARD_VARIANT, Game
+from cgap.hanabi.game import MAX_HAND, PARTIAL_DECK, STANDARD_VARIANT, Game, usual_hand_size
 from cgap.ingest.containers.file import File
 from cgap.ingest.formats.move_numbers import decode_moves
 from cgap.ingest.formats.reader import Reader
@@ -109,7 +109,7 @@ def sizes_of(parameters: dict[str, str]) -> Sizes:
         elif name not in _WITHOUT_EFFECT and _FIXED.get(name) != value.lower():
             raise Unreadable(f"the parameter {name:.30}={value:.30} is not supported")
     n_players = sizes.get("players", 2)
-    return n_players, sizes.get("colors", 5), sizes.get("hand_size", 5 if n_players < 4 else 4)
+    return n_players, sizes.get("colors", 5), sizes.get("hand_size", usual_hand_size(n_players))
 
 
 READER = Reader("OpenSpiel", recognises, read)

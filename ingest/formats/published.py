@@ -1,5 +1,6 @@
 """The paper's published play records of human pairs, which come without their games."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal
@@ -87,11 +88,7 @@ def _rows(file: File, columns: Sequence[str]) -> Iterator[dict[str, str]]:
 
 
 def _play(row: dict[str, str], posterior: dict[str, str] | None) -> _Play:
-    turn = (
-        int(row["turn"])
-        if row["turn"].isascii() and row["turn"].isdigit() and len(row["turn"]) < 9
-        else None
-    )
+    turn = int(row["turn"]) if re.fullmatch("[0-9]{1,8}", row["turn"]) else None
     if posterior is None:
         raise Unreadable("the file of joint posteriors has no row for this play", turn)
     cells = posterior | row

@@ -1,7 +1,6 @@
 """Download a corpus's files once, into the cache."""
 
 import hashlib
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -16,11 +15,12 @@ from tenacity import (
 from tqdm import tqdm
 
 from cgap.base.errors import CgapError
+from cgap.base.output import replacing
 from cgap.base.paths import cache_path
 from cgap.hanabi.game import hash64
 
 # A host that is silent this long counts as unreachable.
-_PATIENCE = 6
+_TIMEOUT_SECONDS = 6
 
 
 class Unreachable(CgapError):
@@ -44,11 +44,10 @@ def download(
                 "its cached copy is not intact" if file.exists() else "it has not been downloaded"
             )
             raise Unreachable(f"{state}, and --offline was given")
-        folder.mkdir(parents=True, exist_ok=True)
         try:
             _download(url, file, sha256.get(url))
         except httpx.HTTPError as error:
-            raise Unreachable(f"{httpx.URL(url).host}: {describe(error)}") from error
+            raise Unreachable(f"{httpx.URL(url).host}: {error_summary(error)}") from error
     return files
 
 
@@ -56,7 +55,7 @@ def _is_intact(file: Path, sha256: str | None) -> bool:
     return sha256 is None or hashlib.sha256(file.read_bytes()).hexdigest() == sha256
 
 
-def describe(error: httpx.HTTPError) -> str:
+def error_summary(error: httpx.HTTPError) -> str:
     if isinstance(error, httpx.HTTPStatusError):
         return f"status {error.response.status_code}"
     return str(error) or type(error).__name__
@@ -72,25 +71,21 @@ def is_transient(error: BaseException) -> bool:
 
 @retry(
     retry=retry_if_exception(is_transient),
-    stop=stop_after_attempt(3) | stop_after_delay(_PATIENCE),
+    stop=stop_after_attempt(3) | stop_after_delay(_TIMEOUT_SECONDS),
     wait=wait_exponential(0.3),
     reraise=True,
 )
 def _download(url: str, file: Path, sha256: str | None) -> None:
-    partial = file.with_name(f".{file.name}.{os.getpid()}")
-    try:
-        with httpx.stream("GET", url, follow_redirects=True, timeout=_PATIENCE) as response:
-            response.raise_for_status()
-            if response.headers.get("content-type", "").startswith("text/html"):
-                raise Unreachable(f"{response.url.host} sent a web page in place of {file.name}")
-            total = int(response.headers.get("content-length", 0)) or None
-            bar = tqdm(desc=file.name, total=total, unit="B", unit_scale=True, disable=None)
-            with partial.open("wb") as target, bar:
-                for chunk in response.iter_bytes():
-                    target.write(chunk)
-                    bar.update(response.num_bytes_downloaded - bar.n)
-        if not _is_intact(partial, sha256):
+    request = httpx.stream("GET", url, follow_redirects=True, timeout=_TIMEOUT_SECONDS)
+    with request as response, replacing(file) as draft:
+        response.raise_for_status()
+        if response.headers.get("content-type", "").startswith("text/html"):
+            raise Unreachable(f"{response.url.host} sent a web page in place of {file.name}")
+        total = int(response.headers.get("content-length", 0)) or None
+        bar = tqdm(desc=file.name, total=total, unit="B", unit_scale=True, disable=None)
+        with draft.open("wb") as target, bar:
+            for chunk in response.iter_bytes():
+                target.write(chunk)
+                bar.update(response.num_bytes_downloaded - bar.n)
+        if not _is_intact(draft, sha256):
             raise Unreachable(f"{file.name} from {response.url.host} fails its SHA-256 checksum")
-        partial.replace(file)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -18,15 +18,15 @@ from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_expo
 from cgap.base.errors import CgapError, Unreadable
 from cgap.base.output import replacing
 from cgap.base.paths import cache_path
-from cgap.ingest.remote.download import describe, is_transient
+from cgap.ingest.remote.download import error_summary, is_transient
 
 SITE = "https://hanab.live"
 SECONDS_BETWEEN_REQUESTS = 1.0
 UNKNOWN_FORM = "the site answered in a form that this version of cgap does not know"
 # The most that the site gives.
 _PAGE_SIZE = 100
-# A finished game never changes. A list does, but an interrupted fetch should find it again.
 _CACHE = "hanab.live"
+# A finished game never changes. A list does, but an interrupted fetch should find it again.
 _LIST_LIFETIME = 24 * 3600
 
 Reply = TypeVar("Reply")
@@ -140,7 +140,7 @@ class Site:
         except httpx.HTTPStatusError as error:
             if error.response.status_code == 404:
                 name = unquote(path.rpartition("/")[2])
-                raise Unreadable(f"the site does not know {name}{_said(error)}") from error
+                raise Unreadable(f"the site does not know {name}{_quoted_reply(error)}") from error
             raise self._failure(error) from error
         except msgspec.ValidationError as error:
             file.unlink(missing_ok=True)
@@ -182,7 +182,7 @@ class Site:
 
     def _failure(self, error: httpx.HTTPError) -> CgapError:
         return CgapError(
-            f"{self.url} failed ({describe(error)}){_said(error)}. What was fetched is cached, so "
+            f"{self.url} failed ({error_summary(error)}){_quoted_reply(error)}. What was fetched is cached, so "
             "the same command goes on from here."
         )
 
@@ -193,7 +193,7 @@ class Site:
         )
 
 
-def _said(error: httpx.HTTPError) -> str:
+def _quoted_reply(error: httpx.HTTPError) -> str:
     if isinstance(error, httpx.HTTPStatusError):
         return f"; it said {error.response.text[:100]!r}"
     return ""

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cgap.base.errors import Unreadable
+from cgap.base.words import count
 from cgap.ingest.sheets import layout
 from cgap.ingest.sheets.layout import SheetOptions, SheetRow, SheetRows, TextTable, used_width
 from cgap.ingest.sheets.values import MISSING, SPACES, as_numbers, tidied, tidy
@@ -59,7 +60,7 @@ def _read_columns(table: TextTable, rows: SheetRows, n_needed: int) -> None:
             n_used = used_width(list(map(tidy, cells)))
             if n_used > width or (n_used and len(cells) < n_needed):
                 raise Unreadable(
-                    f"line {line} has {len(cells)} cells, but the header has {width} "
+                    f"line {line} has {count(len(cells), 'cell')}, but the header has {width} "
                     f"(separated by {table.separator!r})"
                 )
             cells = (cells + [""] * width)[:width] if n_used else []
@@ -77,7 +78,7 @@ def _read_columns(table: TextTable, rows: SheetRows, n_needed: int) -> None:
 def _keep_data(table: TextTable, options: SheetOptions) -> None:
     """Drop what is not data from all that lies under the header, and note what went."""
     is_data = np.ones(len(table.lines), bool)
-    is_data[_rows_equal_to([], table.columns)] = False
+    is_data[_rows_equal_to([], table.columns)] = False  # Empty rows.
     # Files joined end to end repeat their header. In one column, that may as well be a value.
     if not options.is_layout_stated and sum(map(bool, table.header)) > 1:
         for row in table.header_rows:
@@ -101,6 +102,7 @@ def _keep_data(table: TextTable, options: SheetOptions) -> None:
 
 
 def _rows_equal_to(cells: list[str], columns: Sequence[pa.Array]) -> np.ndarray:
+    """The places of the rows that have these cells, and nothing after them."""
     places = None
     for place, column in enumerate(columns):
         left = pc.utf8_trim(column if places is None else column.take(places), SPACES)

@@ -13,11 +13,11 @@ from cgap.ingest.sheets.layout import NUMBER, SheetOptions, TextTable
 from cgap.ingest.sheets.values import (
     DATES,
     MISSING,
-    WITHHELD,
+    PROLIFIC_MISSING,
     any_match,
-    as_moments,
+    as_booleans,
     as_numbers,
-    as_truths,
+    as_timestamps,
     is_missing,
     tidied,
 )
@@ -39,12 +39,11 @@ class _Column:
         self.table, self.name = table, name
         encoded = cells.dictionary_encode()
         self.written, self.texts = encoded.dictionary, tidied(encoded.dictionary)
-        # For each row, the index of its text.
-        self.picks = encoded.indices.to_numpy().astype(np.min_scalar_type(len(self.written)))
+        self.text_of_row = encoded.indices.to_numpy().astype(np.min_scalar_type(len(self.written)))
         self.is_empty = is_missing(self.texts).false_count == 0
         self.numbers: Readings = {}
         self.dates: Readings = {}
-        self.truths = None
+        self.booleans = None
 
     def find_readings(self) -> None:
         if self.is_empty:
@@ -53,16 +52,19 @@ class _Column:
             numbers = as_numbers(self.texts, ".")
             self.numbers = _fitting((mark, numbers) for mark in ".,")
         else:
-            self.numbers = _fitting((mark, as_numbers(self._with(mark), mark)) for mark in ".,")
+            self.numbers = _fitting(
+                (mark, as_numbers(self._with_mark(mark), mark)) for mark in ".,"
+            )
         if self.numbers:
             return
-        self.truths = as_truths(self.texts)
-        day_first = month_first = as_moments(self.texts, "dmy")
+        self.booleans = as_booleans(self.texts)
+        day_first = month_first = as_timestamps(self.texts, "dmy")
         if any_match(self.texts, r"^\d\d?[-/]\d"):
-            month_first = as_moments(self.texts, "mdy")
+            month_first = as_timestamps(self.texts, "mdy")
         self.dates = _fitting(zip(DATES, (day_first, month_first), strict=True))
 
-    def _with(self, mark: str) -> pa.Array:
+    def _with_mark(self, mark: str) -> pa.Array:
+        """The texts, with a workbook's own numbers written with this decimal mark."""
         if mark == "." or self.name not in self.table.own_numbers:
             return self.texts
         is_own = pc.is_in(self.texts, self.table.own_numbers[self.name])
@@ -70,7 +72,9 @@ class _Column:
 
     def cite(self, *places: int) -> str:
         """Name some of the texts, with the first line of each."""
-        lines = (f"line {self.table.lines[np.argmax(self.picks == place)]}" for place in places)
+        lines = (
+            f"line {self.table.lines[np.argmax(self.text_of_row == place)]}" for place in places
+        )
         return f"{' and '.join(lines)}, column {self.name}: {self._quoted(places)}"
 
     def _quoted(self, places: Iterable[int]) -> str:
@@ -106,13 +110,13 @@ def typed_table(table: TextTable, options: SheetOptions) -> pa.Table:
         is_list |= table.is_qualtrics and any_match(column.texts, ",") and table.separator != ";"
         if is_list and not options.decimal and column.name.lower() not in as_number:
             column.numbers = {}
-    proven_mark = _settled([column.numbers for column in columns])
-    date_order = options.date_order or _settled([column.dates for column in columns])
+    proven_mark = _proven_choice([column.numbers for column in columns])
+    date_order = options.date_order or _proven_choice([column.dates for column in columns])
 
     arrays = []
     while columns:
         column = columns.pop(0)
-        is_number, values = column.name.lower() in as_number, column.truths
+        is_number, values = column.name.lower() in as_number, column.booleans
         if column.numbers:
             mark = options.decimal or _likely_mark(column, proven_mark)
             values = _choose(column, column.numbers, mark, "--decimal . or --decimal ,")
@@ -130,9 +134,11 @@ def typed_table(table: TextTable, options: SheetOptions) -> pa.Table:
         elif column.name.lower() not in as_text | _IDS:
             _note_stray_word(column)
         if values is None:
-            values = _text(column, [""] if column.name.lower() in as_text else ["", *WITHHELD])
+            values = _text(
+                column, [""] if column.name.lower() in as_text else ["", *PROLIFIC_MISSING]
+            )
         _note_missing(column, values)
-        arrays.append(values.take(column.picks))
+        arrays.append(values.take(column.text_of_row))
     return pa.table(arrays, table.header)
 
 
@@ -140,7 +146,7 @@ def _fitting(readings: Iterable[tuple[str, pa.Array | None]]) -> Readings:
     return {convention: values for convention, values in readings if values is not None}
 
 
-def _settled(columns: Sequence[Readings]) -> str | None:
+def _proven_choice(columns: Sequence[Readings]) -> str | None:
     """The decimal mark or date order of the unambiguous columns, if they agree."""
     proven = {next(iter(readings)) for readings in columns if len(readings) == 1}
     return proven.pop() if len(proven) == 1 else None
@@ -148,7 +154,7 @@ def _settled(columns: Sequence[Readings]) -> str | None:
 
 def _likely_mark(column: _Column, proven: str | None) -> str | None:
     """1.234 is a decimal, unless semicolons or other columns suggest that it may be 1234."""
-    if column.table.separator == ";" or pc.any(pc.match_substring(column.texts, ",")).as_py():
+    if column.table.separator == ";" or any_match(column.texts, ","):
         return proven
     return None if proven == "," else "."
 
@@ -158,8 +164,8 @@ def _choose(column: _Column, readings: Readings, choice: str | None, option: str
         return readings[choice]
     first, *others = readings.values()
     for other in others:
-        is_open = pc.not_equal(first, other)
-        if (place := pc.index(is_open, True).as_py()) >= 0:
+        is_ambiguous = pc.not_equal(first, other)
+        if (place := pc.index(is_ambiguous, True).as_py()) >= 0:
             raise Unreadable(
                 f"{column.cite(place)} could be {first[place]} or {other[place]}. "
                 f"Say which with {option}, or keep it with --text."
@@ -189,8 +195,8 @@ def _are_numbers(column: _Column, values: pa.Array) -> bool:
     if not any_match(column.texts, _MEASURED):
         # 1.10 may be the version after 1.1, "3,0" a list, and 12e4 a code. 2.0 is always 2.
         pattern = r"^\d+(?:\.\d*[1-9]0+|,\d?0)$|[eE]"
-        is_open = pc.or_(*(pc.match_substring_regex(side, pattern) for side in (one, other)))
-        if (place := pc.index(is_open, True).as_py()) >= 0:
+        is_ambiguous = pc.or_(*(pc.match_substring_regex(side, pattern) for side in (one, other)))
+        if (place := pc.index(is_ambiguous, True).as_py()) >= 0:
             raise Unreadable(
                 f"{column.cite(*pairs[place])} are the same number, but would differ as versions, "
                 f"lists or codes. Say which with --number {column.name} or --text {column.name}."
@@ -212,7 +218,7 @@ def _note_merged(column: _Column, pairs: np.ndarray) -> None:
 
 def _note_missing(column: _Column, values: pa.Array) -> None:
     marks = column.texts.filter(values.is_null()).unique().to_pylist()
-    if len(marks) > 1 or set(marks) & set(WITHHELD):
+    if len(marks) > 1 or set(marks) & set(PROLIFIC_MISSING):
         places = [pc.index(column.texts, mark).as_py() for mark in marks[:4]]
         column.note(places, f"{'are' if len(places) > 1 else 'is'} read as NULL")
 
@@ -227,9 +233,9 @@ def _note_stray_word(column: _Column) -> None:
         column.note(words[:1], "has a form or time zone that cgap does not know, so it stays text")
 
 
-def _days_or_times(moments: pa.Array) -> pa.Array:
-    days = moments.cast(pa.date32())
-    return days if days.cast(moments.type).equals(moments) else moments
+def _days_or_times(timestamps: pa.Array) -> pa.Array:
+    days = timestamps.cast(pa.date32())
+    return days if days.cast(timestamps.type).equals(timestamps) else timestamps
 
 
 def _text(column: _Column, nulls: list[str]) -> pa.Array:

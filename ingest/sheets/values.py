@@ -13,8 +13,8 @@ import pyarrow.compute as pc
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-", "\u2013", "\u2014", "."}
 MISSING |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 # Prolific's marks for data that it no longer gives. They mean "no value" among texts too.
-WITHHELD = ("CONSENT_REVOKED", "DATA_EXPIRED")
-MISSING |= set(map(str.lower, WITHHELD))
+PROLIFIC_MISSING = ("CONSENT_REVOKED", "DATA_EXPIRED")
+MISSING |= set(map(str.lower, PROLIFIC_MISSING))
 SPACES = " \t\n\v\f\r\u00a0\u2002\u2003\u2007\u2009\u202f\u3000\ufeff"
 # The apostrophe that keeps a spreadsheet from running text, as in cgap's own CSV.
 _GUARD = "^'([-=+@])"
@@ -51,12 +51,12 @@ def tidy(cell: str) -> str:
 
 def tidied(texts: pa.Array) -> pa.Array:
     """`tidy` for a whole column."""
-    tidy = pc.utf8_trim(texts, SPACES)
-    if not pc.all(pc.string_is_ascii(tidy)).as_py():
-        tidy = pc.replace_substring(tidy, "\u00a0", " ")
-    if pc.any(pc.starts_with(tidy, "'")).as_py():
-        tidy = pc.replace_substring_regex(tidy, _GUARD, r"\1")
-    return texts if tidy.equals(texts) else tidy
+    clean = pc.utf8_trim(texts, SPACES)
+    if not pc.all(pc.string_is_ascii(clean)).as_py():
+        clean = pc.replace_substring(clean, "\u00a0", " ")
+    if pc.any(pc.starts_with(clean, "'")).as_py():
+        clean = pc.replace_substring_regex(clean, _GUARD, r"\1")
+    return texts if clean.equals(texts) else clean  # An unchanged column is held only once.
 
 
 def is_missing(texts: pa.Array) -> pa.Array:
@@ -67,8 +67,8 @@ def any_match(texts: pa.Array, pattern: str) -> bool:
     return bool(pc.any(pc.match_substring_regex(texts, pattern)).as_py())
 
 
-def as_truths(texts: pa.Array) -> pa.Array | None:
-    return _read(texts, _truths)
+def as_booleans(texts: pa.Array) -> pa.Array | None:
+    return _read(texts, _booleans)
 
 
 def as_numbers(texts: pa.Array, mark: str) -> pa.Array | None:
@@ -76,8 +76,8 @@ def as_numbers(texts: pa.Array, mark: str) -> pa.Array | None:
     return _read(texts, partial(_numbers, mark=mark))
 
 
-def as_moments(texts: pa.Array, order: str) -> pa.Array | None:
-    return _read(texts, partial(_moments, order=order))
+def as_timestamps(texts: pa.Array, order: str) -> pa.Array | None:
+    return _read(texts, partial(_timestamps, order=order))
 
 
 def _read(texts: pa.Array, parse: Callable[[pa.Array], pa.Array]) -> pa.Array | None:
@@ -93,7 +93,7 @@ def _all_match(texts: pa.Array, pattern: str) -> bool:
     return bool(pc.all(pc.match_substring_regex(texts, pattern), min_count=0).as_py())
 
 
-def _truths(texts: pa.Array) -> pa.Array:
+def _booleans(texts: pa.Array) -> pa.Array:
     if not _all_match(texts, "(?i)^(?:true|false)$"):
         raise ValueError
     return pc.starts_with(pc.ascii_lower(texts), "t")
@@ -121,18 +121,18 @@ def _numbers(texts: pa.Array, mark: str) -> pa.Array:
         return texts.cast(pa.float64())
 
 
-def _moments(texts: pa.Array, order: str) -> pa.Array:
+def _timestamps(texts: pa.Array, order: str) -> pa.Array:
     if not _all_match(texts, r"\d[-/., ]"):
         raise ValueError
     # MTurk writes Tue Feb 17 09:15:02 PST 2026.
     if any_match(texts, "^[A-Z].. [A-Z]"):
         texts = pc.replace_substring_regex(texts, r"^... (... \d\d) (.+) (\d{4})$", r"\1 \3 \2")
     if not any_match(texts, _ZONED):
-        return _local_moments(texts, order)
+        return _local_timestamps(texts, order)
     clocks, zones = pc.extract_regex(texts, _ZONED).flatten()
     zones = zones.dictionary_encode()
     offsets = pa.array(map(_offset, zones.dictionary.to_pylist()), pa.duration("s"))
-    local = _local_moments(pc.coalesce(clocks, texts), order)
+    local = _local_timestamps(pc.coalesce(clocks, texts), order)
     return pc.subtract(local, offsets.take(zones.indices).fill_null(timedelta()))
 
 
@@ -142,14 +142,14 @@ def _offset(zone: str) -> timedelta:
     return timedelta(hours=_ZONES[zone])
 
 
-def _local_moments(texts: pa.Array, order: str) -> pa.Array:
+def _local_timestamps(texts: pa.Array, order: str) -> pa.Array:
     texts = pc.replace_substring(texts, "\u202f", " ")  # As browsers put before AM and PM.
     iso = pc.if_else(pc.match_substring_regex(texts, _ISO), texts, None)
     unit = "ns" if any_match(iso, r"[.,]\d{7}") else "us"
-    moments = pc.replace_substring(iso, ",", ".").cast(pa.timestamp(unit))
+    timestamps = pc.replace_substring(iso, ",", ".").cast(pa.timestamp(unit))
     # The first cell still unread gives a format, which then reads all that it can.
-    while moments.null_count > texts.null_count:
-        unread = pc.if_else(moments.is_null(), texts, None)
+    while timestamps.null_count > texts.null_count:
+        unread = pc.if_else(timestamps.is_null(), texts, None)
         form = _format_of(unread.drop_null()[0].as_py(), order)
         read = duckdb.FunctionExpression(
             "try_strptime", duckdb.ColumnExpression("cell"), duckdb.ConstantExpression(form)
@@ -159,8 +159,8 @@ def _local_moments(texts: pa.Array, order: str) -> pa.Array:
         found = pc.if_else(pc.greater(found, datetime(1000, 1, 1)), found, None).combine_chunks()
         if found.null_count == len(found):
             raise ValueError
-        moments = pc.coalesce(moments, found.cast(moments.type))
-    return moments
+        timestamps = pc.coalesce(timestamps, found.cast(timestamps.type))
+    return timestamps
 
 
 def _format_of(cell: str, order: str) -> str:

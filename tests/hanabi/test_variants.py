@@ -17,8 +17,8 @@ from cgap.hanabi.game import DOWN
 from cgap.hanabi.scenes import scenes_of
 from cgap.hanabi.variants import VariantRule, variant_named, variant_numbered
 from cgap.ingest.containers.file import File
-from cgap.ingest.formats.hanab_live import parse, parse_lifted
-from cgap.ingest.formats.hanab_live_lists import lift
+from cgap.ingest.formats.hanab_live import parse, parse_extracted
+from cgap.ingest.formats.hanab_live_lists import extract
 from tests.exports.test_export_game import why_not
 
 UP_OR_DOWN = "Up or Down (5 Suits)"
@@ -185,7 +185,10 @@ def test_a_blind_hint_must_still_be_one_of_the_variants():
 def test_the_fast_path_reads_a_start_card_as_the_parser_does(rank):
     game = random_game(1, options={"variant": UP_OR_DOWN})
     text = json.dumps(game).replace('"rank": 7', f'"rank": {rank}').encode()
-    fast, strict = parse_lifted(FILE, "", *lift(text, [0], [len(text)])), parse(FILE, "", text)
+    fast, strict = (
+        parse_extracted(FILE, "", *extract(text, [0], [len(text)])),
+        parse(FILE, "", text),
+    )
     assert fast == strict if rank == START else fast is None and "impossible deck" in strict.reason
 
 

@@ -10,8 +10,8 @@ from naive import random_game
 from writers import named
 
 from cgap.ingest.containers.file import File
-from cgap.ingest.formats.hanab_live import parse, parse_lifted
-from cgap.ingest.formats.hanab_live_lists import lift
+from cgap.ingest.formats.hanab_live import parse, parse_extracted
+from cgap.ingest.formats.hanab_live_lists import extract
 
 FILE = File("games.json", "games.json", 0)
 EXTRAS = [
@@ -66,7 +66,8 @@ def with_another_token(record, rng):
 def fast(records):
     ends = list(accumulate(map(len, records)))
     return [
-        parse_lifted(FILE, "g", part) for part in lift(b"".join(records), [0, *ends[:-1]], ends)
+        parse_extracted(FILE, "g", part)
+        for part in extract(b"".join(records), [0, *ends[:-1]], ends)
     ]
 
 

@@ -92,7 +92,7 @@ def test_an_ambiguous_sheet_names_the_cause_and_the_cure(content, words, option,
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        ("a,b\n1,2\n3\n4,5\n", "line 3 has 1 cells"),
+        ("a,b\n1,2\n3\n4,5\n", "line 3 has 1 cell,"),
         ('a,b\n1,"2\n', "never closed"),
         ("", "empty"),
         (b"a\n\xe9\n", "--encoding"),
@@ -327,7 +327,7 @@ def test_columns_can_be_named_by_the_user_or_by_numbers():
 @pytest.mark.parametrize(
     ("last", "options", "words"),
     [
-        ("z", {}, "line 8 has 1 cells"),
+        ("z", {}, "line 8 has 1 cell,"),
         ("z,1,2", {}, "line 8 has 3 cells"),
         ('z,"1\nw,2\nv,"3', {}, "line 8: the quote"),
         ("z,01/02/2026", {}, "line 8, column b: '01/02/2026'"),
