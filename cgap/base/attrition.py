@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-# The shares of games by which groups may differ, and that any one group must stay under.
+# Of the share of games cut short: how far groups may differ in it, and what each must stay under.
 MOST_UNEVEN, MOST_CUT_SHORT = 0.05, 0.5
 
 

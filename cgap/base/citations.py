@@ -28,7 +28,7 @@ def _directly_under(item: Definition) -> list[str]:
 
 
 def _own_part(item: Definition) -> str:
-    """Not a table's columns, but its CSV file or the version of the code that fills it."""
+    """What it adds to a checksum: its SQL or, for a table, its CSV file or its code's version."""
     if item.kind != "table":
         return item.checksum
     rows = SQL / f"{item.name}.csv"

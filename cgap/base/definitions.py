@@ -35,7 +35,7 @@ class Definition:
     @cached_property
     def checksum(self) -> str:
         """A checksum of the code alone, so that comments and line breaks do not change it."""
-        return _digest("".join(_code(self.text).split()))
+        return hashlib.sha256("".join(_code(self.text).split()).encode()).hexdigest()[:16]
 
     @cached_property
     def header(self) -> dict[str, str]:
@@ -92,7 +92,3 @@ def install_order(*names: str) -> list[Definition]:
 
 def _code(sql: str) -> str:
     return re.sub(r"--.*", "", sql)
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]

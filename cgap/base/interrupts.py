@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 # For this many seconds after a change, a command is usually just printing its summary.
-_SUMMING_UP = 5
+_SUMMARY_SECONDS = 5
 _TOO_LATE = "too late to interrupt; the change is made. Ctrl-C again stops whatever follows it."
 
 
@@ -89,7 +89,7 @@ def blocked_for_children() -> Iterator[None]:
 
 def _interrupt(*_: object) -> None:
     changed_at = _command.changed_at
-    is_late = changed_at is not None and time.monotonic() - changed_at < _SUMMING_UP
+    is_late = changed_at is not None and time.monotonic() - changed_at < _SUMMARY_SECONDS
     if is_late and not _command.was_told_too_late:
         _command.was_told_too_late = True
         print(f"cgap: {_TOO_LATE}", file=sys.stderr)
@@ -104,7 +104,10 @@ def _handled(
     instead_of: Callable[..., object] | signal.Handlers,
     number: signal.Signals = signal.SIGINT,
 ) -> Iterator[bool]:
-    """A program's own handler stays, and only the main thread gets signals."""
+    """Set `handler` if the current one is `instead_of`, and yield whether it was set.
+
+    So a program's own handler stays. Off the main thread, which gets no signals, nothing is set.
+    """
     is_main = threading.current_thread() is threading.main_thread()
     if not is_main or signal.getsignal(number) is not instead_of:
         yield False

@@ -27,7 +27,7 @@ Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 # Each worker takes about half a gigabyte, and a second to start.
 _MOST_BY_DEFAULT = 8
 _MOST_THREADS = 4
-_n_alike = 1
+_n_workers = 1
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def tune_gc() -> None:
 
 def is_one_of_many() -> bool:
     """Whether other workers run the same code, and so would print the same messages."""
-    return _n_alike > 1
+    return _n_workers > 1
 
 
 @contextmanager
@@ -110,7 +110,7 @@ def _processes(count: int) -> Iterator[tuple[Executor, int]]:
     # loky would mistake a worker's growth after its first job for a leak, and restart it.
     env = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
     executor = loky.ProcessPoolExecutor(
-        count, initializer=_serve, initargs=(os.getpid(), count), env=env
+        count, initializer=_start_worker, initargs=(os.getpid(), count), env=env
     )
     try:
         with interrupts.blocked_for_children():
@@ -123,10 +123,10 @@ def _processes(count: int) -> Iterator[tuple[Executor, int]]:
         executor.shutdown(kill_workers=True)
 
 
-def _serve(parent: int, n_alike: int) -> None:
+def _start_worker(parent: int, n_workers: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
-    global _n_alike
-    _n_alike = n_alike
+    global _n_workers
+    _n_workers = n_workers
     tune_gc()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     exit_with(parent)

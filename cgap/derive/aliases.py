@@ -11,7 +11,7 @@ _OF_PACKAGE = "package-"
 
 
 def package_key() -> str:
-    """A new key, under which an alias is its own alias."""
+    """A key for a new package. Under it, names that are aliases already stay as they are."""
     return _OF_PACKAGE + secrets.token_hex(32)
 
 

@@ -1,8 +1,7 @@
 """Many games at once: the Arrow table that the lake stores, and its replay by the kernels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from operator import attrgetter
 
 import numpy as np
@@ -64,6 +63,10 @@ def to_games(table: pa.Table) -> list[Game]:
     return [Game(**row) for row in game_columns(table).drop_columns("fingerprint").to_pylist()]
 
 
+def games_with_fingerprints(table: pa.Table) -> Iterator[tuple[int, Game]]:
+    return zip(table["fingerprint"].to_pylist(), to_games(table), strict=True)
+
+
 @dataclass(frozen=True)
 class Events:
     """The rows that `replay.record_logs` fills."""
@@ -96,10 +99,11 @@ class Batch:
         moves, logs["moves_start"], logs["moves_end"] = _joined(games["moves"], MOVE_BYTES)
         self.outcomes = np.zeros(len(games), replay.OUTCOME)
         moves = moves.reshape(-1, MOVE_BYTES)
-        # As kernels that replay these games take them.
+        # The first arguments of every kernel that replays these games.
         self.arrays = (logs, decks, moves, blanks)
         self._arguments = (*self.arrays, np.zeros(1, engine.STATE), self.outcomes)
         replay.check_logs(*self._arguments)
+        self._events: Events | None = None
 
     @property
     def is_legal(self) -> np.ndarray:
@@ -111,7 +115,7 @@ class Batch:
         return np.asarray(n_logged - self.outcomes["n_turns"])
 
     def is_fallback(self, games: np.ndarray, turns: np.ndarray) -> np.ndarray:
-        """For moves that are given by their game's place in the batch, and their turn."""
+        """Whether each move, given as its game's place in the batch and its turn, is one."""
         if "fallback_turns" not in self.games.column_names:
             return np.zeros(len(games), bool)
         listed = self.games["fallback_turns"].combine_chunks()
@@ -128,10 +132,9 @@ class Batch:
         return listed.flatten().take(pa.array(places, mask=turns >= lengths[games]))
 
     def rejects(self, is_bad: np.ndarray | None = None) -> list[Rejected]:
-        """For the illegal games, or for those given, of which the legal go on past their end."""
+        """By default for the illegal games. A legal one in `is_bad` has moves past its end."""
         is_bad = ~self.is_legal if is_bad is None else is_bad
-        illegal = self.games.filter(is_bad)
-        games = zip(to_games(illegal), illegal["fingerprint"].to_pylist(), strict=True)
+        games = games_with_fingerprints(self.games.filter(is_bad))
         outcomes = self.outcomes[is_bad][["fault", "n_turns", "score", "score_lenient"]]
         return [
             Rejected(
@@ -143,16 +146,17 @@ class Batch:
                 if fault == engine.LEGAL
                 else explain_fault(game, fault, turn, *scores),
             )
-            for (game, fingerprint), (fault, turn, *scores) in zip(
+            for (fingerprint, game), (fault, turn, *scores) in zip(
                 games, outcomes.tolist(), strict=True
             )
         ]
 
     def events(self) -> Events:
+        # Python 3.11's cached_property has one lock for all batches, so threads would take turns.
+        self._events = self._events or self._record_events()
         return self._events
 
-    @cached_property
-    def _events(self) -> Events:
+    def _record_events(self) -> Events:
         # The kernel trusts the counts of the first pass, which hold only for legal games.
         if not self.is_legal.all():
             raise ValueError(f"cannot describe an illegal game: {self.rejects()[0]}")

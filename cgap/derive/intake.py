@@ -42,7 +42,7 @@ def intake(
         fingerprint = item.fingerprint(dataset)
         try:
             check_limits(item)
-            _check_turns(item)
+            _check_fallbacks_and_times(item)
             labels.apply(item)
         except Unreadable as error:
             yield Rejected(
@@ -79,8 +79,8 @@ def _replayed(
         yield batch
 
 
-def _check_turns(game: Game) -> None:
-    """What is noted beside the moves. It also counts each seat's fallbacks, from their turns."""
+def _check_fallbacks_and_times(game: Game) -> None:
+    """Refuse those that do not fit the moves. Also counts each seat's fallbacks."""
     if game.fallback_turns:
         kinds = game.moves[::MOVE_BYTES]
         for turn in game.fallback_turns:
@@ -98,7 +98,7 @@ def _check_turns(game: Game) -> None:
 
 
 def check_limits(game: Game) -> None:
-    """What the kernels take for granted."""
+    """Refuse what the kernels cannot take. Also puts the variant's name in its usual spelling."""
     n_players = len(game.players)
     if not MIN_PLAYERS <= n_players <= MAX_PLAYERS:
         raise Unreadable(f"it has {n_players} players; Hanabi takes {MIN_PLAYERS} to {MAX_PLAYERS}")

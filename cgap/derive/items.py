@@ -1,4 +1,4 @@
-"""What readers and simulations hand over."""
+"""What readers and simulations yield for the store to load."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""What a batch of games shows about the program that logged it, and the verdict on a whole load."""
+"""Detect faults of the program that logged the games, such as swapped numbers for two moves."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from cgap.hanabi.kernels import engine
 
 SWAP = "the numbers for play and discard are probably swapped"
 # JaxMARL used to end a game one move after its third strike.
-_HONEST_SURPLUS = 1
+_MOST_EXTRA_MOVES = 1
 # Chance gives a game a point or two more when its plays and discards change places.
 _LEAST_GAIN = 3
 # Fewer games than this say little about their file, or about the rules that they were played by.
@@ -25,7 +25,8 @@ _GAMES, _RUNS_ON, _SWAPPED, _AT_8 = "games", "run on", "swapped", "discards at 8
 
 
 def runs_on(batch: Batch) -> np.ndarray:
-    return np.asarray(batch.is_legal & (batch.n_dropped_moves > _HONEST_SURPLUS))
+    """The legal games whose logs go on well past their end."""
+    return np.asarray(batch.is_legal & (batch.n_dropped_moves > _MOST_EXTRA_MOVES))
 
 
 def looks_swapped(batch: Batch) -> np.ndarray:
@@ -48,7 +49,7 @@ def _exchanged(moves: bytes) -> bytearray:
 
 
 def count_endings(batch: Batch, is_swapped: np.ndarray) -> Counter[str]:
-    """Over all games, and apart for each file of many games that has an odd one."""
+    """Count the games that run on or look swapped: in all, and in each large file that has any."""
     is_odd = runs_on(batch) | is_swapped
     marks = {_GAMES: np.ones(len(is_odd), bool), _RUNS_ON: is_odd, _SWAPPED: is_swapped}
     counts = Counter({name: int(mark.sum()) for name, mark in marks.items()})

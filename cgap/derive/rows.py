@@ -36,7 +36,7 @@ _CONTEXT = (
     "setting", "n_players", "variant", "hand_size", "is_completed",
     "player", "actor", "actor_kind", "partner",
 )  # fmt: skip
-# What the kernels' rows declare their booleans as, since some can be MISSING too.
+# The type of booleans in the kernels' rows, since some can be MISSING too.
 _FLAG = np.int8
 _NULLABLE = {"focus_slot", "next_action", "is_next_loss", "is_focus_unplayable"}
 
@@ -149,6 +149,7 @@ _SEAT_COLUMNS = ("setting", "player", "alias", "actor", "actor_kind", "partner")
 
 @lru_cache(maxsize=4096)
 def _lineup(players: tuple[str | None, ...], kinds: tuple[str, ...], key: str) -> list[_Seat]:
+    """For each seat, the values of `_SEAT_COLUMNS` and then the team's id."""
     seats = list(zip(players, kinds, strict=True))
     actors = [(player or AGENT) if kind == AGENT else kind for player, kind in seats]
     if UNLABELLED in kinds:
@@ -185,10 +186,6 @@ def _with_seats(games: pa.Table, lineups: pa.Table, key: str) -> tuple[pa.Table,
     ]
     *labels, team_ids = zip(*rows, strict=True)
     row_of = (n_players[examples].cumsum() - n_players[examples])[lineup_of[game]] + seat
-    n_fallbacks = np.zeros(len(game), np.int64)
-    n_fallbacks[lineups["fallbacks"].is_valid().to_numpy()[game]] = pc.list_flatten(
-        lineups["fallbacks"]
-    ).to_numpy()
     seats = pa.table(
         {
             "game": game,
@@ -205,16 +202,11 @@ def _with_seats(games: pa.Table, lineups: pa.Table, key: str) -> tuple[pa.Table,
             "is_screenable": lineups["is_screenable"].take(game),
             "has_bot_tag": lineups["tagged_seats"].to_numpy()[game] >> seat & 1 == 1,
             "is_excluded": lineups["excluded_seats"].to_numpy()[game] >> seat & 1 == 1,
-            "n_fallbacks": n_fallbacks,
+            "n_fallbacks": _by_seat(lineups["fallbacks"], game).fill_null(0),
         }
     )
     if "game_numbers" in lineups.column_names:
-        numbers, has_none = (
-            np.zeros(len(game), np.int32),
-            lineups["game_numbers"].is_null().to_numpy()[game],
-        )
-        numbers[~has_none] = pc.list_flatten(lineups["game_numbers"]).to_numpy()
-        seats = seats.append_column("exported_game_number", pa.array(numbers, mask=has_none))
+        seats = seats.append_column("exported_game_number", _by_seat(lineups["game_numbers"], game))
     for name in ("setting", "team_id"):
         games = games.append_column(name, seats[name].take(first_seat))
     hides_nobody = pc.equal(games["setting"].cast(pa.string()), "ai-ai").to_pylist()
@@ -222,10 +214,20 @@ def _with_seats(games: pa.Table, lineups: pa.Table, key: str) -> tuple[pa.Table,
     return games.append_column("public_hash", pa.array(hashes, pa.uint64())), seats
 
 
+def _by_seat(lists: pa.ChunkedArray, game_of_seat: np.ndarray) -> pa.Array:
+    """From a list of numbers for each game, one for each seat. NULL where a game has no list."""
+    numbers, is_null = (
+        np.zeros(len(game_of_seat), np.int32),
+        lists.is_null().to_numpy()[game_of_seat],
+    )
+    numbers[~is_null] = pc.list_flatten(lists).to_numpy()
+    return pa.array(numbers, mask=is_null)
+
+
 def _distinct_lineups(
     lineups: pa.Table, game: np.ndarray, seat: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """A game for each way that the seats are filled, and for each game which way is its own."""
+    """One example game for each distinct lineup, and for each game the number of its lineup."""
     codes = np.full((len(lineups), 2, MAX_PLAYERS), -1, np.int32)
     for index, name in enumerate(("players", "kinds")):
         values = pc.list_flatten(lineups[name]).combine_chunks()
@@ -245,6 +247,7 @@ def _first_seats(games: pa.Table) -> np.ndarray:
 def _in_context(
     moves: dict[str, pa.Array], games: pa.Table, seats: pa.Table, names: Sequence[str] = _CONTEXT
 ) -> pa.Table:
+    """The moves, with these columns of the seat that made each."""
     movers = _first_seats(games)[moves["game"].to_numpy()] + moves["seat"].to_numpy()
     return pa.table(moves | {name: seats[name].take(movers) for name in names})
 
