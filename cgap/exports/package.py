@@ -70,7 +70,7 @@ def export_store(
                 expected = Expected(version, expected_rows(plan, run, lake.store, draft))
                 with open_database(draft) as packaged:
                     write_papers(draft, packaged, plan, expected, leaving)
-                package.forget_place(draft)
+                package.remove_own_path(draft)
             with interrupts.uninterruptible():
                 if path.is_dir():
                     path.rmdir()

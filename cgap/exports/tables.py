@@ -107,7 +107,7 @@ def added_rows(
             f"{', '.join(rows.column_names)}"
         )
     if datasets:
-        column = next((column for column, role in found.items() if role == links.DATASET), None)
+        column = links.dataset_column(found)
         if column is None:
             raise CgapError(f"{name} has no column dataset")
         rows = rows.filter(pc.is_in(links.as_text(rows[column]), pa.array(datasets)))

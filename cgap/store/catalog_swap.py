@@ -1,7 +1,6 @@
 """Replace cgap.duckdb without losing what other clients have made in it."""
 
 import secrets
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -59,18 +58,14 @@ class OldCatalog:
         ]
 
     def copy_users_objects(
-        self, catalog: Catalog, change: Callable[[duckdb.DuckDBPyConnection], None] | None = None
+        self, catalog: Catalog, change: Callable[[duckdb.DuckDBPyConnection], None] | None
     ) -> None:
         """Copy into the new catalog whatever cgap did not make, after any `change` to it."""
         if all(is_ours for *_, is_ours in self._objects):
             return
-        copy = catalog.path.with_name("theirs.duckdb")
-        shutil.copyfile(self._path, copy)
-        if database.log_of(self._path).exists():
-            shutil.copyfile(database.log_of(self._path), database.log_of(copy))
         drops = (f"drop {kind} {name}" for kind, name, is_ours in self._objects if is_ours)
         connection = catalog.connection
-        connection.execute(f"attach {quote(str(copy))} as theirs")
+        database.attach_copy(connection, self._path, catalog.path.parent)
         try:
             connection.execute(";".join(drops))
             if change:
@@ -83,19 +78,19 @@ class OldCatalog:
 
     def replace_with(self, synced_draft: Path) -> None:
         self.close()  # Windows replaces no file that is open.
-        log = database.log_of(self._path)
+        wal = database.wal_of(self._path)
         try:
             if self._why_set_aside:
                 aside = self._path.with_stem(f"cgap-set-aside-{secrets.token_hex(4)}")
                 self._path.rename(aside)
-                if log.exists():
-                    log.rename(database.log_of(aside))
+                if wal.exists():
+                    wal.rename(database.wal_of(aside))
                 warn(
                     f"rebuilding {CATALOG}. The old one is kept as {aside}, because "
                     f"{self._why_set_aside}."
                 )
             put_in_place(synced_draft, self._path)
-            log.unlink(missing_ok=True)
+            wal.unlink(missing_ok=True)
         except PermissionError:
             self.is_in_use = True
 

@@ -3,6 +3,7 @@
 import glob
 import os
 import secrets
+import shutil
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +14,10 @@ from cgap.base.sql import quote
 
 # cgap's own work spills to disk past this, and each thread needs its share of it. Users'
 # connections keep DuckDB's defaults.
-WITHIN_MEMORY = f"set memory_limit = '1200MB'; set threads = {min(os.cpu_count() or 1, 4)}"
+OWN_WORK_SETTINGS = (
+    f"set memory_limit = '1200MB'; set threads = {min(os.cpu_count() or 1, 4)}; "
+    "set enable_progress_bar = false"
+)
 # A draft that is not finished is thrown away, so it needs no log. Small blocks make a small file.
 AS_DRAFT = "recovery_mode 'no_wal_writes', block_size 16384"
 
@@ -25,6 +29,14 @@ def attach(path: Path, options: str = "read_only") -> duckdb.DuckDBPyConnection:
     connection.execute(f"attach {quote(str(path))} as cgap ({options}); use cgap")
     connection.execute("set parquet_metadata_cache = true")
     return connection
+
+
+def attach_copy(connection: duckdb.DuckDBPyConnection, path: Path, folder: Path) -> None:
+    """Copy a database into `folder`, and attach the copy as `theirs`, for writing."""
+    copy = shutil.copyfile(path, folder / "theirs.duckdb")
+    if wal_of(path).exists():
+        shutil.copyfile(wal_of(path), wal_of(copy))
+    connection.execute(f"attach {quote(str(copy))} as theirs")
 
 
 def scan(paths: Sequence[str]) -> str:
@@ -39,8 +51,8 @@ def close_draft(connection: duckdb.DuckDBPyConnection) -> None:
     connection.close()
 
 
-def log_of(path: Path) -> Path:
-    """Where a client that has the file open for writing keeps its latest changes."""
+def wal_of(path: Path) -> Path:
+    """The write-ahead log, where a client that is writing keeps its latest changes."""
     return path.with_name(f"{path.name}.wal")
 
 

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from cgap.store.ids import KnownGames
 
 # How long a connection can go on reading files that a later commit has replaced, in seconds.
-_GRACE = 24 * 3600
+_KEEP_REPLACED_SECONDS = 24 * 3600
 # Bytes of shards, about 40,000 games.
 _BIG_REPLAY = 4 << 20
 
@@ -48,7 +48,7 @@ class ComputedTable:
 
     table: str
     datasets: Sequence[str]
-    measure: Callable[[duckdb.DuckDBPyConnection], pa.Table]
+    compute: Callable[[duckdb.DuckDBPyConnection], pa.Table]
 
 
 class Draft:
@@ -137,6 +137,7 @@ class Draft:
                 self.add(self._with_right_ids(part) if IDS in part.files else part)
 
     def _with_right_ids(self, part: Part) -> Part:
+        """The part, derived again if the worker guessed some of its ids wrongly."""
         from cgap.store import parts
         from cgap.store.ids import read_ids
 
@@ -162,14 +163,14 @@ class Draft:
     def _paths(self, table: str, parts: Sequence[Part]) -> list[str]:
         return [self._derived.path(part.files[table]) for part in parts if table in part.files]
 
-    def finish(self, measurements: Sequence[ComputedTable]) -> Index:
+    def finish(self, computed_tables: Sequence[ComputedTable]) -> Index:
         self.catch_up()
         self._compact()
         firsts = {part.first.name: part.first for part in self.index.parts if IDS in part.files}
         self.index.screens = {name: self._screen(shard) for name, shard in firsts.items()}
-        for measurement in measurements:
-            if not firsts.keys().isdisjoint(measurement.datasets):
-                self.index.measurements[measurement.table] = self._measure(measurement)
+        for computed in computed_tables:
+            if not firsts.keys().isdisjoint(computed.datasets):
+                self.index.measurements[computed.table] = self._compute(computed)
         self._retire()
         return self.index
 
@@ -181,15 +182,15 @@ class Draft:
         index.screens, index.retired, index.other_versions, index.computed_version = {}, {}, [], ""
         return index
 
-    def _mergers(self) -> list[list[Part]]:
+    def _groups_to_merge(self) -> list[list[Part]]:
         self._sort()
         return list(groups_to_merge([part for part in self.index.parts if part.files]))
 
     def _compact(self) -> None:
         # Check before merging, or damaged rows would get a new, valid checksum.
-        while self._discard_damaged([part for group in self._mergers() for part in group]):
+        while self._discard_damaged([part for group in self._groups_to_merge() for part in group]):
             self.catch_up()
-        for group in self._mergers():
+        for group in self._groups_to_merge():
             from cgap.store.parts import merged
 
             self.index.parts = [part for part in self.index.parts if part not in group]
@@ -206,6 +207,7 @@ class Draft:
         self.index.parts.sort(key=lambda part: places[part.first])
 
     def _screen(self, first: Shard) -> ComputedFile:
+        """The bot screen of this shard's dataset. It runs only if some seat may be removed."""
         dataset = first.name
         shards = [shard for shard in self.index.manifest.shards if shard.dataset == dataset]
         result = _wanted("screened_seats", shards)
@@ -222,16 +224,16 @@ class Draft:
             result.file = file and self._adopt(file, subfolder_of(first))
         return result
 
-    def _measure(self, measurement: ComputedTable) -> ComputedFile:
-        last = self._usable.measurements.get(measurement.table)
-        shards = [s for s in self.index.manifest.shards if s.dataset in measurement.datasets]
-        result = _wanted(measurement.table, shards)
+    def _compute(self, computed: ComputedTable) -> ComputedFile:
+        last = self._usable.measurements.get(computed.table)
+        shards = [s for s in self.index.manifest.shards if s.dataset in computed.datasets]
+        result = _wanted(computed.table, shards)
         if last and self._still_holds(last, result):
             return last
         from cgap.store.parts import write_table
 
-        rows = measurement.measure(self.connection)
-        file = write_table(measurement.table, rows, self._lake.scratch)
+        rows = computed.compute(self.connection)
+        file = write_table(computed.table, rows, self._lake.scratch)
         result.file = self._adopt(file, MEASURED)
         return result
 
@@ -249,7 +251,9 @@ class Draft:
         self.index.retired = {
             path: when
             for path, when in since.items()
-            if path not in live and path.partition("/")[0] in subfolders and now - when < _GRACE
+            if path not in live
+            and path.partition("/")[0] in subfolders
+            and now - when < _KEEP_REPLACED_SECONDS
         }
         self.index.other_versions = [
             replace(other, retired={}, other_versions=[])

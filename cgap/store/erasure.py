@@ -13,30 +13,30 @@ import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from cgap.base.paths import CATALOG
-from cgap.base.sql import among, identifier, quote
+from cgap.base.sql import among, identifier
 from cgap.base.temporary import temporary_folder
 from cgap.hanabi.game import AGENT
 from cgap.store import database, links
 from cgap.store.access import private_workplace
 from cgap.store.copying import copy_database
-from cgap.store.files import put_in_place, sync
-from cgap.store.lake import ADDED, GAMES, REPLAYED_KINDS, Label, Shard, read_shard, write_shard
+from cgap.store.files import copy_synced, put_in_place
+from cgap.store.lake import ADDED, GAMES, REPLAYED_KINDS, Shard, ShardLabel, read_shard, write_shard
 from cgap.store.recovery import labels_of
 from cgap.store.traces import Traces, is_numbered
 from cgap.store.writer import Writer
 
-FITS = "learning_fits"
+_FITS = "learning_fits"
 
 
 @dataclass(frozen=True)
 class _Change:
     file: str
-    label: Label
+    label: ShardLabel
     kept: pa.Table
 
 
 class Erasure:
-    """Works out what goes. Nothing changes before `apply`, or counts before the writer commits.
+    """Works out which rows go. `apply` rewrites their shards, and the writer then commits.
 
     tables: the added tables to erase from, with their links.
     """
@@ -61,7 +61,7 @@ class Erasure:
                 self._changes.append(_Change(file, label, _without_unused_values(kept)))
 
     def apply(self) -> None:
-        """A shard that the manifest does not list is replaced by one that it does not list."""
+        """Rewrite the shards that held their rows. One that was unlisted stays unlisted."""
         writer = self._writer
         with temporary_folder(writer.lake.store):
             pass  # Making one removes the drafts that killed commands have left.
@@ -75,14 +75,14 @@ class Erasure:
         writer.manifest.shards = [new for old in listed for new in written.pop(old.file, [old])]
         writer.taken_back += written
         writer.left_unlisted += [shard.file for shards in written.values() for shard in shards]
-        writer.leave_no_copy(lambda connection: _erase_from(connection, "theirs", self.traces))
+        writer.leave_no_copy(lambda connection: _erase_from_copy(connection, self.traces))
 
-    def _shards(self) -> Iterator[tuple[str, Label, pa.Table]]:
+    def _shards(self) -> Iterator[tuple[str, ShardLabel, pa.Table]]:
         lake, manifest = self._writer.lake, self._writer.manifest
         for shard in manifest.shards:
             rows, label = read_shard(lake.verified(shard))
             label = label or dict(labels_of(lake, [shard.file]))[shard.file]
-            own = label or Label(shard.kind, shard.name, manifest.key)
+            own = label or ShardLabel(shard.kind, shard.name, manifest.key)
             yield shard.file, replace(own, name=shard.name, key=manifest.key), rows
         for file, label in labels_of(lake, lake.unlisted(manifest)):
             if label:
@@ -90,7 +90,7 @@ class Erasure:
             else:
                 self.unreadable.append(str(lake.folder / file))
 
-    def _rows_to_erase(self, label: Label, rows: pa.Table) -> np.ndarray:
+    def _rows_to_erase(self, label: ShardLabel, rows: pa.Table) -> np.ndarray:
         traces = self.traces
         if label.kind == ADDED and label.name in self._tables:
             found = {
@@ -100,7 +100,7 @@ class Erasure:
         if label.kind == ADDED or label.name not in traces.datasets:
             return np.zeros(len(rows), bool)
         games = [game for game in traces.games if game["dataset"] == label.name]
-        if label.kind == FITS:
+        if label.kind == _FITS:
             return np.full(len(rows), bool(games))
         named = {text for dataset, text in traces.source_ids if dataset == label.name}
         is_theirs = _has(rows, "player", traces.names)
@@ -116,14 +116,14 @@ class Erasure:
             is_theirs |= np.fromiter(map(traces.is_mentioned, rejects), bool, len(rows))
         return np.asarray(is_theirs | _has(rows, "source_id", own_ids))
 
-    def _mentions(self, label: Label, rows: pa.Table) -> Iterator[str]:
+    def _mentions(self, label: ShardLabel, rows: pa.Table) -> Iterator[str]:
         place = f"the table {label.name}" if label.kind == ADDED else f"{label.name}'s {label.kind}"
         if self.traces.is_mentioned(label.name) and len(rows):
             yield f"the name of {label.name}"
         for name, column in zip(rows.column_names, rows.columns, strict=True):
             values = pc.list_flatten(column) if pa.types.is_list(column.type) else column
             if links.may_hold_ids(values.type) and not pa.types.is_integer(values.type):
-                texts = set(links.as_text(values).unique().to_pylist()) - self.traces.namesakes
+                texts = set(links.as_text(values).unique().to_pylist()) - self.traces.other_players
                 if self.traces.is_mentioned("\n".join(filter(None, texts))):
                     yield f"{name} in {place}"
 
@@ -134,40 +134,37 @@ def erase_from_set_aside(store: Path, traces: Traces) -> list[str]:
     for path in sorted(store.glob("cgap-set-aside-*.duckdb")):
         # Deleted rows stay in a database's file, so what is left is copied to another.
         with temporary_folder() as folder, temporary_folder(store) as beside:
-            copy, log = Path(shutil.copyfile(path, folder / "theirs.duckdb")), database.log_of(path)
-            if log.exists():
-                shutil.copyfile(log, database.log_of(copy))
             try:
                 with database.attach(folder / CATALOG, database.AS_DRAFT) as connection:
-                    connection.execute(f"attach {quote(str(copy))} as theirs")
-                    _erase_from(connection, "theirs", traces)
+                    database.attach_copy(connection, path, folder)
+                    _erase_from_copy(connection, traces)
                     copy_database(connection, "theirs", "cgap")
                     database.close_draft(connection)
             except duckdb.Error:
                 failed.append(str(path))
                 continue
-            put_in_place(sync(Path(shutil.copyfile(folder / CATALOG, beside / CATALOG))), path)
-            log.unlink(missing_ok=True)
+            put_in_place(copy_synced(folder / CATALOG, beside / CATALOG), path)
+            database.wal_of(path).unlink(missing_ok=True)
     return failed
 
 
 def remove_private_copy(store: Path) -> bool:
-    """The rows that this user derived while the store was read-only, if there are any."""
+    """Delete what this user derived while the store was read-only. False if there is nothing."""
     if exists := (workplace := private_workplace(store)).exists():
         shutil.rmtree(workplace)
     return exists
 
 
-def _erase_from(connection: duckdb.DuckDBPyConnection, name: str, traces: Traces) -> None:
-    """Delete their rows from the real tables of an attached database."""
+def _erase_from_copy(connection: duckdb.DuckDBPyConnection, traces: Traces) -> None:
+    """Delete their rows from the real tables of the database from `attach_copy`."""
     listing = (
         "select schema_name, table_name, list((column_name, data_type)) from duckdb_columns() "
-        "semi join duckdb_tables() using (table_oid) where database_name = ? group by all"
+        "semi join duckdb_tables() using (table_oid) where database_name = 'theirs' group by all"
     )
     ids = [str(g[kind]) for g in traces.games for kind in ("game_id", "public_id", "fingerprint")]
     ids += [game["source_id"] for game in traces.games if not game["is_id_shared"]]
     distinctive = [name for name in traces.names if not is_numbered(name)]
-    for schema, table, columns in connection.execute(listing, [name]).fetchall():
+    for schema, table, columns in connection.execute(listing).fetchall():
         conditions = []
         for column, kind in columns:
             is_game = column.lower() in ("game_id", "public_id", "fingerprint", "source_id")
@@ -176,7 +173,7 @@ def _erase_from(connection: duckdb.DuckDBPyConnection, name: str, traces: Traces
                 conditions.append(
                     among(f"{identifier(column)}::varchar", ids if is_game else names)
                 )
-        relation = f"{name}.{identifier(schema)}.{identifier(table)}"
+        relation = f"theirs.{identifier(schema)}.{identifier(table)}"
         connection.execute(f"delete from {relation} where {' or '.join(conditions) or 'false'}")
 
 

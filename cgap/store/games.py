@@ -1,17 +1,17 @@
 """Read whole games back from the lake: as they are, or as they may leave the store."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec.structs import asdict
 
 from cgap.derive.aliases import alias_of, game_alias_of
-from cgap.derive.batch import SCHEMA, game_columns, to_games
+from cgap.derive.batch import SCHEMA, game_columns, games_with_fingerprints
 from cgap.derive.export_ids import EXPORT_ID, Exported, export_id_of, is_among_agents
 from cgap.derive.intake import GAMES_PER_SHARD
 from cgap.hanabi.game import AGENT, Game
-from cgap.store.lake import GAMES, Lake, Shard
+from cgap.store.lake import GAMES, Lake
 from cgap.store.privacy import Privacy
 
 # By fingerprint: each seat's game_number, and whether the game's log said when it was played.
@@ -20,30 +20,25 @@ GameNumbers = dict[int, tuple[list[int], bool]]
 
 def stored_rows(lake: Lake, dataset: str, fingerprints: Sequence[int]) -> pa.Table:
     """The shards' rows for these games, in the order in which they were loaded."""
-    found = (_among(lake.read(shard), fingerprints) for shard in _game_shards(lake, [dataset]))
+    found = _shard_rows(lake, [dataset], fingerprints)
     tables = list(map(game_columns, found)) or [SCHEMA.empty_table()]
     return pa.concat_tables(tables, promote_options="default")
 
 
 def stored_games(lake: Lake, dataset: str, fingerprints: Sequence[int]) -> dict[int, Game]:
-    rows = stored_rows(lake, dataset, fingerprints)
-    return dict(zip(rows["fingerprint"].to_pylist(), to_games(rows), strict=True))
+    return dict(games_with_fingerprints(stored_rows(lake, dataset, fingerprints)))
 
 
 def public_games(
-    lake: Lake, datasets: Sequence[str], fingerprints: Sequence[int] | None = None
+    lake: Lake, datasets: Sequence[str], fingerprints: Sequence[int]
 ) -> Iterator[tuple[int, Game]]:
     """Games under their aliases, each with its stored fingerprint."""
-    manifest = lake.manifest()
-
-    def source_id(text: str, is_open: bool) -> str:
-        return text if is_open else game_alias_of(text, manifest.key)
-
-    for shard in _game_shards(lake, datasets):
-        for fingerprint, game in _with_source_ids(
-            _among(lake.read(shard), fingerprints), source_id
-        ):
-            game.players = public_players(game, manifest.key)
+    key = lake.manifest().key
+    for rows in _shard_rows(lake, datasets, fingerprints):
+        for fingerprint, game in games_with_fingerprints(rows):
+            if not is_among_agents(game.kinds):
+                game.source_id = game_alias_of(game.source_id, key)
+            game.players = public_players(game, key)
             game.file, game.move_seconds = "", None
             yield fingerprint, game
 
@@ -52,7 +47,7 @@ def in_leaving_order(
     lake: Lake, dataset: str, privacy: Privacy, fingerprints: Sequence[int] | None = None
 ) -> Iterator[pa.Table]:
     """A dataset's stored rows, a shard's worth at a time. With people, by public_id."""
-    shards = (_among(lake.read(shard), fingerprints) for shard in _game_shards(lake, [dataset]))
+    shards = _shard_rows(lake, [dataset], fingerprints)
     if dataset not in privacy.datasets_with_people:
         yield from shards
     elif tables := list(shards):
@@ -66,9 +61,9 @@ def exported_games(
     rows: pa.Table, dataset: str, privacy: Privacy, numbers: GameNumbers
 ) -> Iterator[Exported]:
     """Stored rows as games for another store, with what it could not work out from aliases."""
-    games = _with_source_ids(rows, privacy.source_id)
     ids = export_ids(rows, dataset, privacy.key)
-    for (fingerprint, game), export_id in zip(games, ids, strict=True):
+    for (fingerprint, game), export_id in zip(games_with_fingerprints(rows), ids, strict=True):
+        game.source_id = privacy.source_id(game.source_id, is_among_agents(game.kinds))
         seats = zip(game.players, game.kinds or (), strict=True)
         game.players = [None if name is None else privacy.name(name, kind) for name, kind in seats]
         game.excluded_seats |= privacy.screened.get(fingerprint, 0)
@@ -82,7 +77,7 @@ def exported_games(
 
 
 def export_ids(rows: pa.Table, dataset: str, key: str) -> list[int]:
-    """Of a shard's games."""
+    """For each of a shard's games, the export id that it came with, or else this store's."""
     brought = rows[EXPORT_ID] if EXPORT_ID in rows.column_names else pa.nulls(len(rows))
     columns = (column.to_pylist() for column in (brought, rows["fingerprint"], rows["kinds"]))
     return [
@@ -98,19 +93,12 @@ def public_players(game: Game, key: str) -> list[str | None]:
     ]
 
 
-def _among(rows: pa.Table, fingerprints: Sequence[int] | None) -> pa.Table:
-    if fingerprints is None:
-        return rows
-    return rows.filter(pc.is_in(rows["fingerprint"], pa.array(fingerprints, pa.uint64())))
-
-
-def _game_shards(lake: Lake, datasets: Sequence[str]) -> list[Shard]:
-    return [s for s in lake.manifest().shards if s.kind == GAMES and s.name in datasets]
-
-
-def _with_source_ids(
-    rows: pa.Table, source_id: Callable[[str, bool], str]
-) -> Iterator[tuple[int, Game]]:
-    for fingerprint, game in zip(rows["fingerprint"].to_pylist(), to_games(rows), strict=True):
-        game.source_id = source_id(game.source_id, is_among_agents(game.kinds))
-        yield fingerprint, game
+def _shard_rows(
+    lake: Lake, datasets: Sequence[str], fingerprints: Sequence[int] | None
+) -> Iterator[pa.Table]:
+    """Of each shard of the datasets' games, the rows with these fingerprints, or all."""
+    wanted = None if fingerprints is None else pa.array(fingerprints, pa.uint64())
+    for shard in lake.manifest().shards:
+        if shard.kind == GAMES and shard.name in datasets:
+            rows = lake.read(shard)
+            yield rows if wanted is None else rows.filter(pc.is_in(rows["fingerprint"], wanted))

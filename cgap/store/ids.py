@@ -8,6 +8,7 @@ import numpy as np
 
 # 15 digits survive spreadsheets and JSON readers, which keep numbers as doubles.
 _N_GAME_IDS = 10**15
+# In place of a game_id: the game is already stored.
 PRESENT = -1
 
 
@@ -17,7 +18,7 @@ def usual_ids(fingerprints: np.ndarray) -> np.ndarray:
 
 
 class Ids(NamedTuple):
-    """Each by game."""
+    """Three arrays, each with one number for each game."""
 
     fingerprints: np.ndarray
     game_ids: np.ndarray
@@ -54,9 +55,9 @@ class KnownGames:
         return bool(self._fingerprints.holds(np.array([fingerprint], np.uint64))[0])
 
     def admit(self, guessed: Ids) -> Ids:
-        """Each id is the usual one, else the next that is free. A game_id may be PRESENT."""
+        """Record the new games, and give each its usual ids or else the next free ones."""
         fingerprints, ids, public_ids = map(np.copy, guessed)
-        if not self._ids.has_room_for(ids):
+        if not self._ids.are_all_free(ids):
             ids = self._ids_of_new(fingerprints)
         is_new = ids != PRESENT
         public_ids[is_new] = self._public_ids.next_free(public_ids[is_new])
@@ -91,13 +92,13 @@ class _NumberSet:
             is_held |= run.take(run.searchsorted(numbers), mode="clip") == numbers
         return is_held
 
-    def has_room_for(self, ids: np.ndarray) -> bool:
+    def are_all_free(self, ids: np.ndarray) -> bool:
         wanted = np.sort(ids)
         return not (self.holds(wanted).any() or (wanted[1:] == wanted[:-1]).any())
 
     def next_free(self, wanted: np.ndarray) -> np.ndarray:
         """For each id in turn, the first from there on that is not here or just taken."""
-        if self.has_room_for(wanted):
+        if self.are_all_free(wanted):
             return wanted
         ids, taken = wanted.copy(), set()
         for place in range(len(ids)):

@@ -46,7 +46,7 @@ class Shard(msgspec.Struct, frozen=True):
         return None if self.kind == ADDED else self.name
 
 
-class Label(msgspec.Struct, frozen=True):
+class ShardLabel(msgspec.Struct, frozen=True):
     """Metadata inside each shard, from which a lost manifest can be rebuilt."""
 
     kind: str
@@ -176,13 +176,13 @@ class Lake:
                     raise self.lost(f"{shard.file} was written under another key or name")
         return manifest
 
-    def _label(self, shard: Shard) -> Label | None:
+    def _label(self, shard: Shard) -> ShardLabel | None:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
         try:
             label = (pq.read_metadata(self.path(shard)).metadata or {})[_LABEL]
-            return msgspec.json.decode(label, type=Label)
+            return msgspec.json.decode(label, type=ShardLabel)
         except (KeyError, OSError, ValueError, msgspec.DecodeError, pa.ArrowException):
             return None
 
@@ -196,7 +196,8 @@ class Lake:
         """Move the new shards in from the scratch folder, and replace the manifest.
 
         base: the manifest that the change began with, or None if that was lost.
-        taken_back, left_unlisted: shards that no manifest lists, to remove and to move in.
+        taken_back: unlisted shards to delete, since their rows are now in other shards.
+        left_unlisted: new shards to move in, though the manifest does not list them.
         """
         if base is None and self._manifest.exists():
             kept = self.folder / f"manifest-damaged-{secrets.token_hex(4)}.json"
@@ -225,9 +226,8 @@ class Lake:
         """Finish or undo the last commit. It did not happen if `_next_manifest` exists."""
         intent = self._read_intent()
         if to_delete := intent.adding if self._next_manifest.exists() else intent.removing:
-            for file in self.shard_files().intersection(to_delete) - _files(
-                self.unverified_manifest()
-            ):
+            listed = _files(self.unverified_manifest())
+            for file in self.shard_files().intersection(to_delete) - listed:
                 (self.folder / file).unlink()
         # Delete the intent first: left alone, it would look like that of a finished commit.
         self._intent.unlink(missing_ok=True)
@@ -278,7 +278,7 @@ class Lake:
         return read_shard(self.verified(shard))[0]
 
 
-def write_shard(rows: pa.Table, label: Label, scratch: Path) -> Shard:
+def write_shard(rows: pa.Table, label: ShardLabel, scratch: Path) -> Shard:
     """Write a shard to `scratch`. It joins the store when a committed manifest lists it."""
     import pyarrow.parquet as pq
 
@@ -298,8 +298,8 @@ def write_shard(rows: pa.Table, label: Label, scratch: Path) -> Shard:
     return Shard(label.kind, label.name, path.name, sha256_of(sync(path)))
 
 
-def read_shard(path: Path) -> tuple[pa.Table, Label | None]:
-    """The rows, and the label (none in the first release), kept apart since it holds the secret."""
+def read_shard(path: Path) -> tuple[pa.Table, ShardLabel | None]:
+    """The rows, without the label since that holds the key, and the label if there is one."""
     import pyarrow.parquet as pq
 
     with pq.ParquetFile(path, page_checksum_verification=True) as file:
@@ -307,7 +307,7 @@ def read_shard(path: Path) -> tuple[pa.Table, Label | None]:
     metadata = rows.schema.metadata or {}
     label = metadata.pop(_LABEL, None)
     rows = rows.replace_schema_metadata(metadata or None)
-    return rows, label and msgspec.json.decode(label, type=Label)
+    return rows, label and msgspec.json.decode(label, type=ShardLabel)
 
 
 def _files(manifest: Manifest | None) -> set[str]:

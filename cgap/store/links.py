@@ -31,7 +31,7 @@ def find_links(
     on: Sequence[str] = (),
     person: str | None = None,
 ) -> dict[str, Links]:
-    """By a column's name, by `on` as a join takes it, or else by the column's values."""
+    """Each table's links: from a column's name, from `on`, or else from the column's values."""
     links = {
         name: {
             field.name: role
@@ -55,7 +55,7 @@ def find_links(
             links[name].setdefault(column, LABEL)
     for name, found in links.items():
         is_said = any(columns_called({name: tables[name]}, i.rpartition("=")[2]) for i in on)
-        if not is_said and {PLAYER, *OF_GAMES}.isdisjoint(found.values()):
+        if not is_said and not columns_for(found, PLAYER, *OF_GAMES):
             found |= _guessed(connection, tables[name], found)
     return links
 
@@ -76,8 +76,17 @@ def columns_called(tables: Mapping[str, pa.Table], name: str) -> list[tuple[str,
     ]
 
 
+def columns_for(links: Links, *roles: str) -> list[str]:
+    return [column for column, role in links.items() if role in roles]
+
+
+def dataset_column(links: Links) -> str | None:
+    return next(iter(columns_for(links, DATASET)), None)
+
+
 def identifies(links: Links) -> bool:
-    return not {*OF_PEOPLE, *OF_GAMES}.isdisjoint(links.values())
+    """Whether some column says whom, or which game, a row is about."""
+    return bool(columns_for(links, *OF_PEOPLE, *OF_GAMES))
 
 
 def is_id_header(column: str) -> bool:

@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from cgap.base.definitions import query_text
 from cgap.base.sql import Row, rows_of
+from cgap.base.words import count
 from cgap.base.workers import Mapper
 from cgap.derive.items import Job, Rejected, SideRows
 from cgap.derive.labels import Labels, check_dataset_name
@@ -59,9 +60,8 @@ class Summary:
         if self.rejected > _REJECTS_SHOWN:
             lines.append(f"... and {self.rejected - _REJECTS_SHOWN:,} more in the table `rejects`")
         if self.strays:
-            lines.append(
-                f"skipped {len(self.strays)} files in no known format: {self.strays[0]}, ..."
-            )
+            names = self.strays[0] + ", ..." * (len(self.strays) > 1)
+            lines.append(f"skipped {count(len(self.strays), 'file')} in no known format: {names}")
         if self.dropped_moves:
             lines.append(f"dropped {self.dropped_moves:,} moves made after their games were over")
         counts = (
@@ -133,17 +133,13 @@ def publish(draft: Draft, to: Destination, staged: StagedShard, summary: Summary
     summary.loaded += n_new
     summary.already_present += len(ids.game_ids) - n_new
     if not ids.equals(guessed):
-        shard = to.folder / staged.file
-        rows = (
-            without_present_games(staged.kind, read_shard(shard)[0], ids.game_ids)
-            if n_new
-            else None
-        )
+        kind, shard = staged.shard.kind, to.folder / staged.shard.file
+        rows = without_present_games(kind, read_shard(shard)[0], ids.game_ids) if n_new else None
         for path in (shard, *(to.folder / file.path for file in staged.part.files.values())):
             path.unlink()
         if rows is None:
             return
-        staged = stage_shard(to, staged.kind, rows, replayed(staged.kind, rows, to.key), new_ids)
+        staged = stage_shard(to, kind, rows, replayed(kind, rows, to.key), new_ids)
     draft.index.manifest.shards += staged.part.shards
     draft.add(staged.part)
     summary.actors.update(staged.actors)

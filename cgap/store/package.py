@@ -66,7 +66,7 @@ def fill(
 def _shards(
     lake: Lake, dataset: str, privacy: Privacy, numbers: GameNumbers
 ) -> Iterator[tuple[str, pa.Table]]:
-    """Each with its kind. They are cut anew, since the store's tell which games came together."""
+    """Each new shard's kind and rows. The store's own would tell which games came in together."""
     for rows in in_leaving_order(lake, dataset, privacy):
         games = list(exported_games(rows, dataset, privacy, numbers))
         fingerprints = privacy.fingerprints(rows["fingerprint"]).to_pylist()
@@ -92,8 +92,8 @@ def _with_numbers(records: pa.Table, numbers: GameNumbers) -> pa.Table:
     return records
 
 
-def forget_place(store: Path) -> None:
-    """Remove what holds the store's path, which may hold a name. The first command puts it back."""
+def remove_own_path(store: Path) -> None:
+    """Remove every mention of the store's path, which may name someone. Opening it mends that."""
     derived = Derived(store)
     if index := derived.index():
         index.catalog, index.folder = None, ""
@@ -108,7 +108,7 @@ def write_standalone(store: Path, path: Path) -> None:
         temporary_folder() as folder,
         database.attach(Path(folder, CATALOG), "recovery_mode 'no_wal_writes'") as connection,
     ):
-        connection.execute(f"{database.WITHIN_MEMORY}; set enable_progress_bar = false")
+        connection.execute(database.OWN_WORK_SETTINGS)
         catalog.install(connection)
         connection.execute(f"attach {quote(str(store / CATALOG))} as source (read_only)")
         for table in (*dataset_tables(), "shards", "store_state"):

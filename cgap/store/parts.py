@@ -5,14 +5,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from cgap.base.sql import identifier
 from cgap.hanabi.game import HUMAN, usual_hand_size
+from cgap.store.added_types import typed_columns
 from cgap.store.derived import IDS, DerivedFile, Part, new_path
 from cgap.store.ids import PRESENT, Ids, read_ids, usual_ids, write_ids
 from cgap.store.lake import ADDED, GAMES, REPLAYED_KINDS, Lake, Manifest, Shard
@@ -37,7 +36,6 @@ _PLAIN = ("game_id", "public_id", "unseen", "playable", "fingerprint", "deck_id"
 _STEADY = ("n_players", "hand_size")
 # With their least and greatest values on file, a filter on these skips whole files.
 _FILTERED = ["dataset", "setting", "actor_kind", "source"]
-_AS_MICROSECONDS = {"s": "* 1000000", "ms": "* 1000", "us": "", "ns": "// 1000"}
 
 
 def part_of(lake: Lake, manifest: Manifest, shard: Shard) -> Part:
@@ -152,39 +150,10 @@ def _with_dataset(rows: pa.Table, dataset: str) -> pa.Table:
 
 
 def _copy_added(shard: Shard, lake: Lake) -> Part:
-    """Parquet knows fewer types than Arrow, so the view gives each column the one that it had."""
     path = shutil.copyfile(lake.verified(shard), new_path(lake.scratch, ADDED))
-    with pq.ParquetFile(path) as file, duckdb.connect() as connection:
-        schema, n_rows = file.schema_arrow, file.metadata.num_rows
-        connection.register("given", schema.empty_table())
-        described = connection.execute("create table t as from given; describe t").fetchall()
-    columns = []
-    for place, (field, (name, kind, *_)) in enumerate(zip(schema, described, strict=True), 1):
-        value = _with_durations(f"#{place}", field.type)
-        columns.append(f"{value}::{kind} as {identifier(name)}")
-    return Part([shard], n_rows, {ADDED: DerivedFile.of(path)}, columns=", ".join(columns))
-
-
-def _with_durations(value: str, kind: pa.DataType, depth: int = 0) -> str:
-    """SQL for a value whose durations, at any depth, DuckDB reads from Parquet as integers."""
-    if pa.types.is_duration(kind):
-        return f"to_microseconds({value} {_AS_MICROSECONDS[kind.unit]})"
-    if pa.types.is_struct(kind):
-        packed = (
-            f"{identifier(field.name)} := "
-            + _with_durations(f"struct_extract_at({value}, {place})", field.type, depth)
-            for place, field in enumerate(kind, 1)
-        )
-        converted = f"if({value} is null, null, struct_pack({', '.join(packed)}))"
-    elif pa.types.is_nested(kind):
-        is_map, item = pa.types.is_map(kind), f"item_{depth}"
-        items = f"map_entries({value})" if is_map else value
-        inner = _with_durations(item, kind.field(0).type, depth + 1)
-        converted = f"list_transform({items}, lambda {item}: {inner})"
-        converted = f"map_from_entries({converted})" if is_map else converted
-    else:
-        return value
-    return converted if "to_microseconds(" in converted else value
+    with pq.ParquetFile(path) as file:
+        columns, n_rows = typed_columns(file.schema_arrow), file.metadata.num_rows
+    return Part([shard], n_rows, {ADDED: DerivedFile.of(path)}, columns=columns)
 
 
 def merged(parts: Sequence[Part], folder: Path, scratch: Path) -> Part:

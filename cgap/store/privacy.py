@@ -81,9 +81,10 @@ class Privacy:
         return self.name(file) if self._matches_files else file if self.asked.names("file") else ""
 
     def fingerprints(self, stored: pa.ChunkedArray) -> pa.ChunkedArray:
-        """In a package: the public_id, which thus becomes the game_id. Games leave in this order.
+        """The fingerprints that games have in a package. Games also leave in their order.
 
-        A game among agents hides nobody and keeps its own, by which `simulate` knows it.
+        A game with people gets its public_id, which thus becomes its game_id. A game among agents
+        keeps its own fingerprint, by which `simulate` recognises it.
         """
         places = pc.index_in(stored, self._with_people["fingerprint"])
         return pc.coalesce(self._with_people["public_id"].take(places), stored)
@@ -127,8 +128,8 @@ class Privacy:
         if not self._is_package:
             return rows.drop_columns(column)
         if column == "fingerprint":
-            return replaced(rows, column, self.fingerprints(rows[column]))
-        return replaced(rows, column, pa.nulls(len(rows), rows[column].type))
+            return _with_column(rows, column, self.fingerprints(rows[column]))
+        return _with_column(rows, column, pa.nulls(len(rows), rows[column].type))
 
     def added(self, rows: pa.Table, found: Links, named: Collection[str]) -> pa.Table:
         """Of a user's table, the named columns and the keys that join them, in a new order."""
@@ -140,7 +141,7 @@ class Privacy:
         )
         rows = rows.cast(pa.schema(plain))
         datasets = dict(self._connection.sql("select name, name from shards").fetchall())
-        dataset = next((column for column, role in found.items() if role == links.DATASET), None)
+        dataset = links.dataset_column(found)
         for column, role in found.items():
             if role in links.OF_GAMES:
                 rows = self._with_public_ids(rows, column, role, dataset)
@@ -160,19 +161,21 @@ class Privacy:
         """A column named game_id may hold the logs' own ids, which are source ids all the same."""
         given = as_text(rows[column]).unique().drop_null().to_pylist()
         public_ids: dict[str, str] = {}
-        is_open: dict[tuple[str, str | None], bool] = {}
+        is_among_agents: dict[tuple[str, str | None], bool] = {}
         for game_id, public_id, source_id, name, setting in self._fetch("games_meant", given):
             for key in (source_id, name), (source_id, None):
-                is_open[key] = is_open.get(key, True) and setting == AMONG_AGENTS
+                is_among_agents[key] = is_among_agents.get(key, True) and setting == AMONG_AGENTS
             if role == links.GAME_ID:
                 public_ids |= dict.fromkeys((str(game_id), str(public_id)), str(public_id))
 
         def public(text: str, name: str | None) -> str:
-            return public_ids.get(text) or self.source_id(text, is_open.get((text, name), False))
+            return public_ids.get(text) or self.source_id(
+                text, is_among_agents.get((text, name), False)
+            )
 
         rows = _changed(rows, column, public, dataset)
         if role == links.GAME_ID and public_ids.keys() >= set(given):
-            return replaced(rows, column, rows[column].cast(pa.int64()))
+            return _with_column(rows, column, rows[column].cast(pa.int64()))
         return rows
 
     def _fetch(self, query: str, *parameters: object) -> list[Any]:
@@ -187,7 +190,7 @@ def public_names(
 
 
 def in_neutral_order(rows: pa.Table, first: Sequence[str] = ()) -> pa.Table:
-    """Sorted by what leaves, so that the order tells nothing more. That of a sheet is a roster."""
+    """Sorted by their own values, since the order of loading could tell who an alias is."""
     keys = {
         field.name: rows[field.name].cast(field.type.value_type)
         if pa.types.is_dictionary(field.type)
@@ -202,7 +205,7 @@ def in_neutral_order(rows: pa.Table, first: Sequence[str] = ()) -> pa.Table:
     return rows.take(pc.sort_indices(pa.table(keys), order)) if order else rows
 
 
-def replaced(rows: pa.Table, column: str, values: pa.Array | pa.ChunkedArray) -> pa.Table:
+def _with_column(rows: pa.Table, column: str, values: pa.Array | pa.ChunkedArray) -> pa.Table:
     return rows.set_column(rows.column_names.index(column), column, values)
 
 
@@ -218,7 +221,7 @@ def _changed(
     pairs = codes.dictionary_encode()
     places = (divmod(code, len(contexts)) for code in pairs.dictionary.to_pylist())
     results = pa.array([change(values[i], contexts[j]) for i, j in places], pa.string())
-    return replaced(rows, column, results.take(pairs.indices))
+    return _with_column(rows, column, results.take(pairs.indices))
 
 
 def _fault_in(reason: str) -> str:

@@ -22,7 +22,7 @@ def open_current(lake: Lake, is_last_try: bool = False) -> duckdb.DuckDBPyConnec
     cannot_be_rebuilt = is_last_try or not is_writable(lake.workplace)
     try:
         connection = database.attach(path)
-        if is_as_left and not database.log_of(path).exists():
+        if is_as_left and not database.wal_of(path).exists():
             return connection
         connection.close()
     except duckdb.Error as error:

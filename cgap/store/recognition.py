@@ -1,4 +1,4 @@
-"""Know a dataset's games when they come back from an export, under their aliases."""
+"""Recognise a dataset's own games in an export of them, where people have aliases."""
 
 import threading
 from collections import defaultdict
@@ -11,14 +11,14 @@ from pathlib import Path
 from msgspec.structs import asdict, replace
 
 from cgap.derive.aliases import game_alias_of
-from cgap.derive.batch import to_games
+from cgap.derive.batch import games_with_fingerprints
 from cgap.derive.export_ids import Exported
 from cgap.derive.items import Item
 from cgap.hanabi.game import Game, fingerprint_of
 from cgap.store.games import export_ids, public_players
 from cgap.store.lake import Lake, Shard
 
-_ONE_THREAD = threading.Lock()
+_LOCK = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Recogniser:
         export_id = item.export_id if isinstance(item, Exported) else None
         if not isinstance(item, Game) or (export_id is None and not self.may_lack_ids):
             return item
-        with _ONE_THREAD:
+        with _LOCK:
             fingerprint = _stored_games(self).fingerprint_of(item, export_id)
         if fingerprint is None:
             return item
@@ -49,41 +49,46 @@ class Recogniser:
 
 
 class _StoredGames:
-    def __init__(self, of: Recogniser) -> None:
-        self._of, self._lake = of, Lake(of.store)
+    def __init__(self, recogniser: Recogniser) -> None:
+        self._recogniser, self._lake = recogniser, Lake(recogniser.store)
         self._by_id: dict[int, int] = {}
         # Reading a game back is slow, so only shards that have its source id are searched.
         self._shards_with: dict[str, list[Shard]] = defaultdict(list)
         self._read: set[Shard] = set()
         self._by_content: dict[int, int] = {}
-        for shard in of.shards:
+        for shard in recogniser.shards:
             rows = self._lake.read(shard)
-            ids = export_ids(rows, shard.name, of.key)
+            ids = export_ids(rows, shard.name, recogniser.key)
             self._by_id.update(zip(ids, rows["fingerprint"].to_pylist(), strict=True))
             for source_id in rows["source_id"].unique().to_pylist():
-                self._shards_with[game_alias_of(source_id, of.key)].append(shard)
+                self._shards_with[game_alias_of(source_id, recogniser.key)].append(shard)
 
     def fingerprint_of(self, game: Game, export_id: int | None) -> int | None:
         if export_id in self._by_id:
             return self._by_id[export_id]
         # An unknown id may be of the second release, which made ids in another way.
-        source = game_alias_of(game.source_id, self._of.key)
+        source = game_alias_of(game.source_id, self._recogniser.key)
         # A file that has lost its export ids may have lost its source ids too. Aliases still tell.
         is_told_by_aliases = export_id is None and _has_alias(game)
-        shards = self._of.shards if is_told_by_aliases else self._shards_with.get(source, ())
+        shards = (
+            self._recogniser.shards if is_told_by_aliases else self._shards_with.get(source, ())
+        )
         for shard in set(shards) - self._read:
             self._by_content.update(self._contents(shard))
             self._read.add(shard)
         return self._by_content.get(_content(game, None if is_told_by_aliases else source))
 
     def _contents(self, shard: Shard) -> Iterator[tuple[int, int]]:
-        rows, key = self._lake.read(shard), self._of.key
-        for fingerprint, stored in zip(
-            rows["fingerprint"].to_pylist(), to_games(rows), strict=True
-        ):
-            forms = self._of.exported_forms(replace(stored, players=public_players(stored, key)))
+        """A hash of each form in which an export may hold a game, with the game's fingerprint."""
+        key = self._recogniser.key
+        for fingerprint, stored in games_with_fingerprints(self._lake.read(shard)):
+            forms = self._recogniser.exported_forms(
+                replace(stored, players=public_players(stored, key))
+            )
             # One that came from an export is known under that export's names too.
-            forms += self._of.exported_forms(stored) if stored.source == "cgap export" else []
+            forms += (
+                self._recogniser.exported_forms(stored) if stored.source == "cgap export" else []
+            )
             for form, source in product(forms, (game_alias_of(stored.source_id, key), None)):
                 yield _content(form, source), fingerprint
 

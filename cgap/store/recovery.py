@@ -9,12 +9,13 @@ import pyarrow as pa
 from cgap.base.errors import CgapError
 from cgap.base.output import warn
 from cgap.base.paths import CATALOG
+from cgap.base.words import count
 from cgap.derive.items import SideRows
 from cgap.derive.labels import Labels
 from cgap.store import database
 from cgap.store.derived import Derived
 from cgap.store.files import sha256_of
-from cgap.store.lake import ADDED, REPLAYED_KINDS, Label, Lake, Manifest, Shard, read_shard
+from cgap.store.lake import ADDED, REPLAYED_KINDS, Lake, Manifest, Shard, ShardLabel, read_shard
 from cgap.store.loading import Summary, destination_in, merge_rows, publish
 from cgap.store.parts import replayed
 from cgap.store.staging import stage_shard
@@ -61,13 +62,13 @@ def take_back(writer: Writer) -> list[str]:
             name = f"{name[:40]}_{_number_in(file)}"  # Both tables are someone's work.
         if label.is_built and label.kind != ADDED:
             writer.manifest.built = sorted({*writer.manifest.built, name})
-        unit = "rows" if label.kind == ADDED else "games"
+        unit = "row" if label.kind == ADDED else "game"
         taken[name, unit] += _take(writer, label, name, read_shard(lake.folder / file)[0])
         writer.taken_back.append(file)
-    return notes + [f"{name}: took back {n:,} {unit}" for (name, unit), n in taken.items()]
+    return notes + [f"{name}: took back {count(n, unit)}" for (name, unit), n in taken.items()]
 
 
-def _take(writer: Writer, label: Label, name: str, rows: pa.Table) -> int:
+def _take(writer: Writer, label: ShardLabel, name: str, rows: pa.Table) -> int:
     if label.kind in REPLAYED_KINDS:
         to, summary = destination_in(writer, name, Labels()), Summary(name)
         staged = stage_shard(to, label.kind, rows, replayed(label.kind, rows, to.key))
@@ -80,7 +81,7 @@ def _take(writer: Writer, label: Label, name: str, rows: pa.Table) -> int:
     return len(rows) if label.kind == ADDED else 0
 
 
-def labels_of(lake: Lake, files: list[str]) -> Iterator[tuple[str, Label | None]]:
+def labels_of(lake: Lake, files: list[str]) -> Iterator[tuple[str, ShardLabel | None]]:
     """Each file's label. First-release shards have none, so theirs is rebuilt from other files."""
     index = Derived(lake.store).unverified_index()
     indexed = index.manifest.shards + index.unlisted if index else []
@@ -105,7 +106,7 @@ def labels_of(lake: Lake, files: list[str]) -> Iterator[tuple[str, Label | None]
         # Without its name a shard gets a dataset of its own, so that nothing is pooled.
         name = shard.name if shard else f"recovered_{_number_in(file)}"
         is_whole, written_ns = kind in _ALWAYS_WHOLE, path.stat().st_mtime_ns
-        yield file, label or Label(kind, name, key, name in built, is_whole, written_ns)
+        yield file, label or ShardLabel(kind, name, key, name in built, is_whole, written_ns)
 
 
 def _shards_in_catalog(lake: Lake) -> list[Shard]:

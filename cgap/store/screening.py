@@ -19,7 +19,7 @@ EVIDENCE = ("histories", VERDICTS)
 def has_suspects(
     connection: duckdb.DuckDBPyConnection, dataset: str, seat_files: Sequence[str]
 ) -> bool:
-    """Much quicker than the screen itself, and seldom true."""
+    """Whether the screen may remove one of these seats. Much quicker than the screen itself."""
     if not seat_files:
         return False
     shadows = {"new_seats": f"from {scan(seat_files)}", "seats": query_text("kinds_of_seat")}

@@ -15,7 +15,7 @@ from cgap.derive.labels import Labels
 from cgap.hanabi.game import fingerprint_of, published_identity
 from cgap.store.derived import Part
 from cgap.store.ids import Ids
-from cgap.store.lake import GAMES, Label, write_shard
+from cgap.store.lake import GAMES, Shard, ShardLabel, write_shard
 from cgap.store.parts import write_games
 
 
@@ -30,12 +30,14 @@ class Destination:
 
 @dataclass(frozen=True)
 class StagedShard:
-    kind: str
-    # In the destination's folder.
-    file: str
     part: Part
     actors: list[str]
     n_dropped_moves: int
+
+    @property
+    def shard(self) -> Shard:
+        """Its file is in the destination's folder."""
+        return self.part.first
 
 
 @dataclass
@@ -78,10 +80,8 @@ def _stage_records(staged: Staged, records: pa.Table, to: Destination) -> None:
 def stage_shard(
     to: Destination, kind: str, rows: pa.Table, tables: derive.Tables, ids: Ids | None = None
 ) -> StagedShard:
-    shard = write_shard(rows, Label(kind, to.dataset, to.key, to.is_built), to.folder)
+    shard = write_shard(rows, ShardLabel(kind, to.dataset, to.key, to.is_built), to.folder)
     return StagedShard(
-        kind,
-        shard.file,
         write_games(shard, len(rows), tables, to.folder, ids),
         actors=tables["seats"]["actor"].unique().to_pylist(),
         n_dropped_moves=pc.sum(tables["games"]["n_dropped_moves"]).as_py() if kind == GAMES else 0,

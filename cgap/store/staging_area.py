@@ -38,8 +38,8 @@ class StagedGames:
         return publish_all(writer, to, self.results)
 
     def _items(self, staged: Staged) -> Iterator[Item]:
-        for shard in staged.shards:
-            yield from to_games(read_shard(self.to.folder / shard.file)[0])
+        for each in staged.shards:
+            yield from to_games(read_shard(self.to.folder / each.shard.file)[0])
         yield from staged.rejects
 
 

@@ -31,12 +31,12 @@ class Traces:
     games: list[Row] = field(default_factory=list)
     # The source ids that their rows name, by dataset, whether or not those games were loaded.
     source_ids: set[tuple[str, str]] = field(default_factory=set)
-    # People whose names differ from theirs only in case or spaces.
-    namesakes: set[str] = field(default_factory=set)
+    # The store's other players, some of whose names may differ only in case or spaces.
+    other_players: set[str] = field(default_factory=set)
 
     def is_name(self, text: str | None) -> bool:
         """Forms are filled in by hand, so case and spaces count only if they tell people apart."""
-        if text is None or text in self.namesakes:
+        if text is None or text in self.other_players:
             return False
         return _folded(text) in map(_folded, self.names)
 
@@ -55,9 +55,9 @@ class Traces:
         return is_named
 
     def columns_of_people(self, rows: pa.Table, found: Links) -> list[str]:
-        """Those that are known to be. In a table without any, those that may be."""
-        known = [column for column, role in found.items() if role in links.OF_PEOPLE]
-        has_people = not {links.PLAYER, links.LABEL}.isdisjoint(found.values())
+        """The columns that are linked to people, and the unlinked ones that may hold this name."""
+        known = links.columns_for(found, *links.OF_PEOPLE)
+        has_people = bool(links.columns_for(found, links.PLAYER, links.LABEL))
         is_distinctive = not any(map(is_numbered, self.names))
         return known + [
             column
@@ -74,7 +74,7 @@ class Traces:
         ids |= {game["source_id"] for game in self.games if not game["is_id_shared"]}
         placed = {(game["source_id"], game["dataset"]) for game in self.games}
         is_theirs = np.zeros(len(rows), bool)
-        for column in (column for column, role in found.items() if role in links.OF_GAMES):
+        for column in links.columns_for(found, *links.OF_GAMES):
             keys = zip(_texts(rows, column), _datasets(rows, found), strict=True)
             is_theirs |= np.array([key[0] in ids or key in placed for key in keys], bool)
         return is_theirs
@@ -84,14 +84,15 @@ def find_traces(
     connection: duckdb.DuckDBPyConnection,
     name: str,
     datasets: Sequence[str],
-    homes: Sequence[str],
+    id_datasets: Sequence[str],
     tables: Mapping[str, tuple[pa.Table, Links]],
     key: str,
     other_names: Collection[str] = (),
 ) -> Traces:
     """`name` is a player, a value in a table's column of people, or the alias of either.
 
-    homes: the datasets that a source id in a table may belong to.
+    datasets:    where to look for their games.
+    id_datasets: the datasets that a source id in a table may belong to.
     """
     query = "select distinct player from seats where actor_kind != 'agent' and player is not null"
     players = {player for (player,) in connection.execute(query).fetchall()}
@@ -101,23 +102,25 @@ def find_traces(
             *(_values(rows, found, links.OF_PEOPLE) for rows, found in tables.values())
         )
         names |= {text for text in known if alias_of(text, key) == name}
-    traces = Traces(names, datasets, namesakes=players - names)
+    traces = Traces(names, datasets, other_players=players - names)
     is_player, game_ids, n_names = not names.isdisjoint(players), set[int](), 0
+    # A name found in one table may lead to more in another, so repeat until none is new.
     while n_names < (n_names := len(names)):
         for rows, found in tables.values():
             is_theirs = traces.rows_naming(rows, _without_partners(found))
             theirs, others = rows.filter(is_theirs), rows.filter(~is_theirs)
             # A key that others have too, such as their arm or "You", is no name of theirs.
-            own = (links.LABEL,) if is_player or _has_games(found) else (links.LABEL, links.PLAYER)
+            has_games = links.columns_for(found, *links.OF_GAMES)
+            own = (links.LABEL,) if is_player or has_games else (links.LABEL, links.PLAYER)
             names |= _values(theirs, found, own) - _values(others, found, own)
-            traces.namesakes -= names
+            traces.other_players -= names
             # Unless the table says who played, a player's games are those with their name.
             people = traces.columns_of_people(rows, found)
             if not is_player or any(
                 found.get(c) == links.LABEL or (c not in found and links.is_id_header(c))
                 for c in people
             ):
-                game_ids |= _games_named(connection, theirs, found, homes, traces)
+                game_ids |= _games_named(connection, theirs, found, id_datasets, traces)
     traces.games = rows_of(
         connection, query_text("games_to_erase"), list(names), list(game_ids), list(datasets)
     )
@@ -128,11 +131,12 @@ def _games_named(
     connection: duckdb.DuckDBPyConnection,
     rows: pa.Table,
     found: Links,
-    homes: Sequence[str],
+    id_datasets: Sequence[str],
     traces: Traces,
 ) -> set[int]:
+    """The ids of the stored games that the rows name. Also adds to `traces.source_ids`."""
     game_ids = set()
-    for column in (column for column, role in found.items() if role in links.OF_GAMES):
+    for column in links.columns_for(found, *links.OF_GAMES):
         texts = _texts(rows, column)
         stored = rows_of(connection, query_text("games_meant"), texts)
         for text, dataset in zip(texts, _datasets(rows, found), strict=True):
@@ -140,7 +144,7 @@ def _games_named(
                 game
                 for game in stored
                 if text in (game["source_id"], str(game["game_id"]), str(game["public_id"]))
-                and game["dataset"] in ([dataset] if dataset else homes)
+                and game["dataset"] in ([dataset] if dataset else id_datasets)
             ]
             if len(meant) > 1:
                 places = ", ".join(sorted({game["dataset"] for game in meant}))
@@ -149,8 +153,10 @@ def _games_named(
                     "tell which is theirs. Give --dataset or --study. Nothing was erased."
                 )
             game_ids |= {game["game_id"] for game in meant}
-            homes_of_it = [game["dataset"] for game in meant] or ([dataset] if dataset else homes)
-            traces.source_ids |= {(place, text) for place in homes_of_it if text}
+            candidates = [game["dataset"] for game in meant] or (
+                [dataset] if dataset else id_datasets
+            )
+            traces.source_ids |= {(place, text) for place in candidates if text}
     return game_ids
 
 
@@ -159,17 +165,13 @@ def _without_partners(found: Links) -> Links:
     return {column: links.PLAIN if role == links.ACTOR else role for column, role in found.items()}
 
 
-def _has_games(found: Links) -> bool:
-    return not set(links.OF_GAMES).isdisjoint(found.values())
-
-
 def _values(rows: pa.Table, found: Links, roles: Sequence[str]) -> set[str]:
-    columns = (column for column, role in found.items() if role in roles)
+    columns = links.columns_for(found, *roles)
     return {text for column in columns for text in _texts(rows, column) if text}
 
 
 def _datasets(rows: pa.Table, found: Links) -> list[str | None]:
-    column = next((column for column, role in found.items() if role == links.DATASET), None)
+    column = links.dataset_column(found)
     return _texts(rows, column) if column else [None] * len(rows)
 
 

@@ -1,4 +1,4 @@
-"""What says that something derived must be made again."""
+"""Versions of the derived files and the catalog. When one changes, those are made again."""
 
 from functools import cache
 

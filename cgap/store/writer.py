@@ -20,7 +20,15 @@ from cgap.store.catalog_swap import OldCatalog, foreign_catalog_error
 from cgap.store.derived import Derived, Index
 from cgap.store.draft import ComputedTable, Draft
 from cgap.store.files import copy_synced, put_in_place, stamp_of, write_synced
-from cgap.store.lake import DamagedShard, Label, Lake, LostManifest, Manifest, Shard, write_shard
+from cgap.store.lake import (
+    DamagedShard,
+    Lake,
+    LostManifest,
+    Manifest,
+    Shard,
+    ShardLabel,
+    write_shard,
+)
 
 if TYPE_CHECKING:
     import duckdb
@@ -32,25 +40,25 @@ class Writer:
 
     rebuild:      read every derived file against its checksum, and make again those that fail.
     if_lost:      gives the manifest to begin with, if the lake's is missing or damaged.
-    is_temporary: the store is a step on the way, so its commit changes nothing for the user.
+    is_temporary: the store is only a draft, so Ctrl-C after its commit is not too late.
     """
 
     def __init__(
         self,
         lake: Lake,
-        measurements: Sequence[ComputedTable],
+        computed_tables: Sequence[ComputedTable],
         *,
         rebuild: bool = False,
         if_lost: Callable[[Lake], Manifest] | None = None,
         is_temporary: bool = False,
     ) -> None:
-        self._measurements, self._rebuild = measurements, rebuild
+        self._computed_tables, self._rebuild = computed_tables, rebuild
         self._if_lost, self._is_temporary = if_lost, is_temporary
         self.lake, self._derived = lake, Derived(lake.workplace)
         self.scratch, self._first_manifest = lake.scratch, Manifest.new()
         # A store that cannot change its lake still derives its rows from it.
         self._may_change_lake = lake.workplace == lake.store and is_writable(lake.folder)
-        # Unlisted shards whose rows this change takes back in or rewrites, and those rewritten.
+        # Files of shards, as `Lake.commit` takes them.
         self.taken_back: list[str] = []
         self.left_unlisted: list[str] = []
         self._erase_users_rows: Callable[[duckdb.DuckDBPyConnection], None] | None = None
@@ -65,7 +73,7 @@ class Writer:
         return self.lake.manifest() if self.lake.exists() else self._first_manifest
 
     def _check_store(self) -> None:
-        """Refuses, for one thing, a newer format before anything is touched."""
+        """Refuse a newer format, a lost manifest or a read-only store before anything is touched."""
         lake = self.lake
         if self._if_lost:
             lake.unverified_manifest()
@@ -118,7 +126,7 @@ class Writer:
 
     def _finish(self) -> None:
         try:
-            index = self._draft.finish(self._measurements)
+            index = self._draft.finish(self._computed_tables)
         except DamagedShard:
             # Dropping is the way out of damage, so other damage must not stand in its way.
             if not self._committed or not set(self.manifest.shards) < set(self._committed.shards):
@@ -196,7 +204,7 @@ class Writer:
         ]
 
     def add(self, kind: str, name: str, rows: pa.Table, is_whole: bool = False) -> None:
-        label = Label(kind, name, self.manifest.key, name in self.manifest.built, is_whole)
+        label = ShardLabel(kind, name, self.manifest.key, name in self.manifest.built, is_whole)
         self.manifest.shards.append(write_shard(rows, label, self.scratch))
 
     def replace(self, kind: str, name: str, rows: pa.Table | None) -> None:

@@ -182,8 +182,8 @@ class Site:
 
     def _failure(self, error: httpx.HTTPError) -> CgapError:
         return CgapError(
-            f"{self.url} failed ({error_summary(error)}){_quoted_reply(error)}. What was fetched is cached, so "
-            "the same command goes on from here."
+            f"{self.url} failed ({error_summary(error)}){_quoted_reply(error)}. "
+            "What was fetched is cached, so the same command goes on from here."
         )
 
     def _unknown_form(self, path: str, detail: str) -> CgapError:

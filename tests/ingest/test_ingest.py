@@ -87,6 +87,12 @@ def test_a_file_read_in_pieces_gives_each_game_once_under_its_place(content, mon
     assert [place for (place,) in tuples("select source_id from games order by 1")] == places
 
 
+def test_files_in_no_known_format_are_counted():
+    assert "skipped 1 file in no known format" in (said := str(ingest(zipped({"a.md": b"Logs"}))))
+    assert "..." not in said
+    assert re.search(r"2 files .*a\.md, \.\.\.", str(ingest(zipped({"a.md": b"A", "b.md": b"B"}))))
+
+
 def test_spans_are_those_that_a_parser_finds():
     rng = random.Random(0)
 

@@ -125,7 +125,7 @@ def test_small_files_are_merged_and_an_open_connection_reads_on(monkeypatch):
         assert value("select count(*) from derived_files where table_name = 'plays'") == 1
         assert tuples("from plays") == tuples("from plays", "at-once")
         assert older.execute("from plays").fetchall() == before
-        monkeypatch.setattr(draft, "_GRACE", 0)
+        monkeypatch.setattr(draft, "_KEEP_REPLACED_SECONDS", 0)
         assert load(GAMES[:9]).already_present == 9
         with pytest.raises(duckdb.IOException, match="derived"):
             older.execute("from plays").fetchall()

@@ -71,7 +71,7 @@ def test_every_file_of_the_store_and_the_cache_loses_the_person():
     assert value("select count(*) from coded") == 1
     assert {row["player"] for row in rows("from mine")} == {"ford", "bot"}
     assert Path("cache/hanab.live/ford.json").exists()
-    assert cgap.recover() == ["later: took back 1 games"]
+    assert cgap.recover() == ["later: took back 1 game"]
     assert cgap.check() == [] and holders(traces) == set()
 
 
