@@ -15,9 +15,10 @@ from cgap.base.errors import CgapError
 from cgap.base.output import folder_beside
 from cgap.base.paths import StrPath, outside_stores, store_path
 from cgap.derive.aliases import package_key
+from cgap.exports.documents import write_documents
 from cgap.exports.game_numbers import by_game, number_games
 from cgap.exports.plan import contents, plan_package
-from cgap.exports.replication import Expected, Runner, expected_rows, quiet, write_papers
+from cgap.exports.replication import Expected, Runner, expected_rows, quiet
 from cgap.store import package
 from cgap.store.lake import Lake
 from cgap.store.privacy import ExportOptions, Privacy
@@ -57,7 +58,12 @@ def export_store(
         if not approves(leaving := list(contents(plan, counts, has_numbers, kept))):
             return 0
         privacy = Privacy(
-            connection, lake.manifest().key, plan.asked, True, plan.matches_files, kept
+            connection,
+            lake.manifest().key,
+            plan.asked,
+            is_package=True,
+            matches_files=plan.matches_files,
+            generic_names=kept,
         )
         with folder_beside(path) as folder:
             Lake(draft := folder / "package").create(package_key())
@@ -69,7 +75,7 @@ def export_store(
             else:
                 expected = Expected(version, expected_rows(plan, run, lake.store, draft))
                 with open_database(draft) as packaged:
-                    write_papers(draft, packaged, plan, expected, leaving)
+                    write_documents(draft, packaged, plan, expected, leaving)
                 package.remove_own_path(draft)
             with interrupts.uninterruptible():
                 if path.is_dir():

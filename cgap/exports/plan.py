@@ -32,9 +32,12 @@ _DISGUISED = {*WITHHELD, "player", "alias", "team_id", "source_id", "game_id"} -
 _PART = r'(?:"[^"]+"|`[^`]+`|\w+)'
 _COLUMN_OR_TEXT = re.compile(rf"'[^']*'|({_PART}(?:\.{_PART})*)")
 
+# An added table, and one of its columns.
+_TableColumn = tuple[str, str]
+
 
 @dataclass(frozen=True)
-class Plan:
+class PackagePlan:
     # The study on the store, and as the package has it.
     original: Study
     study: Study
@@ -54,8 +57,8 @@ class Plan:
 
 def plan_package(
     connection: duckdb.DuckDBPyConnection, lake: Lake, selection: Selection, asked: ExportOptions
-) -> Plan:
-    """It leaves the study's stand-ins for tables on the connection."""
+) -> PackagePlan:
+    """Afterwards the connection's tables are as the study sees them, with its people."""
     tables = added_tables(lake)
     named = {pair for name in asked.columns for pair in links.columns_called(tables, name)}
     own = [name.strip().lower() for name in asked.columns if not links.columns_called(tables, name)]
@@ -78,30 +81,9 @@ def plan_package(
     used = {*map(str.lower, study.by), *(c for model in study.models for c in _columns_in(model))}
     named |= {known[name] for name in used if name in known}
     own += [name for name in ("played_at", "move_seconds", GAME_NUMBER) if name in used - {*known}]
-    # A key between two tables is a name, unless the user asks for its values.
-    keys = [(item.partition("=")[0], item.partition("=")[2]) for item in given]
-    for pairs in (
-        [*links.columns_called(tables, a), *links.columns_called(tables, b)] for a, b in keys
-    ):
-        is_name = any(known.get(name.lower()) in pairs for name in people.name_columns)
-        for table, column in pairs if named.intersection(pairs) and not is_name else ():
-            if found[table].get(column) == links.LABEL:
-                found[table][column] = links.PLAIN
-
-    exclusions = {}
-    for reason, condition in study.exclusions.items():
-        columns = _columns_in(condition)
-        theirs = {known[name] for name in columns if name in known}
-        if columns & (_DISGUISED - {*own}) or any(
-            found[table].get(column) in (*links.OF_PEOPLE, *links.OF_GAMES)
-            or (
-                (table, column) not in named and _is_rare(connection, people, tables, table, column)
-            )
-            for table, column in theirs
-        ):
-            exclusions[reason] = _seats_excluded(connection, people, reason)
-        else:
-            exclusions[reason], named = condition, named | theirs
+    _show_named_keys(given, tables, found, named, people)
+    exclusions, also_named = _exclusions(connection, study, people, tables, found, named, own)
+    named |= also_named
 
     leaving = {}
     for name, rows in tables.items():
@@ -135,7 +117,55 @@ def plan_package(
     matches_files = "file" in (study.person, *(ours for join in people.joins for ours in join.keys))
     someone = select(people.seats, where=["actor_kind != 'agent'", "player is not null"])
     names_people = not people.unidentified and bool(rows_of(connection, f"{someone} limit 1"))
-    return Plan(study, packaged, leaving, replace(asked, columns=own), matches_files, names_people)
+    return PackagePlan(
+        study, packaged, leaving, replace(asked, columns=own), matches_files, names_people
+    )
+
+
+def _show_named_keys(
+    keys: Sequence[str],
+    tables: Mapping[str, pa.Table],
+    found: Mapping[str, links.Links],
+    named: set[_TableColumn],
+    people: Participants,
+) -> None:
+    """A key between two tables gets aliases, unless the user names it and it names no person."""
+    known = _columns_known(people.joins)
+    for ours, _, theirs in (key.partition("=") for key in keys):
+        sides = [*links.columns_called(tables, ours), *links.columns_called(tables, theirs)]
+        is_name = any(known.get(name.lower()) in sides for name in people.name_columns)
+        if named.intersection(sides) and not is_name:
+            for table, column in sides:
+                if found[table].get(column) == links.LABEL:
+                    found[table][column] = links.PLAIN
+
+
+def _exclusions(
+    connection: duckdb.DuckDBPyConnection,
+    study: Study,
+    people: Participants,
+    tables: Mapping[str, pa.Table],
+    found: Mapping[str, links.Links],
+    named: set[_TableColumn],
+    own: Collection[str],
+) -> tuple[dict[str, str], set[_TableColumn]]:
+    """The package's exclusions, and the columns that must leave for them.
+
+    A condition that needs a disguised column, or one with rare values, becomes a list of seats.
+    """
+    known = _columns_known(people.joins)
+    exclusions, needed = {}, set[_TableColumn]()
+    for reason, condition in study.exclusions.items():
+        columns = _columns_in(condition)
+        theirs = {known[name] for name in columns if name in known}
+        has_key = any(found[t].get(c) in (*links.OF_PEOPLE, *links.OF_GAMES) for t, c in theirs)
+        are_rare = (_is_rare(connection, people, tables, *pair) for pair in theirs - named - needed)
+        if columns & (_DISGUISED - {*own}) or has_key or any(are_rare):
+            exclusions[reason] = _seats_excluded(connection, people, reason)
+        else:
+            exclusions[reason] = condition
+            needed |= theirs
+    return exclusions, needed
 
 
 def _with_tables(
@@ -167,7 +197,7 @@ def _with_tables(
     return study
 
 
-def _columns_known(joins: Sequence[Join]) -> dict[str, tuple[str, str]]:
+def _columns_known(joins: Sequence[Join]) -> dict[str, _TableColumn]:
     """By each name that a study may use for it, an added table and its column."""
     return {
         name.lower(): (join.name, column)
@@ -233,7 +263,7 @@ def _seats_excluded(
 
 def _is_shown(
     name: str,
-    known: Mapping[str, tuple[str, str]],
+    known: Mapping[str, _TableColumn],
     leaving: Mapping[str, LeavingTable],
     of_seats: Sequence[str],
 ) -> bool:
@@ -245,7 +275,10 @@ def _is_shown(
 
 
 def contents(
-    plan: Plan, counts: Sequence[tuple[str, str, int]], has_numbers: bool, kept: Collection[str]
+    plan: PackagePlan,
+    counts: Sequence[tuple[str, str, int]],
+    has_numbers: bool,
+    kept: Collection[str],
 ) -> Iterator[str]:
     """A line for each thing that leaves.
 

@@ -1,4 +1,4 @@
-"""The papers of a replication package: its study file, codebook, commands and expected numbers."""
+"""The commands of a replication package, and the numbers that they are expected to give."""
 
 import io
 import math
@@ -11,29 +11,19 @@ from typing import Literal
 import duckdb
 import msgspec
 import pyarrow as pa
-import tomli_w
 
-from cgap.analysis.dictionary import describe_in
 from cgap.base.errors import CgapError
-from cgap.base.output import as_csv, warn
+from cgap.base.output import warn
 from cgap.base.sql import Row, identifier, quote
 from cgap.base.study_file import Study
 from cgap.base.words import count
-from cgap.exports.plan import MOST_LEVELS, STUDY_FILE, Plan
-from cgap.store import links
+from cgap.exports.plan import MOST_LEVELS, STUDY_FILE, PackagePlan
 
-EXPECTED, CODEBOOK, README = "expected.json", "codebook.csv", "README.md"
-_DESCRIBED = ("games", "seats", "plays", "hints", "discards")
-_PLACE = f"--study {STUDY_FILE} --store ."
+EXPECTED = "expected.json"
+# The options that run a command on the package, from its folder.
+IN_PACKAGE = f"--study {STUDY_FILE} --store ."
 # Sums depend on their order, and fits on the machine's linear algebra.
 _TOLERANCE = 1e-6
-_KEY_MEANINGS = {
-    links.PLAYER: "A person's alias, as `player` in the games has it.",
-    links.ACTOR: "A kind of seat, an agent's name or a person's alias.",
-    links.LABEL: "An alias, the same for the same value in every table.",
-    links.SOURCE_ID: "A game's `source_id`.",
-    links.GAME_ID: "A game's `game_id`.",
-}
 
 
 class Command(msgspec.Struct):
@@ -46,7 +36,7 @@ class Command(msgspec.Struct):
 
     def __str__(self) -> str:
         options = (word for name, value in self.options.items() for word in (f"--{name}", value))
-        return " ".join(["cgap", self.name, *map(_quoted, (*self.arguments, *options)), _PLACE])
+        return " ".join(["cgap", self.name, *map(_quoted, (*self.arguments, *options)), IN_PACKAGE])
 
 
 def _quoted(word: str) -> str:
@@ -63,7 +53,7 @@ class Expected(msgspec.Struct):
 Runner = Callable[[Command, Study, Path], list[Row]]
 
 
-def expected_rows(plan: Plan, run: Runner, store: Path, package: Path) -> list[Command]:
+def expected_rows(plan: PackagePlan, run: Runner, store: Path, package: Path) -> list[Command]:
     """Each command is run on the store and on the package, which must give the same numbers."""
     commands = []
     for command in _commands(plan):
@@ -85,10 +75,10 @@ def expected_rows(plan: Plan, run: Runner, store: Path, package: Path) -> list[C
     return commands
 
 
-def _commands(plan: Plan) -> Iterator[Command]:
+def _commands(plan: PackagePlan) -> Iterator[Command]:
     study = plan.study
     levels = {
-        name.lower(): _levels(table.rows, column)
+        name.lower(): distinct_texts(table.rows, column)
         for joined in study.tables
         for table in [plan.tables[joined.name]]
         for column in table.shown
@@ -116,7 +106,7 @@ def _as_sql(column: str) -> str:
     return column if is_plain else ".".join(map(identifier, parts))
 
 
-def _levels(rows: pa.Table, column: str) -> list[str]:
+def distinct_texts(rows: pa.Table, column: str) -> list[str]:
     return sorted({str(value) for value in rows[column].to_pylist() if value is not None})
 
 
@@ -174,90 +164,3 @@ def read_expected(folder: Path) -> Expected:
         ) from error
     except msgspec.DecodeError as error:
         raise CgapError(f"{folder / EXPECTED} is damaged: {error}") from error
-
-
-def write_papers(
-    folder: Path,
-    connection: duckdb.DuckDBPyConnection,
-    plan: Plan,
-    expected: Expected,
-    contents: Sequence[str],
-) -> None:
-    """`connection` is to the package."""
-    header = ("table", "column", "type", "meaning", "values")
-    texts = {
-        STUDY_FILE: _as_toml(plan.study),
-        CODEBOOK: as_csv(header, _codebook(connection, plan)),
-        EXPECTED: msgspec.json.format(msgspec.json.encode(expected)).decode() + "\n",
-        README: _README.format(
-            version=expected.cgap_version,
-            commands="\n".join([*map(str, expected.commands), f"cgap report {_PLACE}"]),
-            contents="\n".join(f"- {line[0].upper()}{line[1:]}" for line in contents),
-        ),
-    }
-    for name, text in texts.items():
-        (folder / name).write_text(text, encoding="utf-8")
-
-
-def _as_toml(study: Study) -> str:
-    """Written anew, since the user's comments and [host] are not for others."""
-    parts = {
-        "dataset": study.datasets[0] if len(study.datasets) == 1 else list(study.datasets),
-        "person": study.person,
-        "by": list(study.by),
-        "models": list(study.models),
-        "tables": [{"name": table.name, "on": dict(table.on)} for table in study.tables],
-        "exclude": dict(study.exclusions),
-        "levels": {name: list(labels) for name, labels in study.levels.items()},
-    }
-    return tomli_w.dumps({name: part for name, part in parts.items() if part})
-
-
-def _codebook(connection: duckdb.DuckDBPyConnection, plan: Plan) -> Iterator[Sequence[str]]:
-    for name, table in plan.tables.items():
-        for column in describe_in(connection, name)[1:]:
-            if column["name"] in table.shown:
-                meaning, values = (
-                    "As the study's own table has it.",
-                    _values(table.rows, column["name"]),
-                )
-            else:
-                meaning, values = _KEY_MEANINGS.get(table.links[column["name"]], "A key."), ""
-            yield name, column["name"], column["type"].lower(), meaning, values
-    for name in _DESCRIBED:
-        for column in describe_in(connection, name)[1:]:
-            yield name, column["name"], column["type"].lower(), column["meaning"], ""
-
-
-def _values(rows: pa.Table, column: str) -> str:
-    given = [value for value in rows[column].to_pylist() if value is not None]
-    levels, n_missing = _levels(rows, column), len(rows) - len(given)
-    if len(levels) <= MOST_LEVELS:
-        words = " | ".join(levels)
-    elif isinstance(given[0], int | float):
-        words = f"from {min(given)} to {max(given)}"
-    else:
-        words = f"{len(levels):,} different values"
-    return words + f" ({n_missing:,} missing)" * bool(n_missing)
-
-
-_README = f"""# Replication package
-
-Written by cgap {{version}}. To rerun the analyses and check their numbers, run here:
-
-```
-cgap replicate .
-```
-
-It runs the first commands below, and compares their rows with `{EXPECTED}`. The last one
-writes the report.
-
-```
-{{commands}}
-```
-
-`{STUDY_FILE}` has the study's tables, exclusions and models, and `{CODEBOOK}` says what each column
-means. The data are in `lake/`:
-
-{{contents}}
-"""

@@ -19,14 +19,14 @@ from cgap.store.lake import ADDED, Lake
 from cgap.store.privacy import ExportOptions, Privacy, in_neutral_order
 
 BATCH_ROWS = 100_000
-# What an export brought. The column game_number takes their place.
-_BROUGHT = ("exported_game_number", "was_dated")
+# Columns of games that were loaded from an export. The column game_number takes their place.
+_FROM_EXPORTS = ("exported_game_number", "was_dated")
 
 
 def own_rows(
     connection: duckdb.DuckDBPyConnection, name: str, datasets: Sequence[str], privacy: Privacy
 ) -> Iterator[pa.Table]:
-    """Of one of cgap's tables or views: at least one table, though it may have no rows."""
+    """One of cgap's tables or views, in batches. There is at least one, though it may be empty."""
     columns = columns_of(connection, identifier(name))
     _check_asked(privacy.asked, name, [*columns, *[GAME_NUMBER] * ("game_id" in columns)])
     if datasets and "dataset" not in columns:
@@ -35,7 +35,9 @@ def own_rows(
     people = sorted(
         privacy.datasets_with_people.intersection(datasets or privacy.datasets_with_people)
     )
-    kept = {column: f"ours.{identifier(column)}" for column in columns if column not in _BROUGHT}
+    kept = {
+        column: f"ours.{identifier(column)}" for column in columns if column not in _FROM_EXPORTS
+    }
     source, order = f"({rows}) as ours", []
     if people and "game_id" in columns:
         numbers = number_games(
@@ -51,10 +53,10 @@ def own_rows(
     reader = connection.execute(query).to_arrow_reader(BATCH_ROWS)
     batches = chain([reader.schema.empty_table()], map(pa.table, reader))
     public = (privacy.rows(name, batch) for batch in batches)
-    is_of_people = {"player", "source_id", "file"} & set(columns) or (
-        people and "game_id" in columns
+    is_of_people = (
+        people if "game_id" in columns else {"player", "source_id", "file"} & set(columns)
     )
-    if order or not is_of_people or (not people and "game_id" in columns):
+    if order or not is_of_people:
         return public
     first = ("dataset", "game_id") if "game_id" in columns else ()
     return iter([in_neutral_order(pa.concat_tables(public), first)])
@@ -63,7 +65,7 @@ def own_rows(
 def _with_games(
     connection: duckdb.DuckDBPyConnection, source: str, name: str, columns: Sequence[str]
 ) -> tuple[str, dict[str, str]]:
-    """`source` joined with what stands for each game and its place, and the SQL for those."""
+    """Join public ids and game numbers to `source`. Also returns the SQL for those columns."""
     source += " left join games on ours.game_id = games.game_id"
     changed, same_game = {"game_id": "games.public_id"}, "ours.game_id = numbers.game_id"
     if GAME_NUMBER in columns:

@@ -58,6 +58,7 @@ class Privacy:
         connection: duckdb.DuckDBPyConnection,
         key: str,
         asked: ExportOptions = ExportOptions(),
+        *,
         is_package: bool = False,
         matches_files: bool = False,
         generic_names: Collection[str] = (),
