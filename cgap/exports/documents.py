@@ -11,7 +11,7 @@ import tomli_w
 from cgap.analysis.dictionary import describe_in
 from cgap.base.output import as_csv
 from cgap.base.study_file import Study
-from cgap.exports.plan import MOST_LEVELS, STUDY_FILE, Plan
+from cgap.exports.plan import MOST_LEVELS, STUDY_FILE, PackagePlan
 from cgap.exports.replication import EXPECTED, IN_PACKAGE, Expected, distinct_texts
 from cgap.store import links
 
@@ -29,7 +29,7 @@ _KEY_MEANINGS = {
 def write_documents(
     folder: Path,
     connection: duckdb.DuckDBPyConnection,
-    plan: Plan,
+    plan: PackagePlan,
     expected: Expected,
     contents: Sequence[str],
 ) -> None:
@@ -63,7 +63,7 @@ def _as_toml(study: Study) -> str:
     return tomli_w.dumps({name: part for name, part in parts.items() if part})
 
 
-def _codebook(connection: duckdb.DuckDBPyConnection, plan: Plan) -> Iterator[Sequence[str]]:
+def _codebook(connection: duckdb.DuckDBPyConnection, plan: PackagePlan) -> Iterator[Sequence[str]]:
     for name, table in plan.tables.items():
         for column in describe_in(connection, name)[1:]:
             if column["name"] in table.shown:

@@ -34,7 +34,7 @@ class Catalog:
             self.path.write_bytes(_blank())
             self.connection = database.attach(self.path, database.AS_DRAFT)
             self._undo = undo.pop_all()
-        self.connection.execute(database.OWN_WORK_SETTINGS)
+        self.connection.execute(f"{database.WITHIN_MEMORY}; set enable_progress_bar = false")
         self._shown: dict[str, list[str]] = defaultdict(list)
 
     def show(self, index: Index) -> None:

@@ -14,10 +14,7 @@ from cgap.base.sql import quote
 
 # cgap's own work spills to disk past this, and each thread needs its share of it. Users'
 # connections keep DuckDB's defaults.
-OWN_WORK_SETTINGS = (
-    f"set memory_limit = '1200MB'; set threads = {min(os.cpu_count() or 1, 4)}; "
-    "set enable_progress_bar = false"
-)
+WITHIN_MEMORY = f"set memory_limit = '1200MB'; set threads = {min(os.cpu_count() or 1, 4)}"
 # A draft that is not finished is thrown away, so it needs no log. Small blocks make a small file.
 AS_DRAFT = "recovery_mode 'no_wal_writes', block_size 16384"
 

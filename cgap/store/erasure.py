@@ -25,7 +25,7 @@ from cgap.store.recovery import labels_of
 from cgap.store.traces import Traces, is_numbered
 from cgap.store.writer import Writer
 
-_FITS = "learning_fits"
+FITS = "learning_fits"
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class Erasure:
         if label.kind == ADDED or label.name not in traces.datasets:
             return np.zeros(len(rows), bool)
         games = [game for game in traces.games if game["dataset"] == label.name]
-        if label.kind == _FITS:
+        if label.kind == FITS:
             return np.full(len(rows), bool(games))
         named = {text for dataset, text in traces.source_ids if dataset == label.name}
         is_theirs = _has(rows, "player", traces.names)

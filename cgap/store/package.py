@@ -108,7 +108,7 @@ def write_standalone(store: Path, path: Path) -> None:
         temporary_folder() as folder,
         database.attach(Path(folder, CATALOG), "recovery_mode 'no_wal_writes'") as connection,
     ):
-        connection.execute(database.OWN_WORK_SETTINGS)
+        connection.execute(f"{database.WITHIN_MEMORY}; set enable_progress_bar = false")
         catalog.install(connection)
         connection.execute(f"attach {quote(str(store / CATALOG))} as source (read_only)")
         for table in (*dataset_tables(), "shards", "store_state"):

@@ -73,7 +73,7 @@ class Writer:
         return self.lake.manifest() if self.lake.exists() else self._first_manifest
 
     def _check_store(self) -> None:
-        """Refuse a newer format, a lost manifest or a read-only store before anything is touched."""
+        """Refuse a newer format, a lost manifest or a read-only store before any change."""
         lake = self.lake
         if self._if_lost:
             lake.unverified_manifest()
