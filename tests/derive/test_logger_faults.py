@@ -28,7 +28,7 @@ def swapped(game):
     return game | {"actions": exchanged}
 
 
-def refusal(path, words):
+def assert_refused(path, words):
     """As an ingest judges, without the cost of a store."""
     (job,) = plan(Unpacker(Path()).files([Path(path)])).jobs()
     items = intake(job.items(), "test", Labels())
@@ -48,7 +48,7 @@ def test_swapped_numbers_are_refused_in_every_format(write, monkeypatch):
     for game in GAMES[:3]:
         files = write(swapped(game) if write is writers.second_spelling else game)
         writers.save(files, Path(f"logs/{game['id']}"))
-    refusal("logs", "3 of 3 games.*probably swapped")
+    assert_refused("logs", "3 of 3 games.*probably swapped")
 
 
 def test_a_swapped_file_or_game_does_not_hide_among_sound_ones():
@@ -62,7 +62,7 @@ def test_a_swapped_file_or_game_does_not_hide_among_sound_ones():
     assert "probably swapped" in summary.rejects[0].reason
 
 
-def test_one_surplus_move_is_honest_and_more_in_most_games_are_not():
+def test_one_surplus_move_is_accepted_and_more_in_most_games_are_not():
     games = [writers.jaxmarl(random_game(seed, slips=0.5)) for seed in range(6)]
 
     def logs(surplus):
@@ -70,7 +70,7 @@ def test_one_surplus_move_is_honest_and_more_in_most_games_are_not():
         moves = [json.loads(game["actions.json"])[0] + surplus for game in games]
         return writers.save({"d.json": json.dumps(decks), "a.json": json.dumps(moves)}, Path("in"))
 
-    refusal(logs([5, 5, 5, 5, 5, 5]), "6 of 6 games run on past their end.*lives")
+    assert_refused(logs([5, 5, 5, 5, 5, 5]), "6 of 6 games run on past their end.*lives")
     summary = cgap.ingest_logs(logs([5]), "test")
     assert (summary.loaded, summary.dropped_moves) == (6, 6)
 
@@ -125,7 +125,7 @@ def hle_logs(parameters):
     ],
 )
 def test_hle_logs_that_show_other_parameters_are_refused(parameters, words):
-    refusal(hle_logs(parameters), words)
+    assert_refused(hle_logs(parameters), words)
 
 
 def test_standard_hle_logs_load_and_say_what_was_assumed():

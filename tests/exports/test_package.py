@@ -8,12 +8,12 @@ import duckdb
 import pandas as pd
 import pytest
 import writers
+from fuzzing import pyhanabi_log
 from helpers import decoded, load, plays_of, rows, tuples, value, write_lines
 from naive import random_game
 
 import cgap
 from cgap.base.definitions import stored_definitions
-from tests.exports.test_export import pyhanabi_log
 
 NAMES = re.compile("zaphod|trillian|will-bot1|1757348", re.IGNORECASE)
 PEOPLE = [f"Zaphod {n}" for n in range(6)]
@@ -52,15 +52,8 @@ def folder(tmp_path_factory):
 def numbers(connection, name):
     frame = connection.execute(f"from {name}").df()
     frame = frame.drop(columns=[column for column in DISGUISED if column in frame])
-    return sorted(
-        map(
-            str,
-            frame.round(dict.fromkeys(frame.select_dtypes("float"), 8))
-            .astype(str)
-            .to_numpy()
-            .tolist(),
-        )
-    )
+    rounded = frame.round(dict.fromkeys(frame.select_dtypes("float"), 8))
+    return sorted(map(str, rounded.astype(str).to_numpy().tolist()))
 
 
 def test_no_name_or_stored_id_is_in_any_file_once_it_is_decoded(folder):

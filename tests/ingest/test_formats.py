@@ -125,11 +125,11 @@ def test_the_sample_of_published_records_loads(corpora):
 def test_the_sites_sample_games_load_but_for_the_known_four(corpora):
     samples = corpora / "samples/hanab-live"
     templates = json.loads((samples / "no-variant-templates.json").read_text())
-    named = [
+    games = [
         g | {"id": n, "players": list("ABCDEF"[: g["playerCount"]])}
         for n, g in enumerate(templates)
     ]
-    summary = load(named)
+    summary = load(games)
     assert sorted(int(reject.source_id) for reject in summary.rejects) == [38, 80, 84, 86]
     assert value("select count(*) from plays where is_deck_play") == 2
     summary = cgap.ingest_logs(samples / "exports", "exports")

@@ -2,7 +2,6 @@
 
 import bz2
 import codecs
-import copy
 import gzip
 import io
 import json
@@ -263,7 +262,7 @@ def test_variants_and_player_counts_are_never_pooled():
 
 @pytest.mark.slow
 def test_the_exit_status_says_whether_anything_could_be_done():
-    bad = copy.deepcopy(GAMES[0]) | {"deck": []}
+    bad = GAMES[0] | {"deck": []}
     result = run("ingest", write_lines([GAMES[1], bad]), "--dataset", "d")
     assert result.stdout.endswith("d: 1 loaded, 0 already present, 1 rejected\n")
     run("ingest", write_lines([bad], "bad.jsonl"), "--dataset", "d", status=1)
