@@ -98,9 +98,9 @@ def read_and_verify(files, folder):
             return 0
     destination = Destination("fuzz", Labels(), "key", scratch)
     shards = [
-        s
+        staged.shard
         for job in plan(Unpacker(scratch).files([source])).jobs()
-        for s in stage(destination, job).shards
+        for staged in stage(destination, job).shards
     ]
     for shard in shards:
         if shard.kind == GAMES:
