@@ -3,6 +3,7 @@
 import glob
 import os
 import secrets
+import shutil
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -27,6 +28,14 @@ def attach(path: Path, options: str = "read_only") -> duckdb.DuckDBPyConnection:
     return connection
 
 
+def attach_copy(connection: duckdb.DuckDBPyConnection, path: Path, folder: Path) -> None:
+    """Copy a database into `folder`, and attach the copy as `theirs`, for writing."""
+    copy = shutil.copyfile(path, folder / "theirs.duckdb")
+    if wal_of(path).exists():
+        shutil.copyfile(wal_of(path), wal_of(copy))
+    connection.execute(f"attach {quote(str(copy))} as theirs")
+
+
 def scan(paths: Sequence[str]) -> str:
     """Exactly these files, whatever in their paths looks like a pattern or a partition."""
     listed = ", ".join(quote(glob.escape(path)) for path in paths)
@@ -39,8 +48,8 @@ def close_draft(connection: duckdb.DuckDBPyConnection) -> None:
     connection.close()
 
 
-def log_of(path: Path) -> Path:
-    """Where a client that has the file open for writing keeps its latest changes."""
+def wal_of(path: Path) -> Path:
+    """The write-ahead log, where a client that is writing keeps its latest changes."""
     return path.with_name(f"{path.name}.wal")
 
 

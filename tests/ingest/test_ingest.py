@@ -2,7 +2,6 @@
 
 import bz2
 import codecs
-import copy
 import gzip
 import io
 import json
@@ -85,6 +84,12 @@ def test_a_file_read_in_pieces_gives_each_game_once_under_its_place(content, mon
     assert ingest(content.replace(b'"id"', b'"no"')).loaded == len(GAMES)
     places = [f"upload:{n + 1}" if content is LINES else f"upload#{n}" for n in range(len(GAMES))]
     assert [place for (place,) in tuples("select source_id from games order by 1")] == places
+
+
+def test_files_in_no_known_format_are_counted():
+    assert "skipped 1 file in no known format" in (said := str(ingest(zipped({"a.md": b"Logs"}))))
+    assert "..." not in said
+    assert re.search(r"2 files .*a\.md, \.\.\.", str(ingest(zipped({"a.md": b"A", "b.md": b"B"}))))
 
 
 def test_spans_are_those_that_a_parser_finds():
@@ -257,7 +262,7 @@ def test_variants_and_player_counts_are_never_pooled():
 
 @pytest.mark.slow
 def test_the_exit_status_says_whether_anything_could_be_done():
-    bad = copy.deepcopy(GAMES[0]) | {"deck": []}
+    bad = GAMES[0] | {"deck": []}
     result = run("ingest", write_lines([GAMES[1], bad]), "--dataset", "d")
     assert result.stdout.endswith("d: 1 loaded, 0 already present, 1 rejected\n")
     run("ingest", write_lines([bad], "bad.jsonl"), "--dataset", "d", status=1)
