@@ -18,16 +18,8 @@ from cgap.ingest.sheets.values import MISSING, SPACES, as_numbers, tidied, tidy
 _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 
 
-def text_table(
-    rows: Callable[[], SheetRows],
-    separator: str,
-    options: SheetOptions,
-    fast_path: Callable[[int, int], list[pa.Array] | None] | None = None,
-) -> TextTable:
-    """`rows` starts at the header's line, if that is stated.
-
-    fast_path: takes the body's first line and its width, and may give its columns at once.
-    """
+def text_table(rows: Callable[[], SheetRows], separator: str, options: SheetOptions) -> TextTable:
+    """`rows` starts at the header's line, if that is stated."""
     sample = layout.first_rows(rows())
     table = layout.find_header(sample, options)
     table.header = layout.distinct_names(table.header, table.notes.append)
@@ -43,10 +35,7 @@ def text_table(
         n_needed = max(2, min(map(len, body)))
         names = ", ".join(table.header[n_needed:][:5])
         table.notes.append(f"most rows end early; their missing cells are NULL ({names})")
-    if body and fast_path and (columns := fast_path(sample[-len(body)].line, len(table.header))):
-        table.columns, table.lines = columns, np.arange(len(columns[0])) + sample[-len(body)].line
-    else:
-        _read_columns(table, dropwhile(lambda row: row[0] <= end, rows()), n_needed)
+    _read_columns(table, dropwhile(lambda row: row[0] <= end, rows()), n_needed)
     _keep_data(table, options)
     return table
 

@@ -9,7 +9,6 @@ from itertools import dropwhile, islice
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from cgap.base.errors import Unreadable
 from cgap.ingest.containers.comments import uncommented
@@ -63,9 +62,7 @@ def parse_table(content: bytes, options: SheetOptions) -> TextTable:
         fits = {s: _fit(first_rows(_rows(head, s, start)), options) for s in _SEPARATORS}
         separator = max(fits, key=fits.__getitem__) if any(fits.values()) else _NO_SEPARATOR
     _check_quotes(content, separator, start)
-    rows = partial(_rows, content, separator, start)
-    fast_path = partial(_regular_columns, content, separator)
-    return text_table(rows, separator, options, None if declared else fast_path)
+    return text_table(partial(_rows, content, separator, start), separator, options)
 
 
 def _rows(content: bytes, separator: str, first: int) -> SheetRows:
@@ -74,35 +71,6 @@ def _rows(content: bytes, separator: str, first: int) -> SheetRows:
     for cells in reader:
         yield line, cells
         line = first + reader.line_num
-
-
-def _regular_columns(
-    content: bytes, separator: str, first: int, width: int
-) -> list[pa.Array] | None:
-    """Arrow reads ten times faster than `_rows`, but is used only where the two must agree.
-
-    That is where each line from `first` on is one row of `width` cells, none of which starts with
-    a space. Otherwise this gives None.
-    """
-    start = sum(map(len, islice(io.BytesIO(content), first - 1)))
-    schema = pa.schema((str(place), pa.string()) for place in range(width))
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.py_buffer(content)[max(start - 1, 0) :],  # At its very start, Arrow drops a BOM.
-            pyarrow.csv.ReadOptions(
-                column_names=schema.names, block_size=16 << 20, use_threads=False
-            ),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-            pyarrow.csv.ConvertOptions(column_types=schema),
-        )
-    except pa.ArrowInvalid:
-        return None
-    n_lines = content.count(b"\n", start) + (not content.endswith(b"\n"))
-    if len(table) != n_lines or any(pc.any(pc.starts_with(c, " ")).as_py() for c in table.columns):
-        return None
-    columns = table.columns
-    del table  # So that only one column is held twice at a time.
-    return [columns.pop(0).combine_chunks() for _ in range(width)]
 
 
 def _fit(sample: list[SheetRow], options: SheetOptions) -> tuple[int, ...]:

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import random
 from datetime import date, datetime
 from pathlib import Path
 
@@ -14,7 +13,6 @@ import pytest
 from helpers import rows, run
 
 import cgap
-from cgap.ingest.sheets import delimited
 from cgap.ingest.sheets.layout import SheetOptions
 from cgap.ingest.sheets.user_tables import read_table
 
@@ -344,21 +342,6 @@ def test_uneven_rows_keep_their_order_and_quotes_may_follow_spaces():
     assert [tuple(row.values()) for row in read(sheet)] == [
         (1, "x"), (2, 'y, "z"'), (3, 'u, "v"'), (4, "w"), (5, '5" disk'),
     ]  # fmt: skip
-
-
-def test_the_fast_path_declines_a_sheet_or_reads_it_as_the_csv_module_does():
-    usual = ["1", "x", "", "é ", '"a, b"', '"a ""b"""', '"a" ', '""', '5" disk', "\\", "NA", "\0"]
-    odd = [" x", ' "a, b"', '"a\nb"', "\n", ",", '\ufeff"a"', '" a"']
-    rng, n_read = random.Random(0), 0
-    for _ in range(500):
-        width, first = rng.randint(1, 3), rng.randint(2, 3)
-        lines = [rng.choices(usual * 4 + odd, k=width) for _ in range(4)]
-        text = "a\n" * (first - 1) + "\n".join(map(",".join, lines)) + rng.choice(["", "\n"])
-        if columns := delimited._regular_columns(text.encode(), ",", first, width):
-            n_read += 1
-            cells = map(list, zip(*(column.to_pylist() for column in columns), strict=True))
-            assert list(enumerate(cells, first)) == list(delimited._rows(text.encode(), ",", first))
-    assert 100 < n_read < 400
 
 
 def test_a_column_is_judged_whole():
