@@ -129,8 +129,8 @@ class Privacy:
         if not self._is_package:
             return rows.drop_columns(column)
         if column == "fingerprint":
-            return _with_column(rows, column, self.fingerprints(rows[column]))
-        return _with_column(rows, column, pa.nulls(len(rows), rows[column].type))
+            return with_column(rows, column, self.fingerprints(rows[column]))
+        return with_column(rows, column, pa.nulls(len(rows), rows[column].type))
 
     def added(self, rows: pa.Table, found: Links, named: Collection[str]) -> pa.Table:
         """Of a user's table, the named columns and the keys that join them, in a new order."""
@@ -176,7 +176,7 @@ class Privacy:
 
         rows = _changed(rows, column, public, dataset)
         if role == links.GAME_ID and public_ids.keys() >= set(given):
-            return _with_column(rows, column, rows[column].cast(pa.int64()))
+            return with_column(rows, column, rows[column].cast(pa.int64()))
         return rows
 
     def _fetch(self, query: str, *parameters: object) -> list[Any]:
@@ -206,7 +206,7 @@ def in_neutral_order(rows: pa.Table, first: Sequence[str] = ()) -> pa.Table:
     return rows.take(pc.sort_indices(pa.table(keys), order)) if order else rows
 
 
-def _with_column(rows: pa.Table, column: str, values: pa.Array | pa.ChunkedArray) -> pa.Table:
+def with_column(rows: pa.Table, column: str, values: pa.Array | pa.ChunkedArray) -> pa.Table:
     return rows.set_column(rows.column_names.index(column), column, values)
 
 
@@ -222,7 +222,7 @@ def _changed(
     pairs = codes.dictionary_encode()
     places = (divmod(code, len(contexts)) for code in pairs.dictionary.to_pylist())
     results = pa.array([change(values[i], contexts[j]) for i, j in places], pa.string())
-    return _with_column(rows, column, results.take(pairs.indices))
+    return with_column(rows, column, results.take(pairs.indices))
 
 
 def _fault_in(reason: str) -> str:

@@ -15,7 +15,7 @@ from cgap.base.study_file import Study
 from cgap.base.words import count, listing
 from cgap.store import links
 from cgap.store.hosted import Recruits, read_recruits
-from cgap.store.privacy import replaced
+from cgap.store.privacy import with_column
 from cgap.store.traces import is_numbered
 
 
@@ -42,7 +42,7 @@ def with_player_names(rows: pa.Table, name: str, store: Path, study: Study | Non
                 players |= found
         if players:
             names = [players.get(cell, cell) for cell in cells.to_pylist()]
-            rows = replaced(rows, column, pa.array(names, pa.string()))
+            rows = with_column(rows, column, pa.array(names, pa.string()))
             n_people = count(len(set(players.values())), "participant")
             warn(
                 f"{column}: replaced the ids of {n_people} of {listing(datasets)} by their "
