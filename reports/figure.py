@@ -49,6 +49,8 @@ class Figure:
     heading: Callable[[Names, Row], str] = Names.group
     order: Callable[[Row], float] = lambda _: 0
     examples: ExampleRule | None = None
+    # For the table of contents, if its name does not say it.
+    topic: str = ""
     # Columns that only label a row. Users name them, so such a name must mean nothing to cgap.
     user_columns: Sequence[str] = ()
     # What an interval needs three of.

@@ -8,12 +8,13 @@ from cgap.reports.figure import FilledFigure
 
 
 def real_moves(figures: Sequence[FilledFigure]) -> list[Row]:
-    """Each with its `anchor`, and under `figures` the names of those that link to it."""
+    """Each with its `anchor`, and under `figures` the label under which each figure has it."""
     found: dict[str, Row] = {}
     for item in figures:
-        for move in (move for _, moves in item.examples for move in moves):
-            shown = found.setdefault(move["anchor"], move | {"figures": {}})
-            shown["figures"][item.figure.name] = None
+        for line, moves in item.examples:
+            for move in moves:
+                shown = found.setdefault(move["anchor"], move | {"figures": {}})
+                shown["figures"].setdefault(item.figure.name, line.label)
     return list(found.values())
 
 

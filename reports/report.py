@@ -1,5 +1,6 @@
 """The report: which figures it has, the queries that they need, and the page."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import chain
@@ -96,6 +97,10 @@ class Report:
         return real_moves(self.figures)
 
     @property
+    def sets_agents_apart(self) -> bool:
+        return len(self.main_datasets) < len(self.datasets)
+
+    @property
     def main_datasets(self) -> Sequence[str]:
         """All but the controls and the retrained agents."""
         return self._planned[0].datasets
@@ -124,6 +129,7 @@ class Report:
             today=date.today(),
             counts=self.counts,
             dominated=[row for row in self._dominated if row["gap_without_top_two"] is not None],
+            verdicts=self._verdicts(),
             conventions=conventions,
             scenes=scenes,
             missing=missing if self.is_standard else {},
@@ -176,6 +182,14 @@ class Report:
         part.setdefault(entry.section, []).append(item)
         item.svg, item.wide_svg  # noqa: B018 (draws them now)
         return item
+
+    def _verdicts(self) -> Counter[str]:
+        """How many of the paper's numbers have each, of those that could be checked."""
+        found = Counter[str]()
+        for item in (item for item in self.figures if item.figure.name == "verdicts"):
+            for row in (row for row in item.rows if row["verdict"] != "no_data"):
+                found[row["verdict"]] += row["n"]
+        return found
 
     def _number(self) -> None:
         for place, item in enumerate(chain(*self.sections.values()), 1):

@@ -8,7 +8,7 @@ from cgap.analysis.selection.options import Selection
 from cgap.analysis.study_results import DecisionResults, GroupResults
 from cgap.base.measures import PLAY
 from cgap.base.shell import command
-from cgap.base.sql import Row, among
+from cgap.base.sql import Row
 from cgap.base.words import count, listed, listing
 from cgap.reports.contents import studies
 from cgap.reports.decisions import decision_figures
@@ -41,9 +41,8 @@ def group_figures(found: GroupResults) -> list[FilledFigure]:
 
 
 def flow_figure(rows: Sequence[Row], selection: Selection, by: Sequence[str]) -> FilledFigure:
-    options = selection_options(selection) | {"where": selection.shown_where or selection.where}
-    datasets = selection.datasets if _is_narrower(selection) else ()
-    code = command("participants", dataset=datasets, by=by, **options)
+    options = selection_options(selection)
+    code = command("participants", by=by, **options)
     return FilledFigure(studies.flow(rows), code, rows, number="Table 1")
 
 
@@ -61,14 +60,14 @@ def table_figures(found: DecisionResults) -> list[FilledFigure]:
 def selection_options(selection: Selection) -> dict[str, Sequence[str]]:
     """The options with which a command chooses the same rows."""
     measure, study = selection.measure, selection.study
-    in_datasets = [among("dataset", selection.datasets)] * _is_narrower(selection)
     is_own_person = selection.person != (study.person if study else None)
     return {
         "study": [str(study.path)] if study else [],
+        "dataset": selection.datasets if _is_narrower(selection) else [],
         "join": selection.join,
         "on": selection.on,
         "person": listed(selection.person) * is_own_person,
-        "where": [*(selection.shown_where or selection.where), *in_datasets],
+        "where": selection.shown_where or selection.where,
         "measure": [measure.name] * (measure != PLAY),
     }
 

@@ -36,6 +36,8 @@ class Corpus:
     title: str
     description: str
     credit: str
+    # What its agents do, for a reader who knows only their names.
+    agents: str = ""
     # A downloaded corpus: its files, and what its seats are where the format does not say.
     urls: tuple[str, ...] = ()
     players: str | None = None
@@ -53,6 +55,8 @@ CORPORA = {
         "HanabiData",
         "People playing with three agents.",
         "HanabiData, by Eger, Martens and Alfaro Cordoba (2017). CC BY 4.0.",
+        agents="eger-outer hints only to inform. eger-intentional hints so that its partner will "
+        "make a certain move, and eger-full also reads hints in that way.",
         urls=(
             "https://github.com/yawgmoth/HanabiData/archive/"
             "a42e1b3dd920f389ca608fd1888c632d3e5865b7.tar.gz",
@@ -63,6 +67,8 @@ CORPORA = {
         "The paper's seven rule agents, in every ordered pair.",
         "Simulated. Agents after Walton-Rivers et al. (2017), Osawa (2015) and "
         "van den Bergh et al. (2017).",
+        agents="simple, iggi, internal and outer play only cards that they are sure of. piers and "
+        "bergh also take measured risks, and flawed plays recklessly and hints at random.",
         pairings=tuple(product(RULE_AGENTS, repeat=2)),
         n_games=100,
     ),

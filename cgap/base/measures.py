@@ -5,7 +5,7 @@ their charts and tables all follow from `MEASURES`. The command line imports thi
 so it must import nothing slow.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from cgap.base.errors import CgapError
@@ -109,7 +109,15 @@ SCORE = Measure(
         "score_bound(end_reason, score, variant, 1)",
     ),
 )
-MEASURES = {measure.name: measure for measure in (PLAY, DISCARD, HINT, SCORE)}
+LENIENT_SCORE = replace(
+    SCORE,
+    name="lenient_score",
+    title="lenient score",
+    observed=Quantity("score_lenient", "lenient_score", "Lenient score"),
+    # Cards on the stacks are never lost.
+    bounds=("score_lenient", "score_bound(end_reason, score_lenient, variant, 1)"),
+)
+MEASURES = {measure.name: measure for measure in (PLAY, DISCARD, HINT, SCORE, LENIENT_SCORE)}
 
 
 def measure_named(name: str) -> Measure:

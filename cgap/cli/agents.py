@@ -98,7 +98,9 @@ def evaluate(agent: str | None, form: str, **arguments: Any) -> None:
             warn(warning)
         click.echo(evaluation.json_path.read_text(encoding="utf-8"))
         return
-    say(f"{evaluation}\n\n{evaluation.card_path}\n{evaluation.json_path}")
+    actor, dataset = (evaluation.numbers[name] for name in ("actor", "dataset"))
+    say(f"{evaluation}\n\nThese are the games of {actor} in the dataset {dataset}.")
+    say(f"{evaluation.card_path}\n{evaluation.json_path}")
 
 
 @commands.command()

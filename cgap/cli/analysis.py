@@ -108,7 +108,8 @@ def compare(a: str, b: str, form: str | None, out: Path | None, **arguments: Any
     if options.wants_data(form, out):
         show_dicts(comparisons.to_pylist(), form, out)
         return
-    for comparison in comparisons.comparisons:
+    for finding, comparison in zip(comparisons.findings, comparisons.comparisons, strict=True):
+        say(f"{finding}.\n")
         show(["", "value"], [*comparison.summary.items()], form, None)
         click.echo()
         show_dicts(comparison.strata, form, None)

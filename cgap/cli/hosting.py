@@ -53,6 +53,6 @@ def host(study: Path, **arguments: Any) -> None:
     say(str(hosted))
     if hosted.n_games:
         store = click.get_current_context().meta.get("store")
-        datasets = [hosted.dataset] * bool(arguments["rehearse"])
+        datasets = [hosted.dataset] if arguments["rehearse"] else []
         report = command("report", study=[str(study)], dataset=datasets, store=listed(store))
         say(f"For the report: {report}")

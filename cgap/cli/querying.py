@@ -22,13 +22,15 @@ commands = click.Group()
     type=click.IntRange(1),
     help="Query a random sample of about this many games of each large dataset.",
 )
+@options.datasets_option
 @options.selection_options
 @options.output_options
 def sql(query: str | None, form: str | None, out: Path | None, **arguments: Any) -> None:
     """Run a read-only SQL query on the store. `cgap describe` lists the tables and views.
 
-    Without QUERY, read it from standard input, or open a prompt. With --study, --person, --join or
-    --where, every view shows the same games and people as `cgap report` with those options.
+    Without QUERY, read it from standard input, or open a prompt. With --dataset, --study, --person,
+    --join or --where, every view shows the same games and people as `cgap report` with those
+    options.
 
     \b
     cgap sql "from gap_by('counted_plays', ['dataset', 'actor'])" --format csv

@@ -19,6 +19,7 @@ from cgap.base.paths import StrPath, store_path
 from cgap.base.sql import equal_to
 from cgap.base.words import listed
 from cgap.reports.contents import studies
+from cgap.reports.figure import FilledFigure
 from cgap.reports.results import Result
 from cgap.runs import compared_agents
 from cgap.runs.evaluation import EvaluationSettings
@@ -32,6 +33,11 @@ class Comparisons(Result):
         summaries = [comparison.summary for comparison in comparisons]
         super().__init__(summaries, studies.difference(comparisons[0].measure), notes)
         self.comparisons = list(comparisons)
+
+    @property
+    def findings(self) -> list[str]:
+        """Each comparison in a sentence."""
+        return [FilledFigure(self._figure, "", [one.summary]).title for one in self.comparisons]
 
 
 def compare(

@@ -50,4 +50,5 @@ def power(
     like = listing(selection.datasets)
     design = "within" if within else "between"
     title = f"{effect:g} points {design} people like those of {like}, {count(games, 'game')} each"
+    title += " in each condition" * within
     return Result(rows, studies.power(WANTED_POWER, title), notes)

@@ -8,6 +8,7 @@ import duckdb
 from cgap.analysis.opening import open_database, open_with_udfs
 from cgap.base.paths import StrPath
 from cgap.base.sql import create_view, interruptibly
+from cgap.base.words import listed
 from cgap.store.sampling import copy_sample, sample_steps
 
 
@@ -36,26 +37,28 @@ def query(
     on: str | Sequence[str] = (),
     person: str | None = None,
     study: StrPath | None = None,
+    datasets: str | Sequence[str] = (),
 ) -> duckdb.DuckDBPyConnection:
     """Run `sql`, and return the connection with the result ready to fetch.
 
     sample: use a random sample of about this many games of each dataset that has at least twice as
             many.
 
-    With `where`, `join`, `person` or `study`, every view shows the same games, plays and people as
-    `report` with those arguments.
+    With `where`, `join`, `person`, `study` or `datasets`, every view shows the same games, plays
+    and people as `report` with those arguments.
     """
     # Registering a UDF imports numpy and pyarrow, which is half of a short query's time.
     connection = connect(store) if "p_life_loss" in sql.lower() else open_database(store)
-    if where or join or on or person or study:
+    if where or join or on or person or study or datasets:
         # Imported here, so that a plain query does not wait for them.
         from cgap.analysis.selection.moves import select_moves
         from cgap.analysis.selection.narrowing import narrow, show_only
         from cgap.analysis.selection.options import selection_from
 
         chosen = selection_from(
-            where=where, join=join, on=on, person=person, study=study, store=store
-        )
+            where=where, join=join, on=on, person=person, study=study, datasets=listed(datasets),
+            store=store,
+        )  # fmt: skip
         show_only(connection, narrow(connection, chosen, select_moves(connection, chosen)))
     if sample:
         for table, rows in copy_sample(connection, sample_steps(connection, sample)).items():

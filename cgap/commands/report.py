@@ -198,7 +198,7 @@ def _conventions(
 
     with cursor or open_for_analysis(lake.store) as connection:
         found = leading_conventions(GameSampler(connection, lake), datasets, stand_ins)
-        return report_section(found, names)
+        return report_section(found, names, bool(stand_ins))
 
 
 def _scenes(lake: Lake, moves: Sequence[Row]) -> list[Row]:

@@ -27,7 +27,7 @@ class Population:
     """
 
     def __init__(self, games: pd.DataFrame) -> None:
-        cell = games.groupby(["team_id", "partner"]).ngroup().to_numpy()
+        cell = games.groupby(["team_id", "partner"], sort=False).ngroup().to_numpy()
         games, cell = games.iloc[np.argsort(cell, kind="stable")], np.sort(cell)
         size, total = games["size"].to_numpy(float), games["total"].to_numpy()
         n_games, cell_size = np.bincount(cell), np.bincount(cell, size)

@@ -95,13 +95,14 @@ def dots(lines: Sequence[Line], columns: Sequence[Column], width: int) -> Spec:
         points[0] = theirs + points[0]
     margin = max(sum(_text_width(*one) for one in own) for own in listed) + _SPACING
     plot = (width - layout.label_width + _SPACING) / len(columns) - margin
-    present = {point["mark"] for own in points for point in own}
+    present = {mark_of(line.row, column.kind).meaning for line in lines for column in columns}
+    present |= {point["mark"] for point in points[0]}
     marks = marked(present, **layout.legend(len(present), 30 + 12 * len(columns)))
     panels = []
     for column, own, numbers in zip(columns, points, listed, strict=True):
         values = (point[name] for point in own for name in ("x", "low", "high"))
         x = position("x", wrapped(column.title, int(plot / _LETTER) + 6), column.unit, values)
-        x["axis"]["tickCount"] = max(2, round(plot / 50))
+        x["axis"]["tickCount"] = max(3, round(plot / 50))
         ranges = [point | {"x": point["low"]} for point in own if point["low"] is not None]
         layers = [
             layer(

@@ -64,8 +64,7 @@ def curves(
         ranges = [point | {"y": point["low"]} for point in points if point["low"] is not None]
         looks = {"color": "colour", "size": "size", "description": "tip"}
         layers = [
-            # Vega cannot size the legend of a layer without rows. One point draws no line.
-            layer(joined or points[:1], "line", {"strokeWidth": 1.6}, **axes, **series),
+            layer(joined, "line", {"strokeWidth": 1.6}, **axes, **series),
             layer(ranges, "rule", {"opacity": 0.35}, **axes, y2="high", color="colour"),
             layer(points, "circle", {"opacity": 1}, **axes, **looks),
         ]

@@ -29,7 +29,7 @@ _VERDICTS = {
     "within_noise": "within noise",
     "explained": "differs for a known reason",
     "differs": "differs",
-    "no_data": "needs data that is not loaded",
+    "no_data": "needs more data, or cgap learn",
 }
 _MEASURES = {
     "disambiguation": "disambiguation of the hand",
@@ -238,7 +238,8 @@ PAPER = (
     Figure(
         "verdicts", "Verdicts",
         "A match holds to the printed digits. Within noise is for simulated or resampled figures. "
-        "The paper calls a play's risk its posterior, and counts finished games only.",
+        "The paper calls a play's risk its posterior, and counts finished games only. Its "
+        "figures on datasets that are not loaded are in the view paper_check, and not here.",
         "select dataset, verdict, count(*) as n from paper_check\n"
         "where {chosen}\ngroup by all\norder by all",
         lambda row: _VERDICTS[row["verdict"]], (Column("n", "Figures"),),
@@ -301,7 +302,7 @@ PAPER = (
         Column("chi_squared", "χ²", PLAIN),
     ),
     Figure(
-        "every-published-figure", "Every published figure", "In the paper's order.",
+        "every-published-figure", "Every figure that was checked", "In the paper's order.",
         "from paper_check\nwhere {chosen} and verdict != 'no_data'",
         _joined("place", "figure"),
         (Column("printed", "Paper"), Column("ours_as_printed", "Here"),

@@ -115,6 +115,7 @@ class _Block:
     # What is said before the rules.
     lead: str = ""
     has_pictures: bool = True
+    about_command: str = ""
 
 
 def _command(key: Row, **options: Sequence[str]) -> str:
@@ -139,15 +140,23 @@ def _lead_and_note(found: Conventions, share: GapShare) -> tuple[str, str]:
     return "", f"{found.note} {share.sentence}".rstrip()
 
 
-def report_section(leaders: Sequence[tuple[Conventions, GapShare]], names: Names) -> Markup:
-    """The leading rules of each dataset. Empty if there is no game with hints."""
+def report_section(
+    leaders: Sequence[tuple[Conventions, GapShare]], names: Names, is_narrowed: bool
+) -> Markup:
+    """The leading rules of each dataset. Empty if there is no game with hints.
+
+    is_narrowed: the report has only some games, or says who is who. `cgap conventions` cannot.
+    """
+    about = "For all games of the dataset, and so with other numbers:" * is_narrowed
     options = {"games": [str(QUICK_GAMES)], "side": [SAYS], "most": [str(LEADING_RULES)]}
     blocks = []
     for found, share in leaders:
         key, (lead, note) = found.sample.key, _lead_and_note(found, share)
         heading = f"{names.group(key)}: hints from {in_words(key['actor'])}"
         rules = found.leading(LEADING_RULES)
-        blocks.append(_Block(heading, rules, note, _command(key, **options), lead))
+        blocks.append(
+            _Block(heading, rules, note, _command(key, **options), lead, about_command=about)
+        )
     return _section(blocks) if blocks else Markup()
 
 
@@ -188,7 +197,7 @@ def _misreading_blocks(readings: Sequence[Finding], key: Row) -> list[_Block]:
         "An unclear reading is not counted as a failure. It rests on too few games, on cards whose "
         "literal chances differ, or on people at a table of another size."
     )
-    others = {"Borne out as well as by their own hints": borne_out, "Unclear": unclear}
+    others = {"Readings that its hints bear out": borne_out, "Unclear": unclear}
     return [
         _Block("", misread, lead=lead),
         *(_Block(title, own, has_pictures=False) for title, own in others.items() if own),

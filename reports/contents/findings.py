@@ -162,8 +162,13 @@ def hint_count(lines: Sequence[Line], _columns: Sequence[Column]) -> str:
     if others and not close:
         return f"{_subject(top)} gap is largest {cards}: {gap}"
     told = f"{_subject(top)} gap is {gap} {cards}"
-    rest = [hints_on_card(line.row) for line in close]
-    return f"{told}, and not clearly smaller with {listing(rest, 'or')}" if rest else told
+    if not close:
+        return told
+    rest, smaller = (
+        [hints_on_card(o.row) for o in others if (o in close) == b] for b in (True, False)
+    )
+    clear = f"clearly larger than with {smaller[0]}, but " if smaller else ""
+    return f"{told}, which is {clear}not clearly larger than with {listing(rest, 'or')}"
 
 
 def cue(lines: Sequence[Line], columns: Sequence[Column]) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from cgap.analysis.corpora import CORPORA, Corpus
+from cgap.analysis.corpora import CORPORA, PAPER_DATASETS, Corpus
 from cgap.base.definitions import GRAIN
-from cgap.base.sql import Row, among
+from cgap.base.sql import Row, quote
 from cgap.reports.charts.rows import dots
 from cgap.reports.contents import findings
 from cgap.reports.contents.columns import GAP, GAP_COLUMNS, PAPERS_GAP
@@ -28,7 +28,8 @@ def headline(names: Names, corpora: Mapping[str, Corpus], with_paper: bool) -> F
     return Figure(
         "gap",
         lambda lines, _: answer(lines, selected),
-        "Right of zero, plays succeed more often than the hints alone allow.",
+        "Right of zero, plays succeed more often than the hints alone allow. A row is the mean "
+        "over all such players in its dataset.",
         _beside_the_paper(corpora) if with_paper else "from gap_by_setting where {chosen}",
         label,
         (GAP, *[PAPERS_GAP] * with_paper, *GAP_COLUMNS[1:]),
@@ -36,12 +37,14 @@ def headline(names: Names, corpora: Mapping[str, Corpus], with_paper: bool) -> F
         heading=lambda _, row: SETTINGS[row["setting"]].meaning.capitalize(),
         order=lambda row: list(SETTINGS).index(row["setting"]),
         examples=ExampleRule(most=8),
+        topic="the gap by setting",
     )
 
 
 def _beside_the_paper(loaded: Collection[str]) -> str:
     """A user's own games may have the name of a corpus that is not loaded."""
-    is_loaded = among("dataset", loaded)
+    listed = ", ".join(quote(name) for name in PAPER_DATASETS if name in loaded)
+    is_loaded = f"dataset in [{listed}]"
     return (
         f"from gap_by_setting\nleft join (from paper_gaps where {is_loaded})\n"
         f"    using ({', '.join(GRAIN)})\nwhere {{chosen}}\n"
@@ -66,7 +69,7 @@ def _by_setting(lines: Sequence[Line]) -> str:
         return findings.spread("The gap")(lines, [GAP])
     if sum(map(len, groups)) == 1:
         return f"Plays by {_who(groups[0][0])} {findings.how_often(groups[0][0])}"
-    parts = [f"{_span(g, ' points' * (g is groups[0]))} for {_who(g[0])}" for g in groups]
+    parts = [f"{_span(g, ' points' * (g is groups[0]))} {_whose(g)}" for g in groups]
     return "The gap is " + ", and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
@@ -78,6 +81,11 @@ def _at_the_most_played_table(lines: Sequence[Line]) -> list[Line]:
 
 def _who(line: Line) -> str:
     return mark_of(line.row).meaning + findings.table_of(line)
+
+
+def _whose(lines: Sequence[Line]) -> str:
+    """A range is over whole datasets. Single players may lie far outside it."""
+    return f"{f'in {len(lines)} datasets of' if lines[1:] else 'for'} {_who(lines[0])}"
 
 
 def _span(lines: Sequence[Line], unit: str) -> str:

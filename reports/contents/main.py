@@ -159,13 +159,17 @@ SCORES = (
         "cross-play",
         findings.cross_play,
         "A pair's score is over its games in either seating. The diagonal is self-play.",
-        "from cross_play where {chosen} and n_players = 2\n"
-        "qualify count(distinct partner) over (partition by dataset, variant, hand_size, actor) "
-        "> 1\n    and count(distinct actor) over (partition by dataset, variant, hand_size) > 1\n"
-        "order by all",
+        """with mixing as (
+    from cross_play where {chosen} and n_players = 2
+    qualify count(distinct partner) over (partition by dataset, variant, hand_size, actor) > 1
+)
+from mixing
+qualify count(distinct actor) over (partition by dataset, variant, hand_size) > 1
+order by all""",
         lambda row: f"{row['actor']} with {row['partner']}",
         (Column("mean_score", "Score", SCORE, "score_"), Column("gap", "Gap", POINTS, ""), GAMES),
         matrix=("actor", "partner"),
+        topic="cross-play",
         examples=ExampleRule("game", same("actor", "partner"), most=2),
     ),
 )

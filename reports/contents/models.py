@@ -1,7 +1,8 @@
 """A fitted model as a figure, under a title that says what its tests show."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from cgap.analysis.models.fitting import Model, TermTest
 from cgap.analysis.naming import questions_in, unusual
@@ -33,6 +34,7 @@ def model_figure(models: Sequence[Model], name: str = "model") -> Figure:
         group = f"{names.dataset(row)}: {mark_of(row).meaning}" if is_one else row["fitted_in"]
         return f"{row['model']} in {group}" if models[1:] else str(group)
 
+    references = {_key(fit.rows[0])[:2]: fit.references for other in models for fit in other.fits}
     has_bounds = any(fit.has_bounds for fit in model.fits)
     bounds = Column("bound_low", "At least", SCORE), Column("bound_high", "At most", SCORE)
     n_rows = sum(len(other.rows) for other in models)
@@ -41,7 +43,7 @@ def model_figure(models: Sequence[Model], name: str = "model") -> Figure:
         finding(model),
         _how_to_read(model),
         "",
-        _label,
+        lambda row: _label(row, references[row["model"], row["fitted_in"]]),
         (
             _estimate(model),
             Column("p_value", "p", P_VALUE),
@@ -51,6 +53,7 @@ def model_figure(models: Sequence[Model], name: str = "model") -> Figure:
         chart,
         heading=heading,
         most_drawn=n_rows,
+        topic="test of your groups" * name.startswith("tests"),
     )
 
 
@@ -123,11 +126,21 @@ def _key(row: Row) -> tuple[str, ...]:
     return tuple(row[name] for name in ("model", "fitted_in", "kind", "term"))
 
 
-def _label(row: Row) -> str:
-    """As the groups are named elsewhere: `arm[T.b]:trust` is "arm b × trust"."""
-    term = str(row["term"]).replace("]:", "] × ")
-    return (
-        re.sub(r"\[(?:T\.)?(.*?)\](?= × |$)", r" \1", term)
-        if row["kind"] == "coefficient"
-        else term
-    )
+def _label(row: Row, references: Mapping[str, str]) -> str:
+    """`arm[T.b]:trust` is "(arm: b minus a) × trust", so that it is not read as b's own value."""
+    term = str(row["term"])
+    if row["kind"] != "coefficient":
+        return term
+    term = term.replace("]:", "] × ")
+    for name, reference in references.items():
+        term = re.sub(
+            rf"{re.escape(name)}\[T\.(.*?)\](?= × |$)",
+            partial(_difference, name, reference),
+            term,
+        )
+    return re.sub(r"\[(.*?)\](?= × |$)", r" \1", term)
+
+
+def _difference(factor: str, reference: str, level: re.Match[str]) -> str:
+    words = f"{factor}: {level[1]} minus {reference}"
+    return words if level[0] == level.string else f"({words})"

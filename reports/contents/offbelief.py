@@ -213,6 +213,7 @@ LADDER = Figure(
     order=lambda row: list(_HEADINGS).index(row["comparison"]),
     remarks=verdicts,
     most_drawn=25,
+    topic="Off-Belief Learning",
     examples=ExampleRule(
         values=lambda line: dict.fromkeys(("actor", "partner"), f"offbelief-{line.row['level']}"),
         rank=lambda lines, _: [line for line in lines if line.row["comparison"] == "level"],

@@ -34,7 +34,7 @@ _LEAST_SCORE = 5
 # For each probe, what it takes away, and how.
 _WORDS = {
     "recolour": ("the names of the colours", "the seats name the colours differently"),
-    "mirror": ("the order of the cards in its partner's hand", "other hands are shown in reverse"),
+    "mirror": ("the order of the cards in other hands", "other hands are shown in reverse"),
 }
 
 

@@ -53,7 +53,7 @@ def _left_out(lines: Sequence[Line], _columns: Sequence[Column]) -> str:
     signal = [line.row for line in lines if line.label == "hint signal"]
     return (
         f"A clone that never saw an agent misses people's gap with it by {error} points on "
-        f"average, and the hint signal by {_mean_error(signal, 'gap', 'actual')}"
+        f"average. The hint signal misses it by {_mean_error(signal, 'gap', 'actual')}"
     )
 
 

@@ -19,7 +19,7 @@ from cgap.reports.numbers import PERCENT, number
 
 HOW_TO_READ = (
     "offbelief-1 takes hints literally, offbelief-5 has conventions that build on that, and "
-    "selfplay-a has a code from self-play. Its gap is shared with a partner if it keeps "
+    "selfplay-a has a code from self-play. Its gap holds with a partner if it keeps "
     f"{SCORE_TO_KEEP:.0%} of its score and {GAP_TO_KEEP:.0%} of its own gap there."
 )
 
@@ -44,7 +44,7 @@ def sentences(judged: Row, rows: Sequence[Row]) -> Iterator[str]:
     elif not partners:
         yield f"These games leave open whether it has a gap over {100 * SMALL_GAP:g} points: {gap}."
     else:
-        yield f"{_headline(verdict, partners)} It is {gap}."
+        yield f"It has a gap of {gap}. {_headline(verdict, partners)}"
         yield " ".join(_kept(partner, place == 0) for place, partner in enumerate(partners))
 
 
@@ -54,13 +54,13 @@ def _headline(verdict: str, partners: Sequence[Row]) -> str:
 
     sharing, failing = named(SHARED), named(PRIVATE)
     if verdict == PRIVATE:
-        return "Its gap is a private code: it is shared with none of the strong partners."
+        return "Its gap is a private code: it holds with none of these strong partners."
     if verdict == SHARED:
         but = f", but not with {' or '.join(failing)}" if failing else ""
         return f"Its gap is shared with {listing(sharing)}{but}."
     if not named(verdict):
         return "These games leave open who shares its gap: no other partner was trained like it."
-    return f"These games leave open whether its gap is shared with {' or '.join(named(verdict))}."
+    return f"These games leave open whether its gap holds with {' or '.join(named(verdict))}."
 
 
 def _kept(partner: Row, is_first: bool) -> str:

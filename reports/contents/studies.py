@@ -51,6 +51,7 @@ def grouped_gap(measure: Measure, by: Sequence[str], across: Sequence[str] = ())
         dots,
         heading=heading,
         count_column=measure.count_column,
+        topic="your groups",
         user_columns=[name for name in by if name not in GRAIN],
         examples=ExampleRule(values=lambda line: {"label": line.label}, most=12),
     )

@@ -144,7 +144,7 @@ def test_groups_are_fitted_apart_and_people_come_first():
     assert list(found["actor_kind"]) == ["human", "human", "agent"]
     result = cgap.model("gap ~ partner", where="dataset = 'study'")
     assert result.notes == [
-        "not fitted: partner has only one value (study, 2 players, No Variant, human-ai, agents)"
+        "not fitted: partner has only one value (study, 2 players: agents with people)"
     ]
     pooled = cgap.model("gap ~ turn", where=where, pool=True).to_pylist()
     assert pooled[0]["n"] == found["n"].sum()

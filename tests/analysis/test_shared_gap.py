@@ -55,9 +55,9 @@ NO_PLAYS = {"n_plays": 0, "gap": None, "ci_low": None, "ci_high": None, "ceiling
         ([STRONG, LOST], "private", "90% of the ceiling"),
         ([STRONG, LOST, row("a", 23, 0.02)], "private", "With b, 38% and 100%"),
         ([STRONG, row("a", 23, 0) | NO_PLAYS], "private", "and 0% of its gap"),
-        ([row("selfplay-a", 24, 0.2, actor="selfplay-a"), LOST], "unclear", "of its kind"),
-        ([STRONG, LOST, row("a", 19, 0.2)], "unclear", "whether its gap is shared with a."),
-        ([STRONG, LOST, row("a", 23, 0.11)], "unclear", "whether its gap is shared with a."),
+        ([row("selfplay-a", 24, 0.2, actor="selfplay-a"), LOST], "unclear", "trained like it"),
+        ([STRONG, LOST, row("a", 19, 0.2)], "unclear", "whether its gap holds with a."),
+        ([STRONG, LOST, row("a", 23, 0.11)], "unclear", "whether its gap holds with a."),
     ],
 )
 def test_each_verdict_has_its_own_sentence(rows, verdict, words):

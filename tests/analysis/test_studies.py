@@ -174,7 +174,7 @@ def test_sides_without_a_common_group_are_contrasted_on_what_tells_them_apart():
     assert found["gap_a"].to_pylist() == [
         pytest.approx(gap_where("setting = 'human-ai' and actor = 'human'"))
     ]
-    assert "human-ai, agents" in found.notes[0]
+    assert "agents with people" in found.notes[0]
     with pytest.raises(cgap.CgapError, match="spans several groups"):
         cgap.compare("actor_kind = 'human'", "dataset = 'agents' and n_players = 3")
     with pytest.raises(cgap.CgapError, match="not a dataset or an actor"):
@@ -226,6 +226,16 @@ def test_macros_take_no_grouping_and_columns_of_any_name():
         3,
         pytest.approx(gap_where("true")),
     )
+
+
+@pytest.mark.slow
+def test_a_seed_gives_the_same_plan_in_any_store():
+    games = [game_of(person, number) for person in range(N_PEOPLE) for number in range(4)]
+    plans = []
+    for store in ("one", "two"):
+        load(games, "study", agents=["calm", "wild"], store=store)
+        plans.append(cgap.power("study", 15, 2, store=store).to_pandas())
+    pd.testing.assert_frame_equal(*plans)
 
 
 @pytest.mark.slow

@@ -101,6 +101,19 @@ def test_uneven_quitting_gives_bounds_around_the_truth_and_no_p_value():
     assert other_way["p_value"] is None
 
 
+def test_a_lenient_score_keeps_its_stacks_also_in_its_bounds():
+    def mean(dataset, score="score_lenient"):
+        return value(f"select avg({score}) from games where dataset = '{dataset}'")
+
+    (found,) = cgap.compare("quit", "stay", measure="lenient_score").to_pylist()
+    assert found["lenient_score_b"] == pytest.approx(mean("stay")) != mean("stay", "score")
+    assert found["bound_low"] == pytest.approx(mean("quit") - mean("stay"))
+    perfect = mean("quit", "if(is_completed, score_lenient, 25)")
+    assert found["bound_high"] == pytest.approx(perfect - mean("stay"))
+    (fitted,) = cgap.model("lenient_score ~ 1", datasets="stay").to_pylist()
+    assert fitted["estimate"] == pytest.approx(mean("stay"))
+
+
 def test_even_quitting_keeps_its_p_value_and_is_counted():
     found, said = scores("early", "late")
     assert (found["bound_low"], found["n_truncated_a"], found["n_truncated_b"]) == (None, 5, 6)

@@ -85,8 +85,10 @@ def test_two_factors_get_their_interaction():
     assert "interaction" not in plain["tests"] and "arm × half (p = " in plain["tests"]
     figure = leading(by=["arm", "half"], join="survey").sections[""][0]
     labels = [line.label for line in figure.lines]
-    assert not any("[" in label for label in labels)
-    assert any(re.fullmatch(r"arm \w+ × half \w+", label) for label in labels)
+    assert not any("[" in label for label in labels) and "arm b" not in labels
+    assert any(
+        re.fullmatch(r"\(arm: \w minus a\) × \(half: v minus u\)", label) for label in labels
+    )
 
 
 @pytest.mark.parametrize(

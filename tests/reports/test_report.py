@@ -56,7 +56,7 @@ def pilot(tmp_path_factory):
 def test_the_first_screen_has_the_answer_and_the_papers_values(standard, open_page, width):
     page = open_page(standard, width)
     assert re.fullmatch(
-        r"The gap is between −0\.\d and \+\d\.\d points for agents with agents",
+        r"The gap is between −0\.\d and \+\d\.\d points in 2 datasets of agents with agents",
         page.inner_text("h1"),
     )
     chart = page.locator("#gap svg:visible")
@@ -236,6 +236,15 @@ def test_a_large_dataset_is_sampled_but_for_the_answer(pilot, open_page, monkeyp
         cgap.query(kept.format(""), sample=12).fetchall()
         == cgap.query(kept.format("where game_id % 3 = 0 or dataset = 'other'")).fetchall()
     )
+
+
+@pytest.mark.slow
+def test_a_report_on_one_agents_plays_is_about_that_agent():
+    for partner in ("eger-intentional", "eger-outer"):
+        cgap.simulate(["iggi", partner], games=30, dataset="met")
+    whole, own = (cgap.report(where=where).read_text() for where in (None, "actor = 'iggi'"))
+    assert "hints from eger-" in whole and "hints from iggi" in own
+    assert "so with other numbers" in own and "so with other numbers" not in whole
 
 
 @pytest.mark.slow

@@ -21,7 +21,7 @@ from cgap.base.measures import PLAY
 from cgap.commands.explain import _find
 from cgap.hanabi.scenes import Candidate, Judgement, scenes_of
 from cgap.reports import card
-from cgap.reports.contents import crossplay, findings, headline, main, proxy, studies
+from cgap.reports.contents import appendix, crossplay, findings, headline, main, proxy, studies
 from cgap.reports.contents.columns import CUE_COLUMNS, GAP_COLUMNS
 from cgap.reports.figure import FilledFigure
 from cgap.reports.lines import Line
@@ -351,6 +351,9 @@ def report_page(change):
         first = FilledFigure(headline.headline(Names(), {}, False), "", [gap(0.2)])
         first.svg = first.wide_svg = "drawn"
         report.lead_with([first], None)
+    if verdicts := change.get("verdicts"):
+        found = [{"dataset": "d", "verdict": name, "n": n} for name, n in verdicts.items()]
+        report.appendix["Checked"] = [FilledFigure(appendix.PAPER[0], "", found)]
     report._dominated = change.get("dominated", [])
     return report.render("", [])
 
@@ -399,7 +402,15 @@ REPORT = [
      bins(90, 4), bins(90)),
     ("largest on cards with one hint", hint_count, by_hints(0, 0.3, 0.1), by_hints(0, 0.3, 0.29)),
     ("largest", hint_count, by_hints(0, 0.3), by_hints(0.3)),
-    ("not clearly smaller with more", hint_count, by_hints(0, 0.3, 0.29), by_hints(0, 0.3, 0.1)),
+    ("clearly larger than with no hint, but not clearly larger than with more", hint_count,
+     by_hints(0, 0.3, 0.29), by_hints(0.28, 0.3, 0.29)),
+    ("not clearly larger", hint_count, by_hints(0.28, 0.3, 0.29), by_hints(0, 0.3, 0.1)),
+    ("points in 2 datasets of agents", answer, pair(0.1, 0.2), [gap(0.1), gap(0.2, **PEOPLE)]),
+    ("check 9 of the paper's numbers</a>: 7 match", report_page,
+     {"verdicts": {"match": 7, "differs": 2, "no_data": 5}}, {"verdicts": {"no_data": 5}}),
+    ("and none for an unknown one", report_page,
+     {"verdicts": {"match": 7}}, {"verdicts": {"match": 7, "differs": 2}}),
+    ("but in their own", report_page, {"built": ["ladder"]}, {"built": ["jaxmarl"]}),
     ("not positive", hint_count, by_hints(-0.2, -0.1), by_hints(-0.2, 0.1)),
     ("Of the +25.0 points of me, +20.0 are", cue, by_cue(0.2, 0.05), by_cue(0.3, -0.05)),
     ("offset each other", cue, by_cue(0.3, -0.05), by_cue(0.2, 0.05)),
@@ -413,7 +424,8 @@ REPORT = [
     ("95%, over decks", caption, [gap(0.1)], [gap(0.1, None)]),
     ("fewer than three", caption, [gap(0.1, None)], [gap(0.1)]),
     ("fewer than three", forecasts, None, "clone"),
-    ("by 2.0 points on average, and the hint signal by 5.0", left_out, (0.18, 0.25), (0.25, 0.18)),
+    ("by 2.0 points on average. The hint signal misses it by 5.0", left_out,
+     (0.18, 0.25), (0.25, 0.18)),
     ("miss 2 known gaps by 3.0 points", known_gaps, (0.04, -0.02), (0.04, 0.04)),
     ("covers games cut short: 2 for me", caption, [gap(0.1, n_truncated=2)], [gap(0.1)]),
     ("No play counts here yet", report_page, {"is_empty": True}, {}),

@@ -82,7 +82,7 @@ def test_a_loss_is_claimed_for_a_method_only_if_its_seeds_show_it():
     assert "score less with each other" in told_of(apart)
     assert "score more with each other" in told_of(24 - apart)
     assert told_of(one_apart).startswith("These 5 agents do not establish a loss")
-    assert told_of(alike).startswith("These 5 lose nothing")
+    assert told_of(alike).startswith("These 5 agents lose nothing")
     assert "with each other" not in told_of(alike) + told_of(one_apart)
     assert "s1 and s4 lose most: they score 3.0 together" in told_of(one_apart)
     assert "can be missing" not in told_of(one_apart)

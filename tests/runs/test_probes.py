@@ -16,7 +16,7 @@ from cgap.reports.contents.probes import what_conventions_rest_on
 from cgap.runs.probing import probe_rows, probes_for_card
 from cgap.stats.probes import DeckSums, estimates
 
-COLOURS, ORDER = "the names of the colours", "the order of the cards in its partner's hand"
+COLOURS, ORDER = "the names of the colours", "the order of the cards in other hands"
 
 
 def probed(agent, n_games=30, seed=31, n_players=2):

@@ -2,8 +2,10 @@
 
 import asyncio
 import csv
+import html
 import random
 import re
+import shlex
 import threading
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -11,11 +13,13 @@ from pathlib import Path
 import httpx
 import pyarrow as pa
 import pytest
+from click.testing import CliRunner
 from helpers import ROOT, rows, tuples, value
 from hosted import careful_move, kill_repeatedly, write_study
 
 import cgap
 from cgap.base.paths import store_path
+from cgap.cli import cli
 from cgap.server.study import guard
 from cgap.server.study.hosting import opened_site
 from cgap.server.study.researcher import researcher_path
@@ -399,5 +403,9 @@ def test_a_rehearsal_recovers_a_planted_difference_in_the_report():
     chosen = {"study": "study.toml", "datasets": hosted.dataset, "where": "actor_kind = 'human'"}
     full, intentional = cgap.gap(**chosen)["gap"].to_pylist()
     assert 100 * (full - intentional) == pytest.approx(difference, abs=0.1)
+    pasted = [shlex.split(html.unescape(code)) for code in re.findall("<pre>(cgap [^<]*)", page)]
+    for words in {words[1]: words for words in pasted}.values():
+        assert CliRunner().invoke(cli, words[1:]).exit_code == 0, words
+    assert {"participants", "gap", "compare", "sql"} <= {words[1] for words in pasted}
     erased = cgap.drop(person="scripted-1", study="study.toml", datasets=[hosted.dataset])
     assert "scripted-1: 2 games of pilot-rehearsal" in erased

@@ -78,7 +78,7 @@ class Conventions:
         note = f"Searched {games} games"
         if self.n_tested:
             note += f": rules were chosen on {n_games - n_held:,} and measured on {n_held:,}, "
-            note += f"where {len(self.findings)} of {self.n_tested} held"
+            note += f"where {len(self.findings)} of {self.n_tested} held up"
         note += "." if self.findings else ". No rule was found."
         if self.sample.most_per_unit:
             note += f" No person, team or deck gave more than {self.sample.most_per_unit} games."

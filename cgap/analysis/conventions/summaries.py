@@ -11,7 +11,7 @@ from cgap.analysis.conventions.evidence import SAYS
 from cgap.analysis.conventions.gap_share import GapShare, explained_share
 from cgap.analysis.conventions.sample import QUICK_GAMES, GameSampler
 from cgap.base.definitions import query_text
-from cgap.base.sql import Row, rows_of
+from cgap.base.sql import Row, named, rows_of, select
 from cgap.store.scope import scoped
 
 _MOST_GROUPS, LEADING_RULES = 6, 2
@@ -28,8 +28,12 @@ def leading_conventions(
     connection = sampler.connection
     # The rules are about whole games, so the gap that they explain is of all their plays.
     whole = {name: query for name, query in (stand_ins or {}).items() if name != "counted_plays"}
+    plays = (stand_ins or {}).get("counted_plays")
+    chosen = plays and rows_of(connection, select(f"({plays})", named(["actor"]), is_distinct=True))
     with scoped(connection, datasets, whole):
-        if not (actors := sampler.actors(None)):
+        # A report on one actor's plays is not about its partners' conventions.
+        actors = [a for a in sampler.actors(None) if not chosen or {"actor": a["actor"]} in chosen]
+        if not actors:
             return []
         connection.register("cgap_actors", pa.Table.from_pylist(actors))
         leaders = rows_of(connection, query_text("convention_leaders"), _MOST_GROUPS)

@@ -49,6 +49,8 @@ class Fit:
     term_tests: list[TermTest]
     # The rows that are worth a chart: estimates, without the intercept and what contrasts repeat.
     effects: list[Row]
+    # For each factor, the level that its coefficients are differences from.
+    references: dict[str, str]
 
     @property
     def has_bounds(self) -> bool:
@@ -144,7 +146,7 @@ class _Fitter:
             is_bounded = unfinished.may_mislead(predictors)
             for row, hypothesis in zip(rows, hypotheses, strict=True):
                 row |= _cut_short(row, hypothesis, unfinished if is_bounded else None)
-        return self._summed_up(hypotheses, rows)
+        return self._summed_up(hypotheses, rows, predictors)
 
     def _predictor(self, index: int, rows: pd.DataFrame) -> Predictor:
         column, values = self.columns[index], rows[f"v{index}"]
@@ -191,7 +193,9 @@ class _Fitter:
             "note": note,
         }
 
-    def _summed_up(self, hypotheses: Sequence[Hypothesis], rows: list[Row]) -> Fit:
+    def _summed_up(
+        self, hypotheses: Sequence[Hypothesis], rows: list[Row], predictors: Sequence[Predictor]
+    ) -> Fit:
         pairs = [
             ((h.kind, frozenset(h.term)), row) for h, row in zip(hypotheses, rows, strict=True)
         ]
@@ -218,7 +222,8 @@ class _Fitter:
             and not (kind != CONTRAST and (CONTRAST, term) in by_term)
             and not (kind == COEFFICIENT and by_term.get((OVERALL, term), {}).get("estimate"))
         ]
-        return Fit(rows, term_tests, effects or rows)
+        references = {one.name: one.levels[0] for one in predictors if one.levels}
+        return Fit(rows, term_tests, effects or rows, references)
 
 
 def _cut_short(row: Row, hypothesis: Hypothesis, unfinished: Unfinished | None) -> Row:

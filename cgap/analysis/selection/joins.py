@@ -190,9 +190,10 @@ def check_keys(
             if "without a move" in statuses
             else ""
         )
-        advice = ""
-        if ids := [their for our, their in keys.items() if our in ("game_id", "public_id")]:
-            advice = f". For ids from the logs, give {_on_source_id(ids[0])}"
+        option = _on_source_id(next(iter(keys.values())))
+        advice = f". If those are games' ids from the logs, give {option}" * (
+            "source_id" not in keys
+        )
         raise CgapError(f"no row of {name} matches a move on {columns}{has}{advice}")
     for status, words in (
         ("without a move", f"no move matches these values of {columns} in {name}"),
