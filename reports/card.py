@@ -182,7 +182,8 @@ def _laid_out(numbers: Row, key: str) -> FilledFigure:
     ]
     if "is_own" in rows[0]:
         rows = sorted(rows, key=lambda row: -(row[first] or 0))
-    return FilledFigure(figure, numbers["queries"][key], rows, hidden=("partner_kind",))
+    query = numbers["queries"][key]
+    return FilledFigure(replace(figure, code=query), query, rows, hidden=("partner_kind",))
 
 
 def _partner_kind(row: Row) -> str:

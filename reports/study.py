@@ -63,15 +63,10 @@ def selection_options(selection: Selection) -> dict[str, Sequence[str]]:
     is_own_person = selection.person != (study.person if study else None)
     return {
         "study": [str(study.path)] if study else [],
-        "dataset": selection.datasets if _is_narrower(selection) else [],
+        "dataset": selection.datasets,
         "join": selection.join,
         "on": selection.on,
         "person": listed(selection.person) * is_own_person,
         "where": selection.shown_where or selection.where,
         "measure": [measure.name] * (measure != PLAY),
     }
-
-
-def _is_narrower(selection: Selection) -> bool:
-    """Whether the user chose datasets in another way than through a study file."""
-    return list(selection.datasets) != list(selection.study.datasets if selection.study else ())

@@ -37,7 +37,9 @@ class Comparisons(Result):
     @property
     def findings(self) -> list[str]:
         """Each comparison in a sentence."""
-        return [FilledFigure(self._figure, "", [one.summary]).title for one in self.comparisons]
+        rows = [one.summary for one in self.comparisons]
+        # A title is about the first row, and names its group if there are others.
+        return [FilledFigure(self._figure, "", [row, *rows[1:2]]).title for row in rows]
 
 
 def compare(

@@ -28,8 +28,8 @@ def headline(names: Names, corpora: Mapping[str, Corpus], with_paper: bool) -> F
     return Figure(
         "gap",
         lambda lines, _: answer(lines, selected),
-        "Right of zero, plays succeed more often than the hints alone allow. A row is the mean "
-        "over all such players in its dataset.",
+        "Right of zero, plays succeed more often than the hints alone allow. A row pools all "
+        "such plays in its dataset.",
         _beside_the_paper(corpora) if with_paper else "from gap_by_setting where {chosen}",
         label,
         (GAP, *[PAPERS_GAP] * with_paper, *GAP_COLUMNS[1:]),

@@ -169,6 +169,19 @@ def test_a_comparison_is_of_like_with_like_and_says_whose_plays():
     )
 
 
+def test_a_terminal_gets_the_finding_and_what_all_rows_share_once():
+    def said(*arguments):
+        return CliRunner().invoke(cli, arguments, catch_exceptions=False).stdout
+
+    compared = said("compare", *ARMS, "--join", "arms")
+    findings = [line for line in compared.splitlines() if line.startswith("The gap of arm = 'a'")]
+    assert findings[0].endswith("(study, 2 players: people with agents).")
+    assert len({finding.rpartition("(")[2] for finding in findings}) == len(findings) > 1
+    table, shared = said("gap", "--dataset", "study").split("In every row: ")
+    assert "dataset = study" in shared and "setting" not in shared and "dataset" not in table
+    assert "In every row" not in said("gap", "--dataset", "study", "--format", "table")
+
+
 def test_sides_without_a_common_group_are_contrasted_on_what_tells_them_apart():
     found = cgap.compare("setting = 'human-ai'", "setting = 'human-human'")
     assert found["gap_a"].to_pylist() == [

@@ -58,6 +58,7 @@ def test_a_card_keeps_self_play_apart_and_names_its_references(evaluation, open_
     assert page.inner_text(".verdict").count("of the 13 reference agents") == 2
     assert "selfplay-a" in page.text_content("#with-trained-agents svg")
     assert "Strike-outs" in page.inner_text(".summary")
+    assert "Cite actor_by_company v" in page.text_content("#with-itself")
     figures = "#with-itself, #with-each-partner, #with-trained-agents, #calibration"
     assert assert_code_gives_rows(page, figures) == 4
     assert_sensible(page)

@@ -139,6 +139,6 @@ def test_the_card_says_what_the_conventions_rest_on():
     assert f"Its conventions rest on {ORDER}" in evaluation.card_path.read_text()
     for silent in (
         cgap.evaluate("simple", games=10),
-        cgap.evaluate(dataset="eval-ladder-4", actor="ladder-4"),
+        cgap.evaluate(dataset="eval-ladder-4", actor="ladder-4", out="another.html"),
     ):
         assert "rest on" not in str(silent)

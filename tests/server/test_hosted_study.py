@@ -406,6 +406,8 @@ def test_a_rehearsal_recovers_a_planted_difference_in_the_report():
     pasted = [shlex.split(html.unescape(code)) for code in re.findall("<pre>(cgap [^<]*)", page)]
     for words in {words[1]: words for words in pasted}.values():
         assert CliRunner().invoke(cli, words[1:]).exit_code == 0, words
-    assert {"participants", "gap", "compare", "sql"} <= {words[1] for words in pasted}
+    assert {"participants", "gap", "compare"} <= {words[1] for words in pasted}
+    counted = cgap.query("select count(*) from games", study="study.toml", datasets=hosted.dataset)
+    assert counted.fetchall() == [(hosted.n_games,)]
     erased = cgap.drop(person="scripted-1", study="study.toml", datasets=[hosted.dataset])
     assert "scripted-1: 2 games of pilot-rehearsal" in erased

@@ -89,6 +89,9 @@ def test_a_whole_study(browser, width):
         page.goto(url + researcher_path(records.setup))
         arrive("researcher")
         assert "Completed" in page.inner_text("#people")
+        # The report's tables have white behind them, which would hide this page's light text.
+        behind = "parts => parts.map(part => getComputedStyle(part).background).join()"
+        assert "255, 255, 255" not in page.locator(".scroll, td").evaluate_all(behind)
         (entry,) = take_snapshot(records.path).entries
     assert not trouble
     assert [game.is_over for game in entry.games] == [True, True]
