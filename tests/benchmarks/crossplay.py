@@ -2,7 +2,7 @@
 
 from seed_populations import BEYOND_REACH, POPULATIONS
 
-N_STUDIES, TARGET = 4000, 0.93
+N_STUDIES = 4000
 
 
 def main():
@@ -13,7 +13,7 @@ def main():
                 shares = population.coverage(n_seeds, N_STUDIES, seed=2024)
                 print(f"{name:44}{n_seeds:6}" + "".join(f"{share:12.1%}" for share in shares))
         if populations is POPULATIONS:
-            print(f"The target is {TARGET:.0%}. It cannot be met where most seeds find one code:")
+            print("Where most seeds find one code, the intervals are too narrow:")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from cgap.commands.measure import measure
 from cgap.hanabi.environment import Environment
 from cgap.hanabi.numbering import LONGEST_GAME, SORTED_DECK, count_moves
 
-N_GAMES, TARGET = 1000, 30
+N_GAMES = 1000
 
 
 def recorded_games(n_players):
@@ -106,7 +106,7 @@ def main(n_players=2):
         baselines["JaxMARL"] = jaxmarl(*games)
     else:
         print("JaxMARL is not installed, so the ratio is to OpenSpiel alone.")
-    print(f"| {n_players} players | Steps a CPU second | Times the faster (target {TARGET}) |")
+    print(f"| {n_players} players | Steps a CPU second | Times the faster |")
     print("| --- | --- | --- |")
     rates = {"cgap": ours(*games), "cgap, weighted": ours(*games, True), **baselines}
     for name, rate in rates.items():

@@ -12,7 +12,7 @@ from cgap.hanabi.environment import observation_size
 from cgap.hanabi.game import usual_hand_size
 from cgap.hanabi.numbering import count_moves
 
-N_HIDDEN, TARGET = 512, 10
+N_HIDDEN = 512
 
 
 def network(n_players):
@@ -49,7 +49,6 @@ def main():
             for state in ("a new store", "a store with the panel's games"):
                 took = timed(cgap.evaluate, network(n_players), n_players=n_players, **where)
                 print(f"evaluate, {n_players} players, {state:30} {took}")
-    print(f"The target for two players is about {TARGET} s.")
 
 
 if __name__ == "__main__":
