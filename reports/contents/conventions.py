@@ -141,7 +141,7 @@ def _lead_and_note(found: Conventions, share: GapShare) -> tuple[str, str]:
 
 
 def report_section(
-    leaders: Sequence[tuple[Conventions, GapShare]], names: Names, is_narrowed: bool
+    leaders: Sequence[tuple[Conventions, GapShare]], names: Names, is_narrowed: bool = False
 ) -> Markup:
     """The leading rules of each dataset. Empty if there is no game with hints.
 
