@@ -203,7 +203,7 @@ def estimates(
 
 
 def _unidentified_groups(connection: duckdb.DuckDBPyConnection) -> dict[str, Row]:
-    """By their labels. `select_moves` has listed the datasets that are in unnamed."""
+    """By their labels. `select_moves` has listed the datasets whose people are unknown."""
     if not connection.execute("from cgap_unidentified where dataset != ''").fetchall():
         return {}
     rows = rows_of(connection, query_text("unidentified_groups"))

@@ -41,8 +41,8 @@ _SHOWN = ("kind", "term", "estimate", "bound_low", "bound_high", "ci_low", "ci_h
 def model(chart: Path | None, form: str | None, out: Path | None, **arguments: Any) -> None:
     """Fit a linear model: its coefficients, overall tests and adjusted contrasts.
 
-    The left side of FORMULA is gap, discard_gap, hint_signal or score. Without a formula, fit the
-    models that the study file lists.
+    The left side of FORMULA is gap, discard_gap, hint_signal, score or lenient_score. Without a
+    formula, fit the models that the study file lists.
 
     \b
     cgap model "gap ~ arm * partner + game_number + trust" --join survey

@@ -67,7 +67,6 @@ def add(
         raise CgapError("the table has no columns")
     table = table.rename_columns(distinct_names(table.column_names, warn))
     described = read_study(study) if study else None
-    table = with_player_names(table, name, store_path(store), described)
     with writing(store) as writer:
         if writer.shards(ADDED, name) and not replace:
             raise CgapError(f"the name {name} is taken by a table you added; --replace replaces it")
@@ -79,5 +78,7 @@ def add(
             or writer.draft().connection.execute(keywords, [name]).fetchone()
         ):
             raise CgapError(f"the name {name} is taken by cgap or by SQL; choose another")
+        connection = writer.draft().connection
+        table = with_player_names(table, name, store_path(store), described, connection)
         writer.replace(ADDED, name, table)
     return table

@@ -42,6 +42,8 @@ class Hypothesis:
     contrasts: Floats
     # The levels that it compares, for each factor by index.
     levels: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    # For a coefficient: what it is a difference from, and where it holds.
+    in_words: str = ""
 
 
 class ModelDesign:
@@ -63,7 +65,7 @@ class ModelDesign:
         parts = (":".join(f"v{index}" for index in term) or "1" for term in terms)
         matrix = Formula(" + ".join(["0", *parts])).get_model_matrix(frame, context={})
         self.matrix: Floats = matrix.to_numpy(float)
-        # Each column is a product. Its parts are a index, "T." if against the reference, a level.
+        # Each column is a product. Its parts are an index, "T." if against the reference, a level.
         self._columns = [re.findall(r"v(\d+)(?:\[(T\.)?(\d+)\])?", c) for c in matrix.columns]
         self._averages = [
             1 / len(p.levels) if p.levels else float(np.average(p.values, weights=sizes))
@@ -141,7 +143,23 @@ class ModelDesign:
             # A coefficient holds the factors that it interacts with at their references.
             for wider in (other for other in self._terms if set(term) < set(other)):
                 levels = {p: [0] for p in wider if self._predictors[p].levels} | levels
-            yield Hypothesis(COEFFICIENT, ":".join(names) or INTERCEPT, term, weights[None], levels)
+            name, words = ":".join(names) or INTERCEPT, self._in_words(parts) if parts else ""
+            yield Hypothesis(COEFFICIENT, name, term, weights[None], levels, words)
+
+    def _in_words(self, parts: Sequence[tuple[str, str, str]]) -> str:
+        """Such as "arm: b minus a, at trust 0", for `arm[T.b]` in `arm * trust`."""
+        words, term = [], {int(index) for index, _, _ in parts}
+        for index, against, level in parts:
+            name, levels = self._predictors[int(index)].name, self._predictors[int(index)].levels
+            if against:
+                difference = f"{name}: {levels[int(level)]} minus {levels[0]}"
+                words.append(f"({difference})" if parts[1:] else difference)
+            else:
+                words.append(f"{name} {levels[int(level)]}" if level else name)
+        wider = {index for other in self._terms if term < set(other) for index in other}
+        held = (self._predictors[index] for index in sorted(wider - term))
+        at = " and ".join(f"{one.name} {one.levels[0] if one.levels else 0}" for one in held)
+        return " × ".join(words) + f", at {at}" * bool(at)
 
     def _overall(self, term: tuple[int, ...]) -> Hypothesis:
         levels = {p: range(n) for p in term if (n := len(self._predictors[p].levels))}

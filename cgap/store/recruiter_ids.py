@@ -4,13 +4,16 @@ The games have random names, and the ids are kept out of the lake. So when a she
 are replaced by those names.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import duckdb
 import pyarrow as pa
 
+from cgap.base.definitions import query_text
 from cgap.base.errors import CgapError
 from cgap.base.output import warn
+from cgap.base.sql import rows_of
 from cgap.base.study_file import Study
 from cgap.base.words import count, listing
 from cgap.store import links
@@ -19,7 +22,9 @@ from cgap.store.privacy import with_column
 from cgap.store.traces import is_numbered
 
 
-def with_player_names(rows: pa.Table, name: str, store: Path, study: Study | None) -> pa.Table:
+def with_player_names(
+    rows: pa.Table, name: str, store: Path, study: Study | None, catalog: duckdb.DuckDBPyConnection
+) -> pa.Table:
     """`rows` will be the table `name`. With `study`, only that study's ids are replaced."""
     hosted = [one for one in read_recruits(store) if not study or one.dataset in study.datasets]
     if not hosted:
@@ -40,6 +45,8 @@ def with_player_names(rows: pa.Table, name: str, store: Path, study: Study | Non
                         f"{listing(datasets)}. Say which study the table is for, with --study FILE"
                     )
                 players |= found
+        if players and not study:
+            _check_not_logged(column, players, datasets, catalog)
         if players:
             names = [players.get(cell, cell) for cell in cells.to_pylist()]
             rows = with_column(rows, column, pa.array(names, pa.string()))
@@ -49,6 +56,21 @@ def with_player_names(rows: pa.Table, name: str, store: Path, study: Study | Non
                 "`player` names, so that the table joins with their games."
             )
     return rows
+
+
+def _check_not_logged(
+    column: str,
+    players: Mapping[str, str],
+    hosted: Sequence[str],
+    catalog: duckdb.DuckDBPyConnection,
+) -> None:
+    """Someone may have played under that very id in other logs, and the table be about those."""
+    for row in rows_of(catalog, query_text("human_names")):
+        if players.get(row["player"], row["player"]) != row["player"]:
+            raise CgapError(
+                f"{row['player']!r} in the column {column} played in {row['dataset']}, and took "
+                f"part in {listing(hosted)}. Say which study the table is for, with --study FILE"
+            )
 
 
 def _players_in(

@@ -1,8 +1,6 @@
 """A fitted model as a figure, under a title that says what its tests show."""
 
-import re
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from cgap.analysis.models.fitting import Model, TermTest
 from cgap.analysis.naming import questions_in, unusual
@@ -14,6 +12,7 @@ from cgap.reports.figure import Figure
 from cgap.reports.lines import Column, Line
 from cgap.reports.names import Names, mark_of
 from cgap.reports.numbers import P_VALUE, POINTS, SCORE, TEXT, number
+from cgap.stats.design import COEFFICIENT
 
 _MOST_DRAWN = 30
 
@@ -34,7 +33,12 @@ def model_figure(models: Sequence[Model], name: str = "model") -> Figure:
         group = f"{names.dataset(row)}: {mark_of(row).meaning}" if is_one else row["fitted_in"]
         return f"{row['model']} in {group}" if models[1:] else str(group)
 
-    references = {_key(fit.rows[0])[:2]: fit.references for other in models for fit in other.fits}
+    labels = {
+        (*_key(fit.rows[0])[:2], COEFFICIENT, term): words
+        for other in models
+        for fit in other.fits
+        for term, words in fit.labels.items()
+    }
     has_bounds = any(fit.has_bounds for fit in model.fits)
     bounds = Column("bound_low", "At least", SCORE), Column("bound_high", "At most", SCORE)
     n_rows = sum(len(other.rows) for other in models)
@@ -43,7 +47,7 @@ def model_figure(models: Sequence[Model], name: str = "model") -> Figure:
         finding(model),
         _how_to_read(model),
         "",
-        lambda row: _label(row, references[row["model"], row["fitted_in"]]),
+        lambda row: labels.get(_key(row), str(row["term"])),
         (
             _estimate(model),
             Column("p_value", "p", P_VALUE),
@@ -124,23 +128,3 @@ def _p(test: TermTest) -> str:
 
 def _key(row: Row) -> tuple[str, ...]:
     return tuple(row[name] for name in ("model", "fitted_in", "kind", "term"))
-
-
-def _label(row: Row, references: Mapping[str, str]) -> str:
-    """`arm[T.b]:trust` is "(arm: b minus a) × trust", so that it is not read as b's own value."""
-    term = str(row["term"])
-    if row["kind"] != "coefficient":
-        return term
-    term = term.replace("]:", "] × ")
-    for name, reference in references.items():
-        term = re.sub(
-            rf"{re.escape(name)}\[T\.(.*?)\](?= × |$)",
-            partial(_difference, name, reference),
-            term,
-        )
-    return re.sub(r"\[(.*?)\](?= × |$)", r" \1", term)
-
-
-def _difference(factor: str, reference: str, level: re.Match[str]) -> str:
-    words = f"{factor}: {level[1]} minus {reference}"
-    return words if level[0] == level.string else f"({words})"

@@ -36,7 +36,7 @@ candidates as (
         if(is_loss, 'earliest loss of a last copy', 'boldest safe discard') as example,
         if(is_loss, deck_left, p_loss) as prominence
     from discard_risks
-    where p_loss > 0 and p_loss < 1
+    where p_loss > 0
     union all by name
     select *, 'game' as shows, 'best game' as example, score as prominence from last_moves
     union all by name

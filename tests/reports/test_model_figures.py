@@ -86,6 +86,8 @@ def test_two_factors_get_their_interaction():
     figure = leading(by=["arm", "half"], join="survey").sections[""][0]
     labels = [line.label for line in figure.lines]
     assert not any("[" in label for label in labels) and "arm b" not in labels
+    # A coefficient holds at the other factor's reference, and a contrast over all its levels.
+    assert {"arm: b minus a, at half u", "arm: b minus a"} < set(labels)
     assert any(
         re.fullmatch(r"\(arm: \w minus a\) × \(half: v minus u\)", label) for label in labels
     )

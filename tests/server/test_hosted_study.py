@@ -14,8 +14,9 @@ import httpx
 import pyarrow as pa
 import pytest
 from click.testing import CliRunner
-from helpers import ROOT, rows, tuples, value
+from helpers import ROOT, load, rows, tuples, value
 from hosted import careful_move, kill_repeatedly, write_study
+from naive import random_game
 
 import cgap
 from cgap.base.paths import store_path
@@ -347,6 +348,17 @@ def test_only_a_column_of_recruiters_ids_gets_the_players_names(capsys):
     said = capsys.readouterr().err
     assert "Your ID please: replaced the ids of 2 participants of pilot" in said
     assert "remark" not in said and "rating" not in said
+
+
+def test_an_id_that_is_also_a_name_in_other_logs_is_not_replaced_unasked():
+    load([random_game(0, ("5f3aada", "bot"))], "earlier", agents="bot")
+    (ada,) = enrolled(["5f3aada"])
+    sheet = pa.table({"player": ["5f3aada"]})
+    with pytest.raises(cgap.CgapError, match=r"played in earlier, and took part in pilot\. Say"):
+        cgap.add(sheet, "survey")
+    Path("earlier.toml").write_text('dataset = "earlier"')
+    assert cgap.add(sheet, "before", study="earlier.toml") == sheet
+    assert cgap.add(sheet, "after", study="study.toml")["player"].to_pylist() == [ada]
 
 
 def test_the_study_file_settles_whose_ids_a_sheet_has():

@@ -49,8 +49,8 @@ class Fit:
     term_tests: list[TermTest]
     # The rows that are worth a chart: estimates, without the intercept and what contrasts repeat.
     effects: list[Row]
-    # For each factor, the level that its coefficients are differences from.
-    references: dict[str, str]
+    # The coefficients in words, by their `term`.
+    labels: dict[str, str]
 
     @property
     def has_bounds(self) -> bool:
@@ -146,7 +146,7 @@ class _Fitter:
             is_bounded = unfinished.may_mislead(predictors)
             for row, hypothesis in zip(rows, hypotheses, strict=True):
                 row |= _cut_short(row, hypothesis, unfinished if is_bounded else None)
-        return self._summed_up(hypotheses, rows, predictors)
+        return self._summed_up(hypotheses, rows)
 
     def _predictor(self, index: int, rows: pd.DataFrame) -> Predictor:
         column, values = self.columns[index], rows[f"v{index}"]
@@ -193,9 +193,7 @@ class _Fitter:
             "note": note,
         }
 
-    def _summed_up(
-        self, hypotheses: Sequence[Hypothesis], rows: list[Row], predictors: Sequence[Predictor]
-    ) -> Fit:
+    def _summed_up(self, hypotheses: Sequence[Hypothesis], rows: list[Row]) -> Fit:
         pairs = [
             ((h.kind, frozenset(h.term)), row) for h, row in zip(hypotheses, rows, strict=True)
         ]
@@ -222,8 +220,8 @@ class _Fitter:
             and not (kind != CONTRAST and (CONTRAST, term) in by_term)
             and not (kind == COEFFICIENT and by_term.get((OVERALL, term), {}).get("estimate"))
         ]
-        references = {one.name: one.levels[0] for one in predictors if one.levels}
-        return Fit(rows, term_tests, effects or rows, references)
+        labels = {one.name: one.in_words for one in hypotheses if one.in_words}
+        return Fit(rows, term_tests, effects or rows, labels)
 
 
 def _cut_short(row: Row, hypothesis: Hypothesis, unfinished: Unfinished | None) -> Row:
