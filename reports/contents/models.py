@@ -12,7 +12,6 @@ from cgap.reports.figure import Figure
 from cgap.reports.lines import Column, Line
 from cgap.reports.names import Names, mark_of
 from cgap.reports.numbers import P_VALUE, POINTS, SCORE, TEXT, number
-from cgap.stats.design import COEFFICIENT
 
 _MOST_DRAWN = 30
 
@@ -34,7 +33,7 @@ def model_figure(models: Sequence[Model], name: str = "model") -> Figure:
         return f"{row['model']} in {group}" if models[1:] else str(group)
 
     labels = {
-        (*_key(fit.rows[0])[:2], COEFFICIENT, term): words
+        (*_key(fit.rows[0])[:2], *term): words
         for other in models
         for fit in other.fits
         for term, words in fit.labels.items()

@@ -49,8 +49,8 @@ class Fit:
     term_tests: list[TermTest]
     # The rows that are worth a chart: estimates, without the intercept and what contrasts repeat.
     effects: list[Row]
-    # The coefficients in words, by their `term`.
-    labels: dict[str, str]
+    # The coefficients in words, by their `kind` and `term`.
+    labels: dict[tuple[str, str], str]
 
     @property
     def has_bounds(self) -> bool:
@@ -220,7 +220,7 @@ class _Fitter:
             and not (kind != CONTRAST and (CONTRAST, term) in by_term)
             and not (kind == COEFFICIENT and by_term.get((OVERALL, term), {}).get("estimate"))
         ]
-        labels = {one.name: one.in_words for one in hypotheses if one.in_words}
+        labels = {(one.kind, one.name): one.in_words for one in hypotheses if one.in_words}
         return Fit(rows, term_tests, effects or rows, labels)
 
 
