@@ -43,9 +43,9 @@ class Column:
         value, *ends = (number(x, self.unit, decimals) for x in (row.get(self.name), low, high))
         return [value, "" if None in (low, high) else " to ".join(ends)]
 
-    def told(self, row: Row) -> str:
+    def told(self, row: Row, after_value: str = "") -> str:
         value, interval = self.texts(row)
-        return f"{value} ({interval})" if interval else value
+        return value + after_value + f" ({interval})" * bool(interval)
 
 
 class Line(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cgap.analysis.naming import KINDS, unusual
+from cgap.analysis.naming import KINDS, unusual, who_played
 from cgap.base.sql import Row
 from cgap.hanabi.game import AGENT, UNLABELLED
 
@@ -16,11 +16,11 @@ class Mark(NamedTuple):
 
 
 # The same in every chart. The colours are from Okabe and Ito's colour-blind-safe set.
-PEOPLE = Mark("people with people", "#D55E00", "circle")
-PEOPLE_WITH_AGENTS = Mark("people with agents", "#CC79A7", "square")
-AGENTS_WITH_PEOPLE = Mark("agents with people", "#56B4E9", "triangle-down")
-AGENTS = Mark("agents with agents", "#0072B2", "triangle-up")
-UNKNOWN = Mark("unlabelled seats", "#767676", "circle")
+PEOPLE = Mark(who_played("human-human"), "#D55E00", "circle")
+PEOPLE_WITH_AGENTS = Mark(who_played("human-ai"), "#CC79A7", "square")
+AGENTS_WITH_PEOPLE = Mark(who_played("human-ai", AGENT), "#56B4E9", "triangle-down")
+AGENTS = Mark(who_played("ai-ai"), "#0072B2", "triangle-up")
+UNKNOWN = Mark(who_played(UNLABELLED), "#767676", "circle")
 PUBLISHED = Mark("the paper's value", "#8c959f", "diamond")
 PREDICTED = Mark("predicted for people", "#009E73", "cross")
 ESTIMATE = Mark("estimate", "#0072B2", "circle")

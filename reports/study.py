@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cgap.analysis.estimates import Inference
 from cgap.analysis.selection.options import Selection
 from cgap.analysis.study_results import DecisionResults, GroupResults
 from cgap.base.measures import PLAY
@@ -53,7 +52,7 @@ def table_figures(found: DecisionResults) -> list[FilledFigure]:
         (command("gap", **options), found.overall),
         [(command("gap", **options, by=[by]), rows) for by, rows in found.groups.items()],
         (found.calibration_query, found.calibration),
-        Inference(found.grouping.cluster).unit,
+        found.unit,
     )
 
 

@@ -61,6 +61,8 @@ class DecisionResults:
     groups: dict[str, list[Row]]
     calibration_query: str
     calibration: list[Row]
+    # What the intervals are over.
+    unit: str
 
 
 def group_results(
@@ -128,7 +130,9 @@ def decision_results(
         calibration_query(connection, decisions, cluster, own, unit) for own in (where, shown)
     )
     calibration = rows_of(connection, query)
-    return DecisionResults(decisions, grouping, shown, gaps(), groups, public_query, calibration)
+    return DecisionResults(
+        decisions, grouping, shown, gaps(), groups, public_query, calibration, unit
+    )
 
 
 def _examples(

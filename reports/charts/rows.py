@@ -1,6 +1,7 @@
 """Charts with one labelled row for each subject, under the heading of its group."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from cgap.base.sql import Row
 from cgap.reports.charts.base import (
@@ -77,6 +78,20 @@ class _Layout:
         return {"hconcat": sized, "bounds": "flush", "spacing": spacing}
 
 
+@dataclass
+class _Numbers:
+    """A column of text beside a panel: one field of each point."""
+
+    points: Sequence[Row]
+    field: str
+    heading: str = ""
+
+    @property
+    def width(self) -> float:
+        longest = max([len(self.heading), *(len(point[self.field]) for point in self.points)])
+        return longest and longest * (5.2 if self.field == "interval" else _LETTER) + 8
+
+
 def dots(lines: Sequence[Line], columns: Sequence[Column], width: int) -> Spec:
     """Estimates with their intervals: a panel for each of the first two columns that have one.
 
@@ -87,13 +102,15 @@ def dots(lines: Sequence[Line], columns: Sequence[Column], width: int) -> Spec:
     is_crowded = len(columns) > 1 or (published and width == NARROW)
     layout = _Layout(lines, width // (17 if is_crowded else 12), width)
     points = [_points(lines, column, layout) for column in columns]
-    # The numbers beside a panel, each with its heading. Only a wide chart has room for intervals.
-    listed = [[("", own, "value"), *[("", own, "interval")] * (width > NARROW)] for own in points]
+    # Only a wide chart has room for intervals.
+    fields = ("value", "interval") if width > NARROW else ("value",)
+    listed = [[_Numbers(own, field) for field in fields] for own in points]
     for column in published:
         theirs = [point | _AS_PUBLISHED for point in _points(lines, column, layout)]
-        listed[0] = [("Here", *listed[0][0][1:]), *listed[0][1:], ("Paper", theirs, "value")]
+        listed[0][0].heading = "Here"
+        listed[0].append(_Numbers(theirs, "value", "Paper"))
         points[0] = theirs + points[0]
-    margin = max(sum(_text_width(*one) for one in own) for own in listed) + _SPACING
+    margin = max(sum(numbers.width for numbers in own) for own in listed) + _SPACING
     plot = (width - layout.label_width + _SPACING) / len(columns) - margin
     present = {mark_of(line.row, column.kind).meaning for line in lines for column in columns}
     present |= {point["mark"] for point in points[0]}
@@ -112,7 +129,7 @@ def dots(lines: Sequence[Line], columns: Sequence[Column], width: int) -> Spec:
                 x=x, y="y", size="size", description="tip", **marks,
             ),
             layer(ranges, "rule", {"strokeWidth": 2}, x=x, x2="high", y="y", color="colour"),
-            *_numbers(numbers, plot),
+            *_number_layers(numbers, plot),
         ]  # fmt: skip
         panels.append({"layer": layers, "width": plot} | APART)
         marks = {name: spec | {"legend": None} for name, spec in marks.items()}
@@ -136,20 +153,15 @@ def _points(lines: Sequence[Line], column: Column, layout: _Layout) -> list[Row]
     return [point(line) for line in lines if line.row.get(column.name) is not None]
 
 
-def _text_width(heading: str, points: Sequence[Row], field: str) -> float:
-    longest = max([len(heading), *(len(point[field]) for point in points)])
-    return longest and longest * (5.2 if field == "interval" else _LETTER) + 8
-
-
-def _numbers(listed: Sequence[tuple[str, Sequence[Row], str]], left: float) -> Iterator[Spec]:
-    for heading, points, field in listed:
-        right = left + _text_width(heading, points, field)
+def _number_layers(listed: Sequence[_Numbers], left: float) -> Iterator[Spec]:
+    for numbers in listed:
+        right = left + numbers.width
         style: Spec = {"align": "right", "x": right}
-        if field == "interval":
+        if numbers.field == "interval":
             style = {"align": "left", "x": left + 5, "color": FAINT}
-        yield layer(points, "text", style, y="y", text=field)
-        if heading:
-            title = [{"y": (_GAP + _LINE_HEIGHT) / 2, "text": heading}]
+        yield layer(numbers.points, "text", style, y="y", text=numbers.field)
+        if numbers.heading:
+            title = [{"y": (_GAP + _LINE_HEIGHT) / 2, "text": numbers.heading}]
             yield layer(title, "text", style | {"fontWeight": "bold"}, y="y", text="text")
         left = right
 

@@ -164,9 +164,8 @@ def hint_count(lines: Sequence[Line], _columns: Sequence[Column]) -> str:
     told = f"{_subject(top)} gap is {gap} {cards}"
     if not close:
         return told
-    rest, smaller = (
-        [hints_on_card(o.row) for o in others if (o in close) == b] for b in (True, False)
-    )
+    rest = [hints_on_card(line.row) for line in close]
+    smaller = [hints_on_card(line.row) for line in others if line not in close]
     clear = f"clearly larger than with {smaller[0]}, but " if smaller else ""
     return f"{told}, which is {clear}not clearly larger than with {listing(rest, 'or')}"
 

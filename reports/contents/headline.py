@@ -90,7 +90,6 @@ def _whose(lines: Sequence[Line]) -> str:
 
 def _span(lines: Sequence[Line], unit: str) -> str:
     if len(lines) == 1:
-        value, interval = GAP.texts(lines[0].row)
-        return value + unit + f" ({interval})" * bool(interval)
+        return GAP.told(lines[0].row, unit)
     low, high = (number(end(one.row["gap"] for one in lines), POINTS) for end in (min, max))
     return (low if low == high else f"between {low} and {high}") + unit

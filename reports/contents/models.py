@@ -104,8 +104,7 @@ def _estimate(model: Model) -> Column:
 
 
 def _amount(column: Column, row: Row) -> str:
-    value, interval = column.texts(row)
-    return value + " points" * (column.unit == POINTS) + f" ({interval})" * bool(interval)
+    return column.told(row, " points" * (column.unit == POINTS))
 
 
 def _claim(test: TermTest) -> str:

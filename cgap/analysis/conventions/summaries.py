@@ -27,12 +27,13 @@ def leading_conventions(
     sampler = replace(sampler, most_games=QUICK_GAMES)
     connection = sampler.connection
     # The rules are about whole games, so the gap that they explain is of all their plays.
-    whole = {name: query for name, query in (stand_ins or {}).items() if name != "counted_plays"}
-    plays = (stand_ins or {}).get("counted_plays")
-    chosen = plays and rows_of(connection, select(f"({plays})", named(["actor"]), is_distinct=True))
+    whole = dict(stand_ins or {})
+    plays = whole.pop("counted_plays", None)
+    # A report on one actor's plays is not about its partners' conventions.
+    listing = select(f"({plays})", named(["actor"]), is_distinct=True)
+    chosen = {row["actor"] for row in rows_of(connection, listing)} if plays else set()
     with scoped(connection, datasets, whole):
-        # A report on one actor's plays is not about its partners' conventions.
-        actors = [a for a in sampler.actors(None) if not chosen or {"actor": a["actor"]} in chosen]
+        actors = [one for one in sampler.actors(None) if not chosen or one["actor"] in chosen]
         if not actors:
             return []
         connection.register("cgap_actors", pa.Table.from_pylist(actors))
